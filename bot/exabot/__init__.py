@@ -1,0 +1,1 @@
+"""Wins ПАСЬЯНС from the screen, and solves sliding boards and pancake stacks."""

@@ -1,0 +1,1 @@
+"""The real screen and the real mouse."""

@@ -1,0 +1,62 @@
+"""What the playing loop is handed: a screen, a mouse and a clock, real or simulated.
+
+Places are in desktop coordinates, the ones that the mouse uses. They may be negative, and on a
+Retina display one unit may span several pixels.
+"""
+
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from exabot.shapes import Box, Image, Point
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture of part of the desktop."""
+
+    image: Image
+    region: Box
+
+    def to_desktop(self, pixel: Point) -> Point:
+        units_per_pixel = self.region.width / self.image.shape[1]
+        return Point(
+            self.region.x + pixel.x * units_per_pixel, self.region.y + pixel.y * units_per_pixel
+        )
+
+
+class Screen(Protocol):
+    def areas(self) -> list[Box]:
+        """Where to look for a game, best first."""
+
+    def grab(self, region: Box) -> Frame:
+        """Capture the region, widened to whole units and cut to the desktop."""
+
+
+class Mouse(Protocol):
+    """Each call sends its event and returns at once: pacing is the caller's job."""
+
+    def position(self) -> Point: ...
+
+    def move(self, point: Point) -> None:
+        """Jump to the point, dragging if the button is down."""
+
+    def press(self) -> None: ...
+
+    def release(self) -> None:
+        """Let go of the button if it is down. This always works, even after the fail-safe."""
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class SystemClock:
+    def now(self) -> float:
+        # Before Python 3.13, `monotonic` ticks only every 16 ms on Windows.
+        return time.perf_counter()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)

@@ -1,0 +1,1 @@
+"""Playing on a screen: look, plan, act, confirm."""

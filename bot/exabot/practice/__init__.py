@@ -1,0 +1,1 @@
+"""A playable stand-in for the game, in our own artwork."""

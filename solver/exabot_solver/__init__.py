@@ -1,0 +1,1 @@
+"""Puzzle rules and the search core that solves them."""

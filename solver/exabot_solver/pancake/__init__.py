@@ -1,0 +1,1 @@
+"""Pancake stacks, sorted by flipping the top few."""

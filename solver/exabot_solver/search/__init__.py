@@ -1,0 +1,7 @@
+"""Searches over batches of states. They know no puzzle, only a `Space`."""
+
+from exabot_solver.search.astar import astar
+from exabot_solver.search.budget import Budget, Progress
+from exabot_solver.search.space import UNREACHABLE, Children, Outcome, Space
+
+__all__ = ["UNREACHABLE", "Budget", "Children", "Outcome", "Progress", "Space", "astar"]

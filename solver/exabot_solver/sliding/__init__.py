@@ -1,0 +1,1 @@
+"""Sliding-tile boards, such as the 15-puzzle."""

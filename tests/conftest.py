@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+# Tests drive only displays that they started themselves.
+for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+    os.environ.pop(variable, None)
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of third-party screenshots, known positions and the replica."""
+    folder = os.environ.get("EXABOT_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("EXABOT_REFERENCE_DATA does not name the folder of third-party test data")
+    return Path(folder)
