@@ -1,1 +1,17 @@
-"""The pictures that the readers match against."""
+"""The pictures that the readers match against, and the font that the cards are drawn in."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+
+CARD_FONT = _FOLDER / "fonts" / "ArchivoBlack.woff"
+MARK_ZOOM = 8
+"""A card mark has this many pixels to each pixel of the game at 1920x1080."""
+
+
+def card_mark(name: str) -> Path:
+    """The corner mark `6` to `10`, `s`, `h`, `d` or `c`, as a grey PNG in which 255 is ink.
+
+    The picture's corner is the card's corner.
+    """
+    return _FOLDER / "cards" / f"{name}.png"
