@@ -1,0 +1,134 @@
+"""Checks, one by one, what playing needs of this machine. Nothing here ever clicks."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from exabot.desktop import macos, windows, x11
+from exabot.desktop.mouse import open_mouse
+from exabot.desktop.screen import RealScreen, black_capture_advice, is_black, open_screen
+from exabot.devices import Mouse, Screen
+from exabot.errors import NotReadyError, StoppedError, UnreadableError
+from exabot.shapes import Box, Point
+
+_POINTER_POLLS = 25
+_POLL_SECONDS = 0.02
+
+_GAME_ADVICE = "Open ПАСЬЯНС in EXAPUNKS, and move every other window off the table."
+_MOUSE_ADVICE = (
+    "Keep your hand off the mouse and the pointer out of the screen's corners. In a virtual "
+    "machine or a remote desktop, turn off mouse integration."
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    advice: str = ""
+    """How to mend it; empty if it is ok."""
+
+
+def run_checks(
+    find_game: Callable[[Screen], str], monitor: int | None = None, region: Box | None = None
+) -> list[Check]:
+    """Check permissions, display, capture, mouse and game, leaving out what cannot be tried.
+
+    `find_game` describes the game in view, or raises NotReadyError or UnreadableError.
+    """
+    checks = _permission_checks()
+    with ExitStack() as stack:
+        try:
+            screen = stack.enter_context(open_screen(monitor, region))
+        except NotReadyError as error:
+            return _without_repeats([*checks, _failed("display", error)])
+        checks += [
+            _check("display", lambda: _describe_display(screen)),
+            _check("capture", lambda: _try_capture(screen)),
+            _check("mouse", lambda: _try_mouse(screen), _MOUSE_ADVICE),
+            _check("game", lambda: find_game(screen), _GAME_ADVICE),
+        ]
+    return _without_repeats(checks)
+
+
+def _check(name: str, attempt: Callable[[], str | None], advice: str = "") -> Check:
+    try:
+        return Check(name, True, attempt() or "allowed")
+    except (NotReadyError, UnreadableError) as error:
+        return _failed(name, error, advice)
+
+
+def _failed(name: str, error: Exception, usual_advice: str = "") -> Check:
+    """An error's first line is the fault, and any further lines are its own advice."""
+    fault, _, advice = str(error).partition("\n")
+    return Check(name, False, fault, advice or usual_advice)
+
+
+def _without_repeats(checks: list[Check]) -> list[Check]:
+    """A missing permission also fails the check that needs it; once is enough."""
+    first_with_detail: dict[str, Check] = {}
+    for check in checks:
+        first_with_detail.setdefault(check.name if check.ok else check.detail, check)
+    return list(first_with_detail.values())
+
+
+def _permission_checks() -> list[Check]:
+    if sys.platform == "darwin":
+        return [
+            _check("screen permission", macos.require_screen_recording),
+            _check("mouse permission", macos.require_accessibility),
+        ]
+    if sys.platform == "win32":
+        return [_check("mouse permission", _require_equal_rights)]
+    return [Check("permissions", True, "X11 asks for none")]
+
+
+def _require_equal_rights() -> None:
+    if windows.game_outranks_us():
+        raise NotReadyError(
+            "The game, or the window in front, runs as administrator and will ignore exabot.\n"
+            "Start the game and Steam normally, or start this terminal as administrator too."
+        )
+
+
+def _describe_display(screen: RealScreen) -> str:
+    nested = sys.platform == "linux" and x11.in_wayland_session()
+    note = " (an X server inside a Wayland session: the game must run in it too)" if nested else ""
+    return screen.describe() + note
+
+
+def _try_capture(screen: Screen) -> str:
+    frames = (screen.grab(area) for area in screen.areas())
+    frame = next((frame for frame in frames if not is_black(frame)), None)
+    if frame is None:
+        raise NotReadyError(f"The capture is all black.\n{black_capture_advice()}")
+    height, width = frame.image.shape[:2]
+    return f"captured {width}x{height} pixels"
+
+
+def _try_mouse(screen: RealScreen) -> str:
+    with open_mouse() as mouse:
+        try:
+            start = mouse.position()
+        except StoppedError:
+            raise NotReadyError("The pointer is in a corner, which stops exabot.") from None
+        beside = Point(start.x + 1, start.y)
+        if not any(monitor.contains(Point(start.x + 2, start.y)) for monitor in screen.monitors):
+            # Further right lies the screen's edge, and perhaps a corner.
+            beside = Point(start.x - 1, start.y)
+        followed = [_follows(mouse, place) for place in (beside, start)]
+    if not all(followed):
+        raise NotReadyError("The pointer did not go where it was sent.")
+    return "moved by a pixel and back"
+
+
+def _follows(mouse: Mouse, place: Point) -> bool:
+    mouse.move(place)
+    for _ in range(_POINTER_POLLS):
+        if mouse.position() == place:
+            return True
+        time.sleep(_POLL_SECONDS)
+    return False

@@ -1,0 +1,42 @@
+"""Virtual X displays for live tests."""
+
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+
+@contextmanager
+def virtual_display(width, height, *options):
+    """Run Xvfb on a free display, and give its DISPLAY string once it accepts clients."""
+    # Without -noreset the server forgets everything whenever its last client leaves.
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", *options]
+    command += ["-screen", "0", f"{width}x{height}x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            number = server.stdout.readline().decode().strip()
+            if not number:
+                raise RuntimeError(f"{' '.join(command)} did not start")
+            yield f":{number}"
+        finally:
+            server.terminate()
+
+
+def require_program(name):
+    """Skip the test if the program is missing, or fail it where EXABOT_REQUIRE_LIVE is set."""
+    if not shutil.which(name):
+        give_up = pytest.fail if os.environ.get("EXABOT_REQUIRE_LIVE") else pytest.skip
+        give_up(f"{name} is not installed")
+
+
+@pytest.fixture
+def xvfb():
+    """`xvfb(1920, 1080)` starts a display that lasts until the test ends.
+
+    pyautogui keeps its first display for ever, so use the mouse only in a subprocess.
+    """
+    require_program("Xvfb")
+    with ExitStack() as servers:
+        yield lambda *settings: servers.enter_context(virtual_display(*settings))
