@@ -1,0 +1,82 @@
+"""From text to lines of tokens, and the title that may stand above them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from exabot_solver.errors import InputError
+from exabot_solver.text.decoding import UNDECODED
+
+_FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
+_LOOK_ALIKES = str.maketrans("−–、،“”„‘’", '--,,"""\'\'')
+# Byte-order and direction marks, joiners, emoji selectors, and the end-of-file mark of DOS.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"))
+_TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE
+
+_OPENING, _CLOSING = "[({", "])}"
+_TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
+_RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*")
+_ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
+_WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
+_LONGEST_QUOTE = 30
+
+
+class Line(NamedTuple):
+    """A line without its comment, or one row of a line that holds several."""
+
+    number: int
+    text: str
+
+    @property
+    def tokens(self) -> list[str]:
+        return _TOKEN.findall(self.text.lower())
+
+    def fault(self, message: str) -> InputError:
+        return InputError(f"line {self.number}: {message}")
+
+    def token_fault(self, token: str, message: str) -> InputError:
+        if UNDECODED in token:
+            message = "cannot be decoded; save the text as UTF-8"
+        return self.fault(f"{quoted(token)} {message}")
+
+
+def quoted(value: object) -> str:
+    """Users' text as it may appear in a message: short, with control codes spelt out."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def split_lines(text: str, first_number: int) -> list[Line]:
+    """The lines that hold anything."""
+    tidy = unicodedata.normalize("NFC", text).translate(_TIDY)
+    bare = (line.partition("#")[0] for line in tidy.splitlines())
+    return [
+        Line(number, line)
+        for number, line in enumerate(bare, first_number)
+        if line.strip(",; \t") and not line.isspace() and not _RULER.fullmatch(line)
+    ]
+
+
+def split_rows(lines: Sequence[Line]) -> list[Line]:
+    """A row ends with its line, at a slash, or where one list closes and the next opens."""
+    text = "".join(line.text for line in lines)
+    if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
+        last = next(line for line in reversed(lines) if set(line.text) & {*_OPENING, *_CLOSING})
+        raise last.fault("the brackets do not pair up; is the text cut off?")
+    rows = (Line(line.number, row) for line in lines for row in _ROW_BREAK.split(line.text))
+    return [row for row in rows if _TOKEN.search(row.text)]
+
+
+def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], object]) -> int:
+    """A title has words in it, and at most half of it could belong to the board.
+
+    Anything else is a row, so that a mistyped first row is reported and never dropped.
+    """
+    for count, line in enumerate(lines[:-1]):
+        tokens = [token for token in line.tokens if token != "/"]
+        foreign = [token for token in tokens if not all(map(belongs, token.split("/")))]
+        foreign += [token for token in tokens if re.fullmatch(r"\d+/\d+/\d+", token)]
+        if 2 * len(foreign) < len(tokens) or not any(map(_WORDING.search, foreign)):
+            return count
+    return len(lines) - 1
