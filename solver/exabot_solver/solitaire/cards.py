@@ -49,6 +49,8 @@ def deck_fault(cards: Iterable[Card], locked_stacks: int) -> str:
     seen = Counter(cards)
     absent_suits = [suit for suit in SUITS if not seen[suit]]
     seen.update(dict.fromkeys(absent_suits[:locked_stacks], SUIT_SIZE))
+    if dict(seen) == dict(DECK) and locked_stacks == len(absent_suits):
+        return ""
     faults = [
         f"{words}: {' '.join(wrong.elements())}"
         for words, wrong in (("missing", DECK - seen), ("too many", seen - DECK))
