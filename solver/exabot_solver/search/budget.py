@@ -41,3 +41,21 @@ class Budget:
         if self._on_progress:
             self._on_progress(Progress(activity, self.expanded, share))
         return held <= self.memory and self.seconds_left > 0
+
+    def part(self, positions: float) -> "Budget":
+        """An allowance within this one, which also ends after so many positions are expanded."""
+        return _Part(self, positions)
+
+
+class _Part(Budget):
+    def __init__(self, whole: Budget, positions: float) -> None:
+        super().__init__(whole.seconds_left, whole.memory)
+        self._whole = whole
+        self._positions = positions
+
+    def spend(
+        self, expanded: int, activity: str, *, held: int = 0, share: float | None = None
+    ) -> bool:
+        self.expanded += expanded
+        allowed = self._whole.spend(expanded, activity, held=held, share=share)
+        return allowed and self.expanded < self._positions

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 States = NDArray[Any]
-"""A batch of states along the first axis: one integer each, or one row each."""
+"""A batch of states along the first axis: one integer, row or record each."""
 
 Integers = NDArray[np.integer[Any]]
 
@@ -23,6 +23,14 @@ class Children(NamedTuple):
     states: States
     parents: Integers
     moves: Integers
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self)
+
+    def take(self, places: Integers) -> "Children":
+        """Only the children at these places."""
+        return Children(*(part.take(places, axis=0) for part in self))
 
 
 class Space(ABC):
@@ -38,6 +46,10 @@ class Space(ABC):
     @abstractmethod
     def bound(self, states: States) -> Integers:
         """The least number of moves that each state can need; zero exactly when it is won."""
+
+    def guess(self, states: States) -> Integers:
+        """Which states to try first, lowest first; zero exactly when won. It proves nothing."""
+        return self.bound(states)
 
     def key(self, states: States) -> NDArray[Any]:
         """One sortable value for each state, equal only for states that play alike."""
@@ -57,3 +69,12 @@ def rows_as_keys(rows: NDArray[Any]) -> NDArray[np.void]:
     """View each row as one opaque value."""
     rows = np.ascontiguousarray(rows)
     return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
+
+
+def distinct(keys: NDArray[Any]) -> Integers:
+    """The place of one copy of each key, in the order of the keys."""
+    order = keys.argsort()
+    ordered = keys.take(order)
+    is_first = np.ones(len(keys), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return order.compress(is_first)

@@ -1,0 +1,83 @@
+"""Beam search: a short plan where the shortest is out of reach."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exabot_solver.search.budget import Budget
+from exabot_solver.search.space import UNREACHABLE, Integers, Outcome, Space
+
+SLOTS_FOR_EACH_STATE = 32
+FEWEST_SLOTS = 2**16
+
+
+def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) -> Outcome:
+    """Look for a plan of fewer than `below` moves, keeping the `width` best guesses at each depth.
+
+    It proves nothing beyond the start's bound. `expand` gets its states best first.
+    """
+    bound = int(space.bound(space.start)[0])
+    if bound == 0 < below:
+        return Outcome([], 0)
+    states = space.start
+    recent = _RecentKeys(space.key(states), max(FEWEST_SLOTS, SLOTS_FOR_EACH_STATE * width))
+    history: list[tuple[Integers, Integers]] = []
+    held = recent.nbytes
+    for depth in range(1, below):
+        if not len(states) or not budget.spend(len(states), "looking for a short plan", held=held):
+            break
+        children = space.expand(states, below - depth - 1)
+        fresh = recent.admit(space.key(children.states))
+        guesses = space.guess(children.states).take(fresh)
+        best = _lowest(guesses, width)
+        states, parents, moves = children.take(fresh.take(best))
+        history.append((parents.astype(np.int32), moves))
+        held += sum(part.nbytes for part in history[-1])
+        if len(best) and guesses[best[0]] == 0:
+            return Outcome(_trace(history), bound)
+    return Outcome(None, bound)
+
+
+class _RecentKeys:
+    """Fingerprints of keys, one to a slot, so that the new push out the old."""
+
+    def __init__(self, start: NDArray[Any], slots: int) -> None:
+        bits = (slots - 1).bit_length()
+        self._shift = np.uint64(64 - bits)
+        self._slots = np.zeros(2**bits, np.uint64)
+        self._word = np.dtype(f"u{math.gcd(start.itemsize, 4)}")
+        words = start.itemsize // self._word.itemsize
+        self._weights = np.random.PCG64(0).random_raw(words)
+        self.nbytes = self._slots.nbytes
+        self.admit(start)
+
+    def admit(self, keys: NDArray[Any]) -> Integers:
+        """Remember the keys, and return the place of one copy of each that was new."""
+        words = np.ascontiguousarray(keys).view(self._word).reshape(-1, len(self._weights))
+        prints = words @ self._weights + np.uint64(1)
+        slots = (prints >> self._shift).view(np.int64)
+        fresh = np.flatnonzero(self._slots.take(slots) != prints)
+        slots, prints = slots.take(fresh), prints.take(fresh)
+        # The copies of a key share a slot. Each signs it, and one signature stays.
+        own = np.arange(len(fresh))
+        self._slots[slots] = own
+        signer = self._slots.take(slots).view(np.int64)
+        self._slots[slots] = prints
+        return fresh.compress((signer == own) | (prints.take(signer) != prints))
+
+
+def _lowest(guesses: Integers, count: int) -> Integers:
+    """The places of the lowest guesses. Ties keep their order, so results repeat on any machine."""
+    if len(guesses) and guesses.max() - (least := guesses.min()) < 2**16:
+        guesses = (guesses - least).astype(np.uint16)  # NumPy sorts these in linear time.
+    return guesses.argsort(kind="stable")[:count]
+
+
+def _trace(history: list[tuple[Integers, Integers]]) -> list[int]:
+    plan, place = [], 0
+    for parents, moves in reversed(history):
+        plan.append(int(moves[place]))
+        place = parents[place]
+    return plan[::-1]

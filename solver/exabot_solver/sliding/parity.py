@@ -1,0 +1,41 @@
+"""Which boards can be solved: half of them, and no search is needed to tell which."""
+
+from typing import get_args
+
+from exabot_solver.sliding.grid import to_grid
+from exabot_solver.sliding.rules import BLANK, Goal, Sliding
+
+
+def is_solvable(board: Sliding) -> bool:
+    swaps, steps = _swaps_and_steps(board)
+    return swaps % 2 == steps % 2
+
+
+def why_unsolvable(board: Sliding) -> str:
+    """The parity argument for a board that cannot be solved."""
+    swaps, steps = _swaps_and_steps(board)
+    argument = (
+        "Each move swaps the blank with a tile and takes the blank one step. "
+        f"Putting this board in order takes {_parity(swaps)} number of swaps ({swaps} at the least), "
+        f"but bringing the blank home takes {_parity(steps)} number of steps ({steps} at the least), "
+        "so no plan can do both."
+    )
+    for goal in get_args(Goal):
+        if is_solvable(Sliding(board.rows, goal)):
+            return f"{argument} The other goal, {goal}, can be reached."
+    return argument
+
+
+def _swaps_and_steps(board: Sliding) -> tuple[int, int]:
+    """The fewest swaps of any two cells that sort the board, and the blank's distance from home."""
+    grid = to_grid(board)
+    tiles, swaps = list(grid.tiles), 0
+    for cell in range(len(tiles)):
+        while (home := tiles[cell]) != cell:
+            tiles[cell], tiles[home] = tiles[home], home
+            swaps += 1
+    return swaps, sum(divmod(grid.tiles.index(BLANK), grid.shape.width))
+
+
+def _parity(number: int) -> str:
+    return "an odd" if number % 2 else "an even"

@@ -1,0 +1,31 @@
+"""The sliding rules on arrays of grids of any size."""
+
+import numpy as np
+
+from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.sliding.grid import NO_CELL, Grid
+from exabot_solver.sliding.rules import BLANK
+
+
+class SlidingSpace(Space):
+    """A state is a row of tiles, and the bound is their Manhattan distance from home."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.start = np.array([grid.tiles], np.min_scalar_type(grid.shape.cells))
+        self._neighbours = grid.shape.neighbours()
+        self._distances = np.add(*grid.shape.offsets(), dtype=np.int16)
+        self._distances[:, BLANK] = 0
+        self._row_starts = np.arange(grid.shape.cells) * grid.shape.cells
+
+    def expand(self, states: States, limit: int) -> Children:
+        blanks = states.argmin(axis=1)
+        parents, sides = np.nonzero(self._neighbours[blanks] != NO_CELL)
+        cells = self._neighbours[blanks[parents], sides]
+        children, each = states.take(parents, axis=0), np.arange(len(parents))
+        children[each, blanks[parents]] = children[each, cells]
+        children[each, cells] = BLANK
+        return Children(children, parents, cells.astype(np.int16))
+
+    def bound(self, states: States) -> Integers:
+        total: Integers = self._distances.take(states + self._row_starts).sum(axis=1)
+        return total
