@@ -95,7 +95,7 @@ def _require_equal_rights() -> None:
 
 
 def _describe_display(screen: RealScreen) -> str:
-    nested = sys.platform == "linux" and x11.in_wayland_session()
+    nested = x11.in_wayland_session()
     note = " (an X server inside a Wayland session: the game must run in it too)" if nested else ""
     return screen.describe() + note
 

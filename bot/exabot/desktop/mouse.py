@@ -1,10 +1,9 @@
 """The real mouse, through pyautogui."""
 
-import io
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from typing import Any
 
 from exabot.desktop import macos, x11
@@ -16,15 +15,16 @@ from exabot.shapes import Point
 @contextmanager
 def open_mouse() -> Iterator["RealMouse"]:
     """Open the mouse, after the screen. A process keeps the X display that it opened first."""
-    if sys.platform == "darwin":
+    if sys.platform == "linux":
+        with x11.xlib_tamed():
+            pyautogui = _import_pyautogui()
+        mouse = RealMouse(pyautogui, x11.primary_button())
+    elif sys.platform == "darwin":
         macos.require_accessibility()
-    try:
-        # Xlib prints its warnings on standard output, where they would spoil JSON.
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-            mouse = RealMouse(_import_pyautogui(), _primary_button())
-    except Exception as error:  # Each back end fails in its own way, even by `assert`.
-        advice = x11.XLIB_ADVICE if sys.platform == "linux" else "Install exabot again."
-        raise NotReadyError(f"The mouse could not be opened ({error}).\n{advice}") from error
+        # macOS swaps buttons before they become events, and its `dragTo` knows no "primary".
+        mouse = RealMouse(_import_pyautogui(), "left")
+    else:
+        mouse = RealMouse(_import_pyautogui(), "primary")
     try:
         yield mouse
     finally:
@@ -51,7 +51,7 @@ class RealMouse:
         place = round(point.x), round(point.y)
         with self._guarded():
             if self._held:
-                # On macOS `moveTo` sends no drag events, and `dragTo` knows no "primary".
+                # On macOS `moveTo` sends no drag events.
                 self._gui.dragTo(*place, button=self._button, mouseDownUp=False)
             else:
                 self._gui.moveTo(*place)
@@ -88,19 +88,11 @@ class RealMouse:
 
 
 def _import_pyautogui() -> Any:
-    if sys.platform == "linux":
-        x11.allow_missing_xauthority()
     # This optional part of pyautogui ends the whole process where tkinter is missing.
     sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
-    import pyautogui
+    with warnings.catch_warnings(action="ignore"):
+        import pyautogui
 
     pyautogui.FAILSAFE = True
     pyautogui.PAUSE = pyautogui.DARWIN_CATCH_UP_TIME = 0
     return pyautogui
-
-
-def _primary_button() -> str:
-    if sys.platform == "linux":
-        return x11.primary_button()
-    # macOS swaps buttons before they become events; on Windows pyautogui asks the system.
-    return "left" if sys.platform == "darwin" else "primary"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mss.models import Monitor
 
 _BRIGHTEST_BLACK = 8
-_BLACK_SAMPLE_STEP = 4
+_BLACK_SAMPLE_STEP = 5
 
 
 @contextmanager
@@ -31,8 +31,9 @@ def open_screen(monitor: int | None = None, region: Box | None = None) -> Iterat
         macos.require_screen_recording()
     with closing(RealScreen(monitor, region)) as screen:
         # A wrong choice, or a display that forbids capture, is better reported now than later.
-        first = screen.areas()[0]
-        screen.grab(Box(*first.centre, 1, 1))
+        frame = screen.grab(screen.areas()[-1])
+        if x11.in_wayland_session() and is_black(frame) and x11.is_xwayland():
+            raise NotReadyError(f"This is a Wayland desktop.\n{x11.WAYLAND_ADVICE}")
         yield screen
 
 
@@ -108,7 +109,7 @@ def is_black(frame: Frame) -> bool:
 
 
 def black_capture_advice() -> str:
-    if sys.platform == "linux" and x11.in_wayland_session():
+    if x11.in_wayland_session():
         return x11.WAYLAND_ADVICE
     return (
         "Exclusive full screen is captured as black: set the game to windowed or borderless. "
