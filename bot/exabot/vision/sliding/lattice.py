@@ -1,0 +1,87 @@
+"""Finds words that stand in evenly spaced rows and columns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from exabot.shapes import Box
+from exabot.vision.sliding.words import Boxes, Indices, of_like_height, pairs_within
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+
+
+Lattice = dict[Cell, Box]
+
+_STEPS = (Cell(0, 1), Cell(1, 0), Cell(0, -1), Cell(-1, 0))
+_NOBODY = -1
+_LONGEST_STEP = 16
+"""From one word to the next, over their height."""
+_MOST_OBLONG = 3.2
+_STEP_TOLERANCE = 0.33
+
+
+def find_lattices(words: Boxes) -> Iterator[Lattice]:
+    """Each lattice grows from a word, and the steps to one neighbour across and one up or down."""
+    centres = (words[:, :2] + words[:, 2:]) / 2
+    heights = words[:, 3] - words[:, 1]
+    neighbours = np.column_stack([_nearest(words, step) for step in _STEPS])
+    lengths = np.abs(centres[neighbours, [0, 1, 0, 1]] - centres[:, [0, 1, 0, 1]])
+    lengths[neighbours == _NOBODY] = np.inf
+    pitches = np.minimum(lengths[:, :2], lengths[:, 2:])
+    across, down = pitches.T
+    seeds = np.flatnonzero((across < _MOST_OBLONG * down) & (down < 2 * across))
+
+    links = (neighbours.tolist(), lengths.tolist())
+    grown_at: dict[int, list[float]] = {}
+    for seed in seeds[np.argsort(-heights[seeds], kind="stable")].tolist():
+        pitch = pitches[seed].tolist()
+        if seed in grown_at and np.allclose(grown_at[seed], pitch, rtol=_STEP_TOLERANCE / 2):
+            continue
+        members = _grow(seed, pitch, *links)
+        grown_at.update(dict.fromkeys(members.values(), pitch))
+        yield {cell: Box.between(*words[word].tolist()) for cell, word in members.items()}
+
+
+def _nearest(words: Boxes, step: Cell) -> Indices:
+    """For each word, the next of like height in this direction."""
+    along, beside = (0, 1) if step.column else (1, 0)
+    sign = step.row + step.column
+    rear, front = np.sort(sign * words[:, [along, along + 2]], axis=1).T
+    line = (words[:, beside] + words[:, beside + 2]) / 2
+    heights = words[:, 3] - words[:, 1]
+    # Numbers of different lengths that are flush left or right have their centres out of line.
+    slack = heights * (0.4 if step.column else 0.9)
+    one, other = pairs_within(line, line - slack, line + slack)
+    gap = rear[other] - front[one]
+    near = (gap > 0) & (gap < _LONGEST_STEP * heights[one])
+    one, other, gap = one[near], other[near], gap[near]
+    alike = np.flatnonzero(of_like_height(heights[one], heights[other]))
+    furthest_first = alike[np.argsort(-gap[alike])]
+    nearest = np.full(len(words), _NOBODY)
+    nearest[one[furthest_first]] = other[furthest_first]
+    return nearest
+
+
+def _grow(
+    seed: int, pitch: list[float], neighbours: list[list[int]], lengths: list[list[float]]
+) -> dict[Cell, int]:
+    members = {Cell(0, 0): seed}
+    taken = {seed}
+    reached = list(members)
+    for cell in reached:
+        word = members[cell]
+        for step, other, length, usual in zip(
+            _STEPS, neighbours[word], lengths[word], pitch * 2, strict=True
+        ):
+            if other in taken or abs(length - usual) > _STEP_TOLERANCE * usual:
+                continue
+            there = Cell(cell.row + step.row, cell.column + step.column)
+            if there not in members:
+                members[there] = other
+                taken.add(other)
+                reached.append(there)
+    return members

@@ -1,0 +1,142 @@
+"""Reads the number in a box: lifts its ink off the tile, cuts it into digits and matches those."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from exabot.shapes import Box, Image
+from exabot.vision.sliding.digits import INKED, Ink, trimmed, unlikeness
+
+MOST_DIGITS = 3
+LEGIBLE = 0.30
+"""A glyph further than this from every template is no digit."""
+
+_HEIGHT = 32
+"""Every number is scaled to this many pixels before it is cut up."""
+_MARGIN = 4
+_LEAST_CONTRAST = 16
+_DIGIT_ASPECTS = (0.3, 1.15)
+"""Width over height, for one digit's share of several that touch."""
+
+
+@dataclass(frozen=True)
+class Number:
+    """What is printed on a tile: for each of its glyphs, the distance from each digit."""
+
+    distances: NDArray[np.float32]
+
+    @property
+    def value(self) -> int:
+        return int("".join(map(str, self.distances.argmin(axis=1))))
+
+    @property
+    def unlikeness(self) -> float:
+        """How far its worst glyph is from being any digit."""
+        return float(self.distances.min(axis=1).max())
+
+    def doubts(self, values: NDArray[np.int_]) -> NDArray[np.float64]:
+        """How much worse than its best reading each of these values fits."""
+        worse = self.distances - self.distances.min(axis=1, keepdims=True)
+        total = sum(glyph[values // 10**place % 10] for place, glyph in enumerate(worse[::-1]))
+        return np.where(values < 10 ** len(worse), total, 1.0)
+
+
+def read_numbers(image: Image, boxes: Sequence[Box]) -> list[Number | None]:
+    """The number in each box, or None where there is something else, or nothing."""
+    ways = [[cut for ink in _inks(image, box) for cut in _cuts(ink)] for box in boxes]
+    glyphs = [glyph for cuts in ways for cut in cuts for glyph in cut]
+    distances = iter(unlikeness(glyphs) if glyphs else ())
+    return [
+        _best([Number(np.array([next(distances) for _ in cut])) for cut in cuts]) for cuts in ways
+    ]
+
+
+def _best(readings: list[Number]) -> Number | None:
+    legible = [number for number in readings if number.unlikeness < LEGIBLE]
+    return min(legible, key=lambda number: number.unlikeness, default=None)
+
+
+def _inks(image: Image, box: Box) -> Iterator[Ink]:
+    """What stands out from the colour round the box. Outlined or shadowed print does so twice."""
+    patch = _patch(image, box)
+    rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+    difference = patch - np.median(rim, axis=0)
+    inside = difference[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].reshape(-1, 3)
+    # JPEG smears colour but keeps brightness, so brightness counts for more.
+    weighted = 0.3 * inside + 0.7 * (inside @ np.float32([0.11, 0.59, 0.30]))[:, None]
+    strength = np.square(weighted).sum(axis=1)
+    strongest = weighted[strength.argmax()]
+    colour = weighted[weighted @ strongest >= strength.max() / 2].mean(axis=0)
+    axis = 0.3 * colour + 0.7 * colour.sum() * np.float32([0.11, 0.59, 0.30])
+    along = difference @ (axis / (np.abs(axis).sum() + 1e-6))
+    low, high = np.percentile(along[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], (4, 96))
+    for full in (high, low):
+        if abs(full) > max(_LEAST_CONTRAST, 0.4 * high):
+            yield np.clip(along / full, 0, 1).astype(np.float32)
+
+
+def _patch(image: Image, box: Box) -> NDArray[np.float32]:
+    """The box and a margin, at the standard height."""
+    scale = _HEIGHT / box.height
+    wide = box.grown(_MARGIN / scale)
+    size = (round(wide.width), round(wide.height))
+    left, top = round(wide.x), round(wide.y)
+    rows = np.clip(np.arange(top, top + size[1]), 0, image.shape[0] - 1)
+    columns = np.clip(np.arange(left, left + size[0]), 0, image.shape[1] - 1)
+    crop = image[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1, :3]
+    crop = crop.take(rows - rows[0], axis=0).take(columns - columns[0], axis=1)
+    how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    target = (max(round(wide.width * scale), 2 * _MARGIN + 1), _HEIGHT + 2 * _MARGIN)
+    return cv2.resize(crop, target, interpolation=how).astype(np.float32)
+
+
+def _cuts(ink: Ink) -> list[list[Ink]]:
+    """The ways to cut a number into glyphs."""
+    cuts: list[list[Ink]] = [[]]
+    for piece in _pieces(ink):
+        cuts = [cut + split for cut in cuts for split in _splits(piece)]
+        cuts = [cut for cut in cuts if len(cut) <= MOST_DIGITS]
+    return [cut for cut in cuts if cut]
+
+
+def _pieces(ink: Ink) -> list[Ink]:
+    """The separate glyphs from left to right, each with its loose parts, such as a zero's dot."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.8 * INKED).view(np.uint8))
+    spans: list[tuple[int, int, list[int]]] = []
+    for label in 1 + np.argsort(stats[1:, cv2.CC_STAT_LEFT]):
+        x, y, width, height, area = stats[label].tolist()
+        at_rim = min(x, y, ink.shape[1] - x - width, ink.shape[0] - y - height) == 0
+        if at_rim or area < _HEIGHT / 4:
+            continue
+        if spans and spans[-1][1] - x > min(width, spans[-1][1] - spans[-1][0]) / 2:
+            left, right, members = spans.pop()
+            spans.append((left, max(right, x + width), [*members, label]))
+        else:
+            spans.append((x, x + width, [label]))
+    pieces = []
+    for _, _, members in spans:
+        own = np.zeros(len(stats), np.uint8)
+        own[members] = 1
+        pieces.append(trimmed(ink * cv2.dilate(own[labels], None)))
+    tall = [piece for piece in pieces if len(piece) > _HEIGHT / 2]
+    return tall
+
+
+def _splits(piece: Ink) -> Iterator[list[Ink]]:
+    """The piece whole, and cut at its thinnest places in case it is digits that touch."""
+    height, width = piece.shape
+    thickness = piece.sum(axis=0)
+    for count in range(1, MOST_DIGITS + 1):
+        share = width / count
+        if share / height > _DIGIT_ASPECTS[1] + 0.15 * (count == 1):
+            continue
+        if count > 1 and share / height < _DIGIT_ASPECTS[0] + 0.05 * count:
+            break
+        reach = int(share / 3)
+        starts = [round(share * index) - reach for index in range(1, count)]
+        necks = [start + int(thickness[start : start + 2 * reach + 1].argmin()) for start in starts]
+        yield [trimmed(piece[:, left:right]) for left, right in pairwise([0, *necks, width])]
