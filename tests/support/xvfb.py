@@ -24,19 +24,24 @@ def virtual_display(width, height, *options):
             server.terminate()
 
 
-def require_program(name):
-    """Skip the test if the program is missing, or fail it where EXABOT_REQUIRE_LIVE is set."""
-    if not shutil.which(name):
-        give_up = pytest.fail if os.environ.get("EXABOT_REQUIRE_LIVE") else pytest.skip
-        give_up(f"{name} is not installed")
-
-
 @pytest.fixture
 def xvfb():
     """`xvfb(1920, 1080)` starts a display that lasts until the test ends.
 
     pyautogui keeps its first display for ever, so use the mouse only in a subprocess.
     """
-    require_program("Xvfb")
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
     with ExitStack() as servers:
         yield lambda *settings: servers.enter_context(virtual_display(*settings))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where EXABOT_REQUIRE_LIVE is set, a live test that skips for any reason has failed."""
+    report = yield
+    live = "xvfb" in item.fixturenames or item.get_closest_marker("live")
+    if live and report.skipped and os.environ.get("EXABOT_REQUIRE_LIVE"):
+        report.outcome = "failed"
+        report.longrepr = f"A live test may not skip here: {report.longrepr}"
+    return report

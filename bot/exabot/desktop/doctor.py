@@ -115,10 +115,9 @@ def _try_mouse(screen: RealScreen) -> str:
             start = mouse.position()
         except StoppedError:
             raise NotReadyError("The pointer is in a corner, which stops exabot.") from None
-        beside = Point(start.x + 1, start.y)
-        if not any(monitor.contains(Point(start.x + 2, start.y)) for monitor in screen.monitors):
-            # Further right lies the screen's edge, and perhaps a corner.
-            beside = Point(start.x - 1, start.y)
+        # Towards the middle of its monitor, and so clear of edges and corners.
+        monitor = next((box for box in screen.monitors if box.contains(start)), screen.monitors[0])
+        beside = Point(start.x + (1 if start.x < monitor.centre.x else -1), start.y)
         followed = [_follows(mouse, place) for place in (beside, start)]
     if not all(followed):
         raise NotReadyError("The pointer did not go where it was sent.")

@@ -123,11 +123,12 @@ def _explained(fault: str) -> Iterator[None]:
 
     try:
         yield
-    except ScreenShotError as error:
+    except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.
         advice = "Unlock the screen, answer any system prompt, and keep remote desktops in view."
         if sys.platform == "linux":
-            advice = x11.display_advice()
-        raise NotReadyError(f"{fault} ({error}).\n{advice}") from error
+            advice = x11.LIBRARY_ADVICE if "libxcb" in str(error) else x11.display_advice()
+        cause = str(error) or "no answer"
+        raise NotReadyError(f"{fault} ({cause}).\n{advice}") from error
 
 
 def _primacy(monitor: "Monitor") -> tuple[bool, bool]:

@@ -15,6 +15,10 @@ WAYLAND_ADVICE = (
     "Wayland lets no program watch the screen or move the mouse. Log out and choose an X11 (Xorg) "
     "session, or run both the game and exabot in a nested X server such as Xephyr."
 )
+LIBRARY_ADVICE = (
+    "Install the XCB libraries. On Debian and Ubuntu: "
+    "sudo apt install libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0"
+)
 _LOGICAL_PRIMARY = 1
 _BUTTONS = ("left", "middle", "right")
 

@@ -1,0 +1,103 @@
+import sys
+
+import numpy as np
+import pytest
+
+from exabot.desktop import is_black, open_screen
+from exabot.devices import Frame
+from exabot.errors import NotReadyError
+from exabot.shapes import Box, Point
+from exabot_solver.errors import InputError
+from tests.support.fake_systems import DESKTOP, PRIMARY, UPPER_LEFT, paint
+
+
+@pytest.mark.parametrize(
+    ("choice", "areas"),
+    [
+        ({}, [PRIMARY, UPPER_LEFT, DESKTOP]),
+        ({"monitor": 1}, [UPPER_LEFT]),
+        ({"region": Box(-50, -20, 100, 80)}, [Box(-50, -20, 100, 80)]),
+        ({"region": Box(600, 400, 100, 100), "monitor": 1}, [Box(600, 400, 40, 80)]),
+    ],
+)
+def test_areas(fake_system, choice, areas):
+    with open_screen(**choice) as screen:
+        assert screen.areas() == areas
+
+
+def test_areas_follow_a_change_of_monitors(fake_system):
+    with open_screen() as screen:
+        fake_system.monitors.remove(UPPER_LEFT)
+        assert UPPER_LEFT not in screen.areas()
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"monitor": 0},
+        {"monitor": 3},
+        {"monitor": -1},
+        {"region": Box(640, 0, 100, 100)},
+        {"region": Box(10, -100, 50, 50)},
+        {"region": Box(10, 10, 0, 50)},
+    ],
+)
+def test_a_wrong_choice_is_told_what_exists(fake_system, choice):
+    found = "monitor 1: 800x600 at -800,-120; monitor 2: 640x480 at 0,0"
+    with pytest.raises(InputError, match=found), open_screen(**choice):
+        pass
+
+
+def test_a_grab_is_widened_to_whole_units_and_cut_to_the_desktop(fake_system):
+    with open_screen() as screen:
+        frame = screen.grab(Box.between(-900, -50.5, -700.2, 10.1))
+    assert frame.region == Box.between(-800, -51, -700, 11)
+    assert np.array_equal(frame.image, paint(-800, -51, 100, 62))
+
+
+def test_a_grab_outside_the_desktop_is_refused(fake_system):
+    with open_screen() as screen, pytest.raises(NotReadyError, match="left the screen"):
+        screen.grab(Box(5000, 0, 10, 10))
+
+
+def test_a_frame_outlives_the_next_grab(fake_system):
+    with open_screen() as screen:
+        first = screen.grab(Box(0, 0, 10, 10))
+        screen.grab(Box(50, 50, 10, 10))
+    assert np.array_equal(first.image, paint(0, 0, 10, 10))
+
+
+def test_looking_never_loads_pyautogui(fake_system):
+    with open_screen() as screen:
+        screen.grab(PRIMARY)
+    assert "pyautogui" not in sys.modules
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_retina_pixels_map_back_to_points(mac, scale):
+    mac.scale = scale
+    with open_screen() as screen:
+        frame = screen.grab(Box(100, 50, 40, 30))
+    assert frame.image.shape == (30 * scale, 40 * scale, 4)
+    assert frame.to_desktop(Point(20, 10)) == tuple(frame.image[10, 20, :2])
+
+
+def test_a_failed_grab_says_what_to_do(mac):
+    with open_screen() as screen:
+        mac.capture_fails = True
+        with pytest.raises(NotReadyError, match=r"could not be captured.*\nUnlock"):
+            screen.grab(PRIMARY)
+
+
+def test_screen_recording_is_asked_for(mac):
+    mac.screen_recording = False
+    with pytest.raises(NotReadyError, match="Screen Recording"), open_screen():
+        pass
+    assert mac.asked_for_recording
+
+
+def test_black_ignores_alpha_but_not_a_small_window():
+    image = np.full((480, 640, 4), (0, 0, 0, 255), np.uint8)
+    assert is_black(Frame(image, PRIMARY))
+    image[201:211, 301:311, 2] = 90
+    assert not is_black(Frame(image, PRIMARY))

@@ -1,0 +1,147 @@
+"""The real libraries on a real X server. The mouse is used in a child process, and watched here."""
+
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+
+from exabot.desktop import black_capture_advice, is_black, open_screen
+from exabot.errors import NotReadyError
+from exabot.shapes import Box
+from tests.support.xvfb import virtual_display
+
+pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="X11 only")]
+
+if sys.platform == "linux":
+    from Xlib import X
+    from Xlib.display import Display
+
+HOLD_A_DRAG = """
+import sys
+from exabot.desktop import open_desktop, stop_on_signals
+from exabot.errors import StoppedError
+from exabot.shapes import Point
+
+sys.modules["tkinter"] = None
+try:
+    with stop_on_signals(), open_desktop() as (screen, mouse):
+        mouse.move(Point(10, 20))
+        mouse.press()
+        mouse.move(Point(200, 100))
+        print("held", flush=True)
+        while True:
+            mouse.position()
+except (StoppedError, KeyboardInterrupt):
+    sys.exit(130)
+"""
+
+
+@pytest.fixture
+def server(xvfb, monkeypatch, tmp_path):
+    """A connection to a new display, for a user who has no cookie file."""
+    monkeypatch.setenv("DISPLAY", xvfb(320, 240))
+    monkeypatch.setenv("XAUTHORITY", str(tmp_path / "missing"))
+    with closing(Display()) as display:
+        root = display.screen().root
+        root.change_attributes(event_mask=X.ButtonPressMask | X.ButtonReleaseMask)
+        display.sync()
+        yield display
+
+
+def hold_a_drag_until(interrupt):
+    with subprocess.Popen([sys.executable, "-c", HOLD_A_DRAG], stdout=subprocess.PIPE) as child:
+        try:
+            assert child.stdout.readline() == b"held\n"
+            interrupt(child)
+            assert child.wait(timeout=20) == 130
+        finally:
+            child.kill()
+
+
+def assert_one_clean_drag(server):
+    server.sync()
+    events = [server.next_event() for _ in range(server.pending_events())]
+    buttons = [(e.type, e.detail, e.root_x, e.root_y) for e in events if e.type != X.MappingNotify]
+    assert buttons == [(X.ButtonPress, 1, 10, 20), (X.ButtonRelease, 1, 200, 100)]
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_releases_the_button(server, name):
+    hold_a_drag_until(lambda child: child.send_signal(getattr(signal, name)))
+    assert_one_clean_drag(server)
+
+
+def test_the_corner_releases_the_button(server):
+    def fling(_):
+        server.screen().root.warp_pointer(319, 239)
+        server.sync()
+
+    hold_a_drag_until(fling)
+    assert_one_clean_drag(server)
+
+
+def test_swapped_buttons_still_give_the_primary_one(server):
+    server.set_pointer_mapping([3, 2, 1, *server.get_pointer_mapping()[3:]])
+    hold_a_drag_until(subprocess.Popen.terminate)
+    assert_one_clean_drag(server)
+
+
+def test_pixels_come_as_blue_green_red(server):
+    root = server.screen().root
+    root.fill_rectangle(root.create_gc(foreground=0x102030), 100, 50, 1, 1)
+    server.sync()
+    with open_screen() as screen:
+        assert screen.areas() == [Box(0, 0, 320, 240)]
+        frame = screen.grab(Box(99.5, 50, 500, 1))
+    assert frame.image.shape == (1, 221, 4)
+    assert frame.image[0, :2, :3].tolist() == [[0, 0, 0], [0x30, 0x20, 0x10]]
+
+
+def test_a_nested_server_works_in_a_wayland_session(server, monkeypatch, capsys):
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    with open_screen() as screen:
+        assert is_black(screen.grab(screen.areas()[0]))
+    assert "Wayland" in black_capture_advice()
+    assert capsys.readouterr().out == ""
+
+
+def test_the_black_server_of_a_wayland_desktop_is_refused(server, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setattr(Display, "list_extensions", lambda _: ["XWAYLAND"])
+    with pytest.raises(NotReadyError, match="Wayland desktop"), open_screen():
+        pass
+
+
+@pytest.mark.parametrize(("session", "advice"), [("x11", "set DISPLAY"), ("wayland", "Xorg")])
+def test_no_display(monkeypatch, session, advice):
+    monkeypatch.setenv("XDG_SESSION_TYPE", session)
+    with pytest.raises(NotReadyError, match=f"no display.*\n.*{advice}"), open_screen():
+        pass
+
+
+def test_a_malformed_display(monkeypatch):
+    monkeypatch.setenv("DISPLAY", "nonsense")
+    with pytest.raises(NotReadyError, match="could not be opened"), open_screen():
+        pass
+
+
+def test_missing_system_libraries(monkeypatch):
+    def fail():
+        raise sys.modules["mss"].ScreenShotError("Library libxcb-randr.so not found")
+
+    monkeypatch.setenv("DISPLAY", "nonsense")
+    monkeypatch.setattr("mss.MSS", fail)
+    with pytest.raises(NotReadyError, match="apt install libxcb"), open_screen():
+        pass
+
+
+@pytest.mark.usefixtures("xvfb")
+def test_a_display_that_goes_away(monkeypatch):
+    with ExitStack() as opened:
+        with virtual_display(320, 240) as display:
+            monkeypatch.setenv("DISPLAY", display)
+            screen = opened.enter_context(open_screen())
+        with pytest.raises(NotReadyError, match="could not be captured"):
+            screen.grab(Box(0, 0, 10, 10))

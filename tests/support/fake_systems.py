@@ -1,0 +1,247 @@
+"""Fakes of the Windows and macOS system calls, for mss's and pyautogui's real back ends to run on.
+
+A pixel's blue and green are its desktop x and y, modulo 256, so a picture tells where it is from.
+"""
+
+import ctypes
+import ctypes.util  # Imported first under a pretended platform, it would stay wrong.
+import platform
+import sys
+from ctypes import wintypes
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from exabot.shapes import Box
+
+PRIMARY = Box(0, 0, 640, 480)
+UPPER_LEFT = Box(-800, -120, 800, 600)
+DESKTOP = Box(-800, -120, 1440, 600)
+LEFT_DOWN, LEFT_UP, RIGHT_DOWN, RIGHT_UP = 2, 4, 8, 16
+
+
+def paint(left, top, width, height, scale=1):
+    image = np.zeros((height * scale, width * scale, 4), np.uint8)
+    image[..., 0] = (left + np.arange(width * scale) // scale) % 256
+    image[..., 1] = (top + np.arange(height * scale)[:, None] // scale) % 256
+    return image
+
+
+class FakeSystem:
+    """Two monitors, the primary listed last, and a record of what a window would receive."""
+
+    def __init__(self):
+        self.monitors = [UPPER_LEFT, PRIMARY]
+        self.pointer = (100, 100)
+        self.events = []
+
+
+class Library:
+    """Stands for a loaded library. ctypes lets callers set attributes on its functions."""
+
+    def __init__(self, functions):
+        vars(self).update({name: partial(function) for name, function in functions.items()})
+
+
+def succeed(*_):
+    return 1
+
+
+class FakeWindows(FakeSystem):
+    def __init__(self):
+        super().__init__()
+        self.dpi_awareness = None
+        self.swapped_buttons = False
+        self.black = False
+        self.game_elevated = self.we_are_elevated = False
+        self.open_handles = 0
+        self._bitmap = None
+
+    def install(self, patch):
+        ignored = "CreateCompatibleDC DeleteDC DeleteObject GdiFlush GetWindowDC ReleaseDC"
+        functions = dict.fromkeys([*ignored.split(), "SelectObject"], succeed) | {
+            "SetProcessDPIAware": lambda: self._declare_dpi("system"),
+            "SetProcessDpiAwareness": lambda n: self._declare_dpi({2: "per monitor"}[n]),
+            "GetSystemMetrics": self._metric,
+            "EnumDisplayMonitors": self._list_monitors,
+            "EnumDisplayDevicesW": lambda *_: 0,
+            "GetMonitorInfoW": self._describe_monitor,
+            "CreateDIBSection": self._create_bitmap,
+            "BitBlt": self._copy_screen,
+            "GetCursorPos": self._get_pointer,
+            "SetCursorPos": self._set_pointer,
+            "mouse_event": self._button_event,
+            "VkKeyScanA": succeed,
+            "IsUserAnAdmin": lambda: self.we_are_elevated,
+            "FindWindowW": lambda _, title: title == "EXAPUNKS",
+            "GetForegroundWindow": lambda: None,
+            "GetWindowThreadProcessId": succeed,
+            "OpenProcess": lambda *_: self._count_handle(+1),
+            "OpenProcessToken": self._open_token,
+            "GetTokenInformation": self._get_elevation,
+            "CloseHandle": lambda _: self._count_handle(-1),
+        }
+        library = Library(functions)
+        windll = SimpleNamespace(user32=library, shcore=library)
+        patch.setattr(ctypes, "WinDLL", lambda *_, **__: library, raising=False)
+        patch.setattr(ctypes, "windll", windll, raising=False)
+        patch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
+        patch.setattr(ctypes, "WinError", OSError, raising=False)
+        patch.setattr(sys, "getwindowsversion", lambda: (10, 0), raising=False)
+
+    def _declare_dpi(self, kind):
+        self.dpi_awareness = self.dpi_awareness or kind
+
+    def _metric(self, index):
+        primary = {0: PRIMARY.width, 1: PRIMARY.height, 23: self.swapped_buttons}
+        return (primary | dict(enumerate(DESKTOP, start=76)))[index]
+
+    def _list_monitors(self, _context, _clip, callback, _data):
+        for number, box in enumerate(self.monitors, start=1):
+            callback(number, 0, wintypes.RECT(box.x, box.y, box.right, box.bottom), 0)
+
+    def _describe_monitor(self, number, info):
+        info._obj.dwFlags = self.monitors[number - 1] == PRIMARY
+
+    def _create_bitmap(self, _context, info, _usage, address, *_):
+        self._bitmap = np.zeros((-info.bmiHeader.biHeight, info.bmiHeader.biWidth, 4), np.uint8)
+        address._obj.value = self._bitmap.ctypes.data
+        return 1
+
+    def _copy_screen(self, _target, _x, _y, width, height, _source, left, top, _operation):
+        self._bitmap[:] = (0, 0, 0, 255) if self.black else paint(left, top, width, height)
+
+    def _get_pointer(self, point):
+        point._obj.x, point._obj.y = self.pointer
+
+    def _set_pointer(self, x, y):
+        if self.we_are_elevated or not self.game_elevated:
+            self.pointer = (x, y)
+
+    def _button_event(self, flags, *_):
+        """The flags name a physical button, and without MOUSEEVENTF_MOVE no place is read."""
+        left = flags in (LEFT_DOWN, LEFT_UP)
+        action = {LEFT_DOWN: "down", RIGHT_DOWN: "down", LEFT_UP: "up", RIGHT_UP: "up"}[flags]
+        button = "primary" if left != self.swapped_buttons else "secondary"
+        self.events.append((f"{button} {action}", self.pointer))
+
+    def _count_handle(self, change):
+        self.open_handles += change
+        return 1
+
+    def _open_token(self, _process, _rights, token):
+        token._obj.value = self._count_handle(+1)
+        return 1
+
+    def _get_elevation(self, _token, _kind, answer, *_):
+        answer._obj.value = self.game_elevated
+
+
+class FakeMac(FakeSystem):
+    """While it is `lagging`, the reported pointer does not follow the events."""
+
+    def __init__(self):
+        super().__init__()
+        self.screen_recording = self.accessibility = True
+        self.asked_for_recording = self.lagging = self.capture_fails = False
+        self.scale = 1
+        self._image = None
+
+    def install(self, patch):
+        library = Library(
+            {
+                "CGPreflightScreenCaptureAccess": lambda: self.screen_recording,
+                "CGRequestScreenCaptureAccess": lambda: setattr(self, "asked_for_recording", True),
+                "AXIsProcessTrusted": lambda: self.accessibility,
+                "CGGetActiveDisplayList": self._list_displays,
+                "CGDisplayBounds": lambda number: self._rect(self.monitors[number]),
+                "CGDisplayRotation": lambda _: 0.0,
+                "CGRectStandardize": lambda rect: rect,
+                "CGRectUnion": lambda *_: self._rect(DESKTOP),
+                "CGWindowListCreateImage": self._create_image,
+                "CGImageGetWidth": lambda _: self._image.shape[1],
+                "CGImageGetHeight": lambda _: self._image.shape[0],
+                "CGImageGetBytesPerRow": lambda _: self._image.strides[0],
+                "CGImageGetBitsPerPixel": lambda _: 32,
+                "CFDataGetBytePtr": lambda _: self._image.ctypes.data,
+                "CFDataGetLength": lambda _: self._image.nbytes,
+            }
+            | dict.fromkeys(["CGImageGetDataProvider", "CGDataProviderCopyData"], succeed)
+            | {"CFRelease": succeed}
+        )
+        patch.setattr(ctypes.cdll, "LoadLibrary", lambda _: library)
+        patch.setattr(platform, "mac_ver", lambda: ("14.5", (), "arm64"))
+        patch.setitem(sys.modules, "Quartz", self._quartz())
+        event = SimpleNamespace(mouseLocation=self._mouse_location)
+        patch.setitem(sys.modules, "AppKit", SimpleNamespace(NSEvent=event))
+
+    def _quartz(self):
+        return SimpleNamespace(
+            kCGEventMouseMoved="moved",
+            kCGEventLeftMouseDown="primary down",
+            kCGEventLeftMouseDragged="dragged",
+            kCGEventLeftMouseUp="primary up",
+            kCGMouseButtonLeft=0,
+            kCGHIDEventTap=0,
+            CGMainDisplayID=succeed,
+            CGDisplayPixelsWide=lambda _: PRIMARY.width,
+            CGDisplayPixelsHigh=lambda _: PRIMARY.height,
+            CGEventCreateMouseEvent=lambda _source, kind, place, _button: (kind, place),
+            CGEventPost=self._post,
+        )
+
+    def _post(self, _tap, event):
+        if self.accessibility:
+            self.events.append(event)
+            self.pointer = self.pointer if self.lagging else event[1]
+
+    def _mouse_location(self):
+        return SimpleNamespace(x=self.pointer[0], y=PRIMARY.height - self.pointer[1])
+
+    def _list_displays(self, _limit, numbers, count):
+        count._obj.value = len(self.monitors)
+        numbers[: len(self.monitors)] = range(len(self.monitors))
+
+    def _create_image(self, rect, *_):
+        box = rect.origin.x, rect.origin.y, rect.size.width, rect.size.height
+        self._image = paint(*map(int, box), self.scale)
+        return not self.capture_fails
+
+    @staticmethod
+    def _rect(box):
+        return sys.modules["mss.darwin"].CGRect(box[:2], box[2:])
+
+
+def _forget_libraries():
+    for name in list(sys.modules):
+        if name.partition(".")[0] in ("mss", "pyautogui"):
+            del sys.modules[name]
+
+
+def _pretend(system, patch, sys_platform, name):
+    """Both libraries choose their back end on import, so each test imports them afresh."""
+    _forget_libraries()
+    for unused in ("pyscreeze", "pymsgbox", "pygetwindow"):
+        patch.setitem(sys.modules, unused, None)
+    system.install(patch)
+    patch.setattr(sys, "platform", sys_platform)
+    patch.setattr(platform, "system", lambda: name)
+    yield system
+    _forget_libraries()
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    yield from _pretend(FakeWindows(), monkeypatch, "win32", "Windows")
+
+
+@pytest.fixture
+def mac(monkeypatch):
+    yield from _pretend(FakeMac(), monkeypatch, "darwin", "Darwin")
+
+
+@pytest.fixture(params=["windows", "mac"])
+def fake_system(request):
+    return request.getfixturevalue(request.param)
