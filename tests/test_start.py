@@ -1,0 +1,85 @@
+"""start.py, copied into an empty project, with venv and pip replaced by a record of their calls."""
+
+import importlib.util
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import start as original
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    project = tmp_path / "мой exabot"
+    project.mkdir()
+    (project / "pyproject.toml").write_text("one")
+    spec = importlib.util.spec_from_file_location("start", shutil.copy(original.__file__, project))
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+    def run(command, _failure):
+        if "venv" in command:
+            module.PROGRAMS.mkdir(parents=True, exist_ok=True)
+            module.PYTHON.touch()
+            (module.PROGRAMS / "pip").touch()
+        elif "--editable" in command:
+            module.installs.append(command[-1])
+
+    module.installs, module.run = [], run
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    return module
+
+
+def test_each_target_is_installed_once(start):
+    for target in (".", ".", ".[test]", ".", ".[test]"):
+        start.set_up(target)
+    assert start.installs == [".", ".[test]"]
+
+
+def test_changed_dependencies_are_installed(start):
+    start.set_up(".[test]")
+    (start.PROJECT / "pyproject.toml").write_text("two")
+    start.set_up(".")
+    start.set_up(".[test]")
+    assert start.installs == [".[test]", ".", ".[test]"]
+
+
+def test_an_environment_that_lost_its_python_is_mended(start):
+    start.set_up(".")
+    start.PYTHON.unlink()
+    start.set_up(".")
+    assert start.PYTHON.exists()
+    assert start.installs == [".", "."]
+
+
+def test_an_install_that_was_cut_off_is_repeated(start):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    start.set_up(".")
+    working, start.run = start.run, interrupt
+    assert start.main(["test"]) == 130
+    start.run = working
+    start.set_up(".")
+    assert start.installs == [".", "."]
+
+
+def test_an_old_python_is_named(start, capsys):
+    start.OLDEST_PYTHON = (3, 99)
+    assert start.main(["demo"]) == 3
+    assert f"3.99 or later, and this is {sys.version.split()[0]}" in capsys.readouterr().err
+    assert not start.VENV.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for exabot is a shell script")
+def test_arguments_input_and_exit_code_are_passed_on(start):
+    start.set_up(".")
+    exabot = start.PROGRAMS / "exabot"
+    exabot.write_text('#!/bin/sh\nprintf "%s|" "$@"; cat; exit 7\n')
+    exabot.chmod(0o755)
+    command = [sys.executable, start.__file__, "solve", "3 1 2"]
+    result = subprocess.run(command, input="board", capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr) == (7, "solve|3 1 2|board", "")
