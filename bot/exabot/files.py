@@ -35,8 +35,10 @@ def open_input(path: Path) -> BufferedReader:
             raise InputError(f"there is no such file: {path}") from None
 
 
-def check_output(path: Path, source: Path | None) -> None:
+def check_output(path: Path | None, source: BufferedReader | None = None) -> None:
     """Refuse, before any work is done, a path that cannot be written or that is the input."""
+    if path is None:
+        return
     with _explained("write", path):
         folder = path.resolve().parent
         if path.is_dir():
@@ -48,7 +50,7 @@ def check_output(path: Path, source: Path | None) -> None:
         if not os.access(path if path.exists() else folder, os.W_OK):
             raise InputError(f"cannot write {path}: it is read-only")
     with suppress(OSError):
-        if source and path.samefile(source):
+        if source and os.path.samestat(path.stat(), os.fstat(source.fileno())):
             raise InputError(f"cannot write {path}: it is the input; choose another name")
 
 

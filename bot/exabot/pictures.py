@@ -4,6 +4,7 @@ import io
 import os
 import struct
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,7 +24,12 @@ MOST_PIXELS = 140_000_000
 """Four 8K monitors have 133 million."""
 MOST_PICTURE_BYTES = 600_000_000
 
-_DECODERS = {"PNG": PngImageFile, "JPEG": JpegImageFile, "BMP": BmpImageFile, "WebP": WebPImageFile}
+_DECODERS: dict[str, Callable[[BinaryIO], PIL.Image.Image]] = {
+    "PNG": PngImageFile,
+    "JPEG": JpegImageFile,
+    "BMP": BmpImageFile,
+    "WebP": WebPImageFile,
+}
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 _BACKDROP_GREYS = (255, 0, 128)
 _LEAST_CONTRAST = 48
@@ -40,8 +46,9 @@ def decode_picture(data: bytes, name: str = "the picture") -> Image:
     return read_picture(io.BytesIO(data), name)
 
 
-def read_picture(file: BinaryIO, name: str) -> Image:
-    start = file.read(SIGNATURE_BYTES)
+def read_picture(file: BinaryIO, name: str, start: bytes = b"") -> Image:
+    """Like `load_picture`, for an open file or pipe from which `start` has been read already."""
+    start = start or file.read(SIGNATURE_BYTES)
     if not start:
         raise InputError(f"{name} is empty")
     if not (kind := picture_format(start)):

@@ -1,6 +1,5 @@
 """From bytes to text, whichever way an editor or a shell saved it."""
 
-import codecs
 import io
 from collections.abc import Iterator
 
@@ -16,10 +15,17 @@ _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _SAMPLE_BYTES = 256
 
 
+class NotTextError(InputError):
+    """The bytes are not text in any encoding."""
+
+
 def decode(text: str | bytes) -> str:
     if len(text) > MOST_TEXT_BYTES:
         raise InputError(f"the text is too long: a board takes at most {MOST_TEXT_BYTES:,} bytes")
-    return text if isinstance(text, str) else text.decode(_encoding(text), "replace")
+    decoded = text if isinstance(text, str) else text.decode(_encoding(text), "replace")
+    if "\0" in decoded:
+        raise NotTextError("this is binary data, not text")
+    return decoded
 
 
 def stream_lines(file: io.BufferedReader) -> Iterator[str]:
@@ -39,12 +45,10 @@ def stream_lines(file: io.BufferedReader) -> Iterator[str]:
 def _encoding(data: bytes) -> str:
     start = data[:_SAMPLE_BYTES]
     for encoding in _MARKED_ENCODINGS:
-        if start.startswith(codecs.BOM_UTF8.decode().encode(encoding)):
+        if start.startswith("\ufeff".encode(encoding)):
             return encoding
-    if b"\0" not in start:
-        return "utf-8"
     # Unmarked UTF-16 has a zero beside each Latin letter, always on the same side.
-    encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    if "\0" in start.decode(encoding, "replace") or start.count(0) < len(start) / 8:
-        raise InputError("this is not a text file")
-    return encoding
+    before, after = start[::2].count(0), start[1::2].count(0)
+    if abs(before - after) >= len(start) / 4 > 0:
+        return "utf-16-le" if after > before else "utf-16-be"
+    return "utf-8"

@@ -1,0 +1,7 @@
+"""`python -m exabot` is the `exabot` command."""
+
+import sys
+
+from exabot.cli import main
+
+sys.exit(main())

@@ -1,0 +1,75 @@
+"""All that reaches the terminal: results on standard output, everything else on standard error."""
+
+import errno
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Control codes, but for the line feed, and the marks that reorder the text around them.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Windows reports a closed pipe as an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
+
+
+class PipeClosedError(Exception):
+    """Whoever read the output has left, as `head` does."""
+
+
+def prepare_streams() -> None:
+    """Spell out what a legacy code page cannot show, instead of failing on it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def plain(text: str) -> str:
+    """The text with its control codes spelt out, so that a terminal shows and never obeys it."""
+    return _CONTROL.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    """Print a result."""
+    _write(sys.stdout, plain(text) + end)
+
+
+def say_json(record: Mapping[str, object]) -> None:
+    say(json.dumps(record))
+
+
+def note(text: str) -> None:
+    """Print a message that is not part of the result. Work goes on if nobody is there to read."""
+    with suppress(PipeClosedError, OSError):
+        _write(sys.stderr, plain(text) + "\n")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rich_console(*, stderr: bool) -> "Console":
+    """For colour and live displays. It reads no markup; pass users' text through `plain` too."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    if stream is None:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Python flushes again as it exits, and would complain of the same fault.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if error.errno in _CLOSED_PIPE:
+            raise PipeClosedError from error
+        raise

@@ -1,0 +1,133 @@
+"""`exabot solve`: one board, or a batch of them."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from exabot.cli.console import count, note, say, say_json
+from exabot.cli.exits import ExitCode
+from exabot.cli.plans import describe_move, solution_json, verdict
+from exabot.cli.progress import ProgressDisplay
+from exabot.cli.sources import board_from_argument, open_source
+from exabot.cli.steps import BoardPrinter
+from exabot.files import SIGNATURE_BYTES, picture_format, write_output
+from exabot_solver import InputError, Solitaire, Solution, solve
+from exabot_solver.board import Board, replay
+from exabot_solver.search.budget import Progress
+from exabot_solver.sliding.rules import Goal
+from exabot_solver.text import parse_batch
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to read, solve and report each board."""
+
+    puzzle: str | None
+    goal: Goal
+    method: str
+    timeout: float | None
+    as_json: bool
+
+    def solve(self, board: Board[Any], display: ProgressDisplay) -> Solution[Any]:
+        return solve(board, method=self.method, timeout=self.timeout, on_progress=display.update)
+
+
+def solve_one(source: str, request: Request, *, gif: Path | None, steps: bool) -> int:
+    board = board_from_argument(source, request.puzzle, request.goal, gif)
+    solution: Solution[Any] = Solution("solved", explanation="The picture shows the win banner.")
+    if board is not None:
+        with ProgressDisplay() as display:
+            solution = request.solve(board, display)
+
+    # A plan may have taken long to find, so it is printed even if its animation fails.
+    fault = _save_gif(gif, board, solution) if gif else None
+    if request.as_json:
+        record = solution_json(Solitaire.puzzle if board is None else board.puzzle, solution)
+        if steps and board is not None:
+            record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
+        say_json(record | ({"error": fault} if fault else {}))
+    else:
+        if board is not None:
+            _print_plan(board, solution, steps)
+        _print_outcome(solution)
+    if fault:
+        note(f"Error: {fault}")
+        return ExitCode.BAD_INPUT
+    return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
+
+
+def _save_gif(path: Path, board: Board[Any] | None, solution: Solution[Any]) -> str | None:
+    """Animate the plan if there is one. Returns what went wrong, if anything did."""
+    if board is None or solution.status != "solved":
+        note(f"There is nothing to animate, so {path} was not written.")
+        return None
+    from exabot.drawing.animation import solution_gif
+
+    try:
+        write_output(path, solution_gif(board, solution.moves))
+    except InputError as error:
+        return str(error)
+    note(f"Wrote {path}")
+    return None
+
+
+def _print_plan(board: Board[Any], solution: Solution[Any], steps: bool) -> None:
+    printer = BoardPrinter()
+    printer.show(board)
+    say()
+    digits = len(str(len(solution.moves)))
+    for number, move in enumerate(solution.moves, 1):
+        say(f"{number:{digits}}. {describe_move(board, move)}")
+        board = board.apply(move)
+        if steps:
+            printer.show(board, move)
+        if steps or number == len(solution.moves):
+            say()
+
+
+def _print_outcome(solution: Solution[Any]) -> None:
+    say(f"{verdict(solution)} {solution.explanation}".strip())
+    if solution.expanded:
+        say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
+
+
+def solve_batch(source: str, request: Request) -> int:
+    boards = faults = 0
+    with open_source(source) as (file, name), ProgressDisplay() as display:
+        if picture_format(file.peek(SIGNATURE_BYTES)):
+            raise InputError(f"{name} is a picture, but --batch takes text with one board a line")
+        for line, board in parse_batch(file, request.puzzle, request.goal):
+            boards += 1
+            faults += not _answer_line(line, board, request, display)
+            display.update(Progress(f"{count(boards, 'board')} done", expanded=0))
+    if not boards:
+        raise InputError(f"{name} is empty, or holds only comments")
+    if faults:
+        note(f"Error: {faults:,} of {count(boards, 'line')} could not be used.")
+    return ExitCode.BAD_INPUT if faults else ExitCode.DONE
+
+
+def _answer_line(
+    line: int, board: Board[Any] | InputError, request: Request, display: ProgressDisplay
+) -> bool:
+    """Print the line's result, and say whether it held a board that the method fits."""
+    try:
+        if isinstance(board, InputError):
+            raise board
+        solution = request.solve(board, display)
+    except InputError as error:
+        record = {"status": "error", "error": str(error)}
+        words = f"Error: {str(error).removeprefix(f'line {line}: ')}"
+    else:
+        record = solution_json(board.puzzle, solution)
+        moves = ", ".join(map(str, solution.moves))
+        words = f"{verdict(solution)} {f'Moves: {moves}' if moves else solution.explanation}"
+
+    if sys.stdout.isatty():
+        display.clear()
+    if request.as_json:
+        say_json(record | {"line": line})
+    else:
+        say(f"line {line}: {' '.join(words.split())}")
+    return record["status"] != "error"
