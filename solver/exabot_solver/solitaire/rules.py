@@ -80,6 +80,10 @@ class Solitaire:
         return cls(cards[column::COLUMNS] for column in range(COLUMNS))
 
     @classmethod
+    def from_piles(cls, piles: Sequence[Cards]) -> Self:
+        return cls(piles[:CELL], next(iter(piles[CELL]), None))
+
+    @classmethod
     def shuffled(cls, chance: random.Random) -> Self:
         """A uniformly random deal."""
         return cls.dealt(chance.sample(list(DECK.elements()), DECK.total()))
@@ -115,7 +119,7 @@ class Solitaire:
         piles = list(self.piles)
         piles[move.source] = piles[move.source][: -len(move.cards)]
         piles[move.target] += move.cards
-        return type(self)(piles[:CELL], next(iter(piles[CELL]), None))
+        return self.from_piles(piles)
 
     def _allows(self, move: CardMove) -> bool:
         source, target, cards = move

@@ -1,0 +1,83 @@
+"""From a picture of the table to the cards on it. A refusal beats a misread."""
+
+from collections.abc import Sequence
+
+from exabot.errors import UnreadableError
+from exabot.layout import CARD_WIDTH, COLUMN_PITCH, PLAY_AREA, ROW_PITCH, card_box
+from exabot.shapes import Image, Point
+from exabot.vision.reading import Label, Reading
+from exabot.vision.solitaire.locating import locate_table
+from exabot.vision.solitaire.marks import match_marks
+from exabot.vision.solitaire.naming import name_cards, place_name
+from exabot.vision.solitaire.placement import Placement
+from exabot.vision.solitaire.surfaces import Slot, Surfaces
+from exabot_solver.solitaire.cards import Cards
+from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED, PILES, Solitaire, pile_name
+
+Piles = tuple[Cards, ...]
+"""The columns and the cell as they show: four of a suit are locked only if they lie face down."""
+
+SMALLEST_SCALE = 0.48
+"""Any smaller, and a 6, an 8 and a 9 are the same few pixels."""
+STRAY_INK = 60
+"""Compression never shifts bare paper by this many colour levels; a card's edge does."""
+
+
+def read_solitaire(image: Image) -> Reading[Solitaire | None]:
+    """Find the table and read it. Raises `UnreadableError`, with the reason and the place."""
+    placement = locate_table(image)
+    return to_reading(read_piles(image, placement), placement)
+
+
+def read_piles(image: Image, placement: Placement) -> Piles | None:
+    """Read a table whose place is known. None stands for the win banner."""
+    surfaces = Surfaces(image, placement)
+    if surfaces.shows_banner():
+        return None
+    if min(placement.across.scale, placement.down.scale) < SMALLEST_SCALE:
+        raise UnreadableError(
+            f"the table is too small to read: a card is {CARD_WIDTH * placement.across.scale:.0f} "
+            f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed"
+        )
+    marks = match_marks(image, placement)
+    rows = [[row for place, row in marks.places if place == pile] for pile in PILES]
+    locked = _find_locked(surfaces, rows)
+    try:
+        cards = iter(name_cards(marks, len(locked)))
+    except UnreadableError as error:
+        outlines = [LOCKED if pile in locked else ("",) * len(rows[pile]) for pile in PILES]
+        stray = surfaces.find_stray(outlines, STRAY_INK)
+        where = f"; something lies on the table at {spot_name(stray)}" if stray else ""
+        raise UnreadableError(f"{error}{where}") from None
+    return tuple(
+        LOCKED if pile in locked else tuple(next(cards) for _ in rows[pile]) for pile in PILES
+    )
+
+
+def to_reading(piles: Piles | None, placement: Placement) -> Reading[Solitaire | None]:
+    if piles is None:
+        return Reading(None, placement.box(PLAY_AREA))
+    labels = tuple(
+        Label(card, placement.box(card_box(pile, row)._replace(height=ROW_PITCH)))
+        for pile, cards in enumerate(piles)
+        for row, card in enumerate(cards)
+    )
+    return Reading(Solitaire.from_piles(piles), placement.box(PLAY_AREA), labels)
+
+
+def spot_name(spot: Point) -> str:
+    column = int((spot.x - card_box(0, 0).x) // COLUMN_PITCH)
+    return pile_name(min(max(column, 0), COLUMNS - 1))
+
+
+def _find_locked(surfaces: Surfaces, rows: Sequence[list[int]]) -> list[int]:
+    """The columns that hold a card back. Refuses any pile with a gap in its marks."""
+    slots = {pile: surfaces.slot(pile) for pile in PILES if not rows[pile]}
+    if slots.get(CELL) is Slot.CARD_BACK:
+        raise UnreadableError("the cards are still being dealt: the deck lies on the cell")
+    for pile in PILES:
+        gaps = [wanted for wanted, row in enumerate(rows[pile]) if row != wanted]
+        if gaps or slots.get(pile) is Slot.UNKNOWN:
+            place = place_name(pile, gaps[0] if gaps else 0)
+            raise UnreadableError(f"the card at {place} is hidden or on the move")
+    return [pile for pile, slot in slots.items() if slot is Slot.CARD_BACK]
