@@ -15,7 +15,7 @@ INK = 255
 FONT_SIZE = 17.6
 BASELINE = 18.3
 # Where each digit of a number starts.
-NUMBERS = {"6": (6.25,), "7": (6.3,), "8": (6.1,), "9": (6.05,), "10": (5.6, 17.4)}
+NUMBERS = {"6": (6.25,), "7": (6.3,), "8": (6.1,), "9": (6.05,), "10": (5.8, 17.6)}
 
 SUIT_AXIS = 13.5
 # The right half of each suit from top to bottom, as (distance from the axis, y).

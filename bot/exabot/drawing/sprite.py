@@ -1,0 +1,68 @@
+"""Small pictures that are painted once and then laid on many frames."""
+
+import math
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from exabot.drawing.canvas import Canvas, View, corner_of
+from exabot.shapes import Box, Image, Point
+
+_DETAIL = 2
+"""A sprite is painted this much finer than it is shown, to stay sharp between pixels."""
+_PHASES = 4
+"""It can start at this many places within a pixel, each way."""
+_UNMOVED = Point(0, 0)
+
+
+class Sprite:
+    """What `paint` draws within the bounds, ready for pictures that have this view."""
+
+    def __init__(self, view: View, bounds: Box, paint: Callable[[Canvas], None]) -> None:
+        self._view, self._corner = view, corner_of(bounds)
+        pixels, scale = view.to_pixels(bounds), view.scale * _DETAIL
+        width, height = math.ceil(pixels.width) + 1, math.ceil(pixels.height) + 1
+        fine_view = View(scale, Point(-bounds.x * scale, -bounds.y * scale))
+        canvas = Canvas(width * _DETAIL, height * _DETAIL, fine_view)
+        paint(canvas)
+        self._fine = canvas.layer()
+        self._phases: dict[tuple[int, int], tuple[Image, Image]] = {}
+
+    def lay_on(self, picture: Image, moved: Point = _UNMOVED) -> None:
+        at = self._view.to_pixel(Point(self._corner.x + moved.x, self._corner.y + moved.y))
+        left, phase_x = divmod(round(at.x * _PHASES), _PHASES)
+        top, phase_y = divmod(round(at.y * _PHASES), _PHASES)
+        phase = phase_x, phase_y
+        if phase not in self._phases:
+            self._phases[phase] = self._shifted(*phase)
+        colour, clearness = self._phases[phase]
+        on_picture, on_sprite = shared_pixels(picture, colour, left, top)
+        beneath = picture[on_picture]
+        if beneath.size:
+            showing = cv2.multiply(beneath, clearness[on_sprite], scale=1 / 255)
+            beneath[:] = cv2.add(showing, colour[on_sprite])
+
+    def _shifted(self, phase_x: int, phase_y: int) -> tuple[Image, Image]:
+        """The colour to add, and how much shows through, in each channel."""
+        height, width = self._fine.shape[:2]
+        step = _DETAIL / _PHASES
+        shift = np.array([[1, 0, phase_x * step], [0, 1, phase_y * step]])
+        fine = cv2.warpAffine(self._fine, shift, (width, height))
+        size = width // _DETAIL, height // _DETAIL
+        layer = np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.uint8)
+        return layer[..., :3].copy(), np.repeat(~layer[..., 3:], 3, axis=2)
+
+
+Slices = tuple[slice, slice]
+
+
+def shared_pixels(picture: Image, patch: Image, left: int, top: int) -> tuple[Slices, Slices]:
+    """Where a patch at (left, top) overlaps a picture: as slices of the picture, and of itself."""
+    whole = Box(0, 0, picture.shape[1], picture.shape[0])
+    shared = whole.overlap(Box(left, top, patch.shape[1], patch.shape[0]))
+    return slices_of(shared), slices_of(shared.moved(-left, -top))
+
+
+def slices_of(box: Box) -> Slices:
+    return slice(int(box.y), int(box.bottom)), slice(int(box.x), int(box.right))
