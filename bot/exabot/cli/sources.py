@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 STANDARD_INPUT = "-"
 
-_LOOKS_LIKE_A_PATH = re.compile(
-    r"""[^\n\#]* \w \.[a-z]\w{0,4}              # it ends in a suffix,
-      | (\.{0,2}|[a-z]:) [/\\] .*               # starts at a root,
-      | (?!locked) [^\W\d]{3} [^\n,]* [/\\] .*  # starts with a folder's name,
-      | (?=.*[^\W\d_]{2}) [\w./\\-]+            # or is all one name""",
+# No board ends in a suffix, unless in its comment; `shot #2.png` is a file all the same.
+_FILE_NAME = re.compile(r"([^\n#]*|\S*\s?#\S*)\.[a-z]\w{1,4}", re.IGNORECASE)
+_PERHAPS_A_PATH = re.compile(
+    r"""(\.{0,2}|[a-z]:) [/\\] .*               # It starts at a root,
+      | (?!locked) [^\W\d]{3} [^\n,]* [/\\] .*  # or with a folder's name,
+      | (?=.*[^\W\d_]{2}) [\w./\\-]+            # or is all one name.""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -49,7 +50,7 @@ def board_from_argument(
     argument: str, puzzle: str | None, goal: Goal, output: Path | None = None
 ) -> Board[Any] | None:
     """The board, or None for a picture of the win banner. `output` is checked on the way."""
-    if argument == STANDARD_INPUT or os.path.lexists(argument):
+    if argument == STANDARD_INPUT or os.path.lexists(argument) or _FILE_NAME.fullmatch(argument):
         with open_source(argument) as (file, name):
             check_output(output, file)
             return _board_from_file(file, name, puzzle, goal)
@@ -57,7 +58,7 @@ def board_from_argument(
     try:
         return parse_board(argument, puzzle, goal)
     except InputError as error:
-        if _LOOKS_LIKE_A_PATH.fullmatch(argument):
+        if _PERHAPS_A_PATH.fullmatch(argument):
             raise InputError(f"there is no such file: {argument}") from error
         raise
 

@@ -10,11 +10,13 @@ from exabot_solver.sliding.rules import BLANK, Goal, Sliding
 from exabot_solver.text.decoding import UNDECODED
 from exabot_solver.text.lines import Line, quoted, split_rows
 
+NOT_A_TILE = "is not a tile: write whole numbers, and 0 for the blank"
+
 _BLANKS = ("_", "__", ".")
 # Bounded, so that every match is a finite number that Python agrees to convert.
 _INTEGER = re.compile(r"[-+]?\d{1,100}")
 _NUMBER = re.compile(r"[-+]?(\d{1,100}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?")
-_COMMA_NUMBER = re.compile(r"[-+]?\d+(,\d+|(,\d{3})+(\.\d+)?)?")
+_COMMA_NUMBER = re.compile(r"[-+]?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)")
 _PACKED_TILES = re.compile(r"[\d_.]{4,10}")
 _PATH_SIGNS = {".", "/", "\\"}
 
@@ -29,16 +31,17 @@ def belongs_to_grid(token: str) -> bool:
 
 def read_numbers(lines: Sequence[Line], goal: Goal) -> Sliding | Pancakes:
     """A grid is a sliding board, and a single line a pancake stack."""
-    rows = split_rows(lines)
+    rows = _some_rows(lines)
     if len(rows) > 1:
         return read_sliding(lines, goal)
-    if rows and len(_semicolon_rows(rows[0])) > 1:
+    if len(_semicolon_rows(rows[0])) > 1:
         raise rows[0].fault(
             "the semicolons could end rows or only part numbers; "
             "say which with --puzzle sliding or --puzzle pancake"
         )
-    if rows and len(word := rows[0].tokens) == 1 and not (word[0].isalnum() or is_number(word[0])):
-        raise rows[0].token_fault(word[0], "is not a board, nor a word of letters and digits")
+    first, *others = rows[0].tokens
+    if not (others or first.isalnum() or is_number(first)):
+        raise rows[0].token_fault(first, "is not a board, nor a word of letters and digits")
     return read_pancakes(lines)
 
 
@@ -51,9 +54,15 @@ def read_sliding(lines: Sequence[Line], goal: Goal) -> Sliding:
     grid = [
         [_tile(t, row) for t in row_tokens] for row, row_tokens in zip(rows, tokens, strict=True)
     ]
-    if len(grid) == 1:
-        return Sliding(_square(grid[0], rows[0]), goal)
-    if max(map(len, grid)) == 1:
+    try:
+        return Sliding(_square(grid[0], rows[0]) if len(grid) == 1 else grid, goal)
+    except InputError as error:
+        _check_rows(grid, rows)
+        raise InputError(f"{error}{_surplus_place(grid, rows)}") from error
+
+
+def _check_rows(grid: Sequence[Sequence[int]], rows: Sequence[Line]) -> None:
+    if len(grid) > 1 and max(map(len, grid)) == 1:
         raise InputError("one number a line is no grid; for a stack, add --puzzle pancake")
     for row, tiles in zip(rows, grid, strict=True):
         if len(tiles) != len(grid[0]):
@@ -61,7 +70,17 @@ def read_sliding(lines: Sequence[Line], goal: Goal) -> Sliding:
                 f"the rows are ragged: the first has {len(grid[0])} tiles, "
                 f"but {quoted(row.text.strip())} has {len(tiles)}"
             )
-    return Sliding(grid, goal)
+
+
+def _surplus_place(grid: Sequence[Sequence[int]], rows: Sequence[Line]) -> str:
+    """Where the first tile that is repeated or out of range stands, to add to a message."""
+    seen, most = set(), sum(map(len, grid))
+    for row, tiles in zip(rows, grid, strict=True):
+        for tile in tiles:
+            if tile in seen or not 0 <= tile <= most:
+                return f"; see {tile} on line {row.number}"
+            seen.add(tile)
+    return ""
 
 
 def read_pancakes(lines: Sequence[Line]) -> Pancakes:
@@ -101,9 +120,9 @@ def _is_packed(rows: Sequence[str]) -> bool:
 def _tile(token: str, line: Line) -> int:
     if token in _BLANKS:
         return BLANK
-    if not _INTEGER.fullmatch(token):
-        raise line.token_fault(token, "is not a tile: write whole numbers, and 0 for the blank")
-    return int(token)
+    if not (is_number(token) and float(token).is_integer()):
+        raise line.token_fault(token, NOT_A_TILE)
+    return int(float(token))
 
 
 def _square(tiles: list[int], line: Line) -> list[list[int]]:
@@ -126,9 +145,9 @@ def _word(word: str, line: Line) -> Pancakes:
 
 def _check_commas(line: Line) -> None:
     """`1,5 2,5` may be two pancakes or four."""
-    pieces = re.findall(r"""[^\s;"'\[\]()]+""", line.text)
-    doubtful = [piece for piece in pieces if "," in piece]
-    if len(pieces) > 1 and doubtful and all(map(_COMMA_NUMBER.fullmatch, pieces)):
+    pieces = [piece.strip(",") for piece in re.split(r"""[\s;"'\[\]()]""", line.text)]
+    doubtful = list(filter(_COMMA_NUMBER.fullmatch, pieces))
+    if doubtful and sum(map(bool, pieces)) > 1:
         raise line.token_fault(
             doubtful[0],
             "could be one number or several; write a decimal point, or a space after the comma",

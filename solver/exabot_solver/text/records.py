@@ -12,6 +12,7 @@ from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.text.cards import CARD_SPELLINGS
 from exabot_solver.text.lines import quoted, split_lines
+from exabot_solver.text.numbers import NOT_A_TILE
 
 Item = TypeVar("Item")
 
@@ -70,7 +71,7 @@ def _card(value: object) -> Card:
 
 def _tile(value: object) -> int:
     if type(value) is not int:
-        raise InputError(f"{quoted(value)} is not a tile: write whole numbers, and 0 for the blank")
+        raise InputError(f"{quoted(value)} {NOT_A_TILE}")
     return value
 
 

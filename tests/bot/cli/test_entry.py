@@ -1,0 +1,127 @@
+"""Help, usage, and how a command ends."""
+
+import subprocess
+import sys
+from unittest.mock import Mock
+
+import pytest
+
+from exabot.errors import NotReadyError, StoppedError, UnreadableError
+from exabot.shapes import Box
+from tests.support.command_line import COMMAND, exabot, exabot_process
+
+COMMANDS = ["run", "demo", "solve", "recognize", "hint", "doctor", "stats", "play"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_both_helps_have_an_example(command):
+    for result in (exabot("--help"), exabot(command, "--help")):
+        assert result.code == 0
+        assert f"exabot {command}" in result.out.partition("Examples:")[2]
+
+
+def test_help_loads_nothing_heavy():
+    imports = exabot_process("--help", PYTHONPROFILEIMPORTTIME="1").err
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "cv2", "PIL", "exabot_solver", "pygame", "rich.console"}
+
+
+def test_version():
+    assert exabot("--version").out.startswith("exabot 0.")
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("dance", "dance"),
+        ("solve", "BOARD"),
+        ("solve 3 1 2", "quotes"),
+        ("solve 21 --batch a", "--batch"),
+        ("solve --batch a --steps", "--steps"),
+        ("solve 21 --timeout nan", "--timeout"),
+        ("solve 21 --puzzle chess", "chess"),
+        ("solve 21 --goal middle", "middle"),
+        ("run --games 0", "--games"),
+        ("run --wait -1", "--wait"),
+        ("run --pace inf", "--pace"),
+        ("run --monitor 0", "--monitor"),
+        ("run --region 1,2,3", "--region"),
+        ("run --region 0,0,nan,5", "--region"),
+        ("doctor --region 0,0,0,5", "no area"),
+        ("stats pancake", "how many"),
+        ("stats sliding", "solitaire and pancake"),
+    ],
+)
+def test_bad_usage_is_named_in_json_too(line, named):
+    result = exabot(*line.split(), "--json")
+    assert (result.code, result.json["status"]) == (2, "error")
+    assert named in result.json["error"]
+    assert named in result.err
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "words"),
+    [
+        (UnreadableError("smudged"), 2, "Error: smudged"),
+        (NotReadyError("no display"), 3, "Error: no display"),
+        (StoppedError("You took the mouse."), 130, "You took the mouse."),
+        (KeyboardInterrupt(), 130, "Stopped."),
+        (MemoryError(), 1, "not enough memory"),
+        (ZeroDivisionError("two\nlines"), 1, "ZeroDivisionError: two lines"),
+    ],
+)
+def test_every_ending_is_one_line_and_a_code(monkeypatch, error, code, words):
+    monkeypatch.setattr("exabot.cli.solve.solve", Mock(side_effect=error))
+    result = exabot("solve", "21", "--json")
+    (line,) = result.err.splitlines()
+    assert words in line
+    assert (result.code, result.json["status"]) == (code, "error")
+
+
+@pytest.mark.parametrize("line", ["--debug solve no.txt", "solve no.txt --debug"])
+def test_debug_shows_the_traceback(line):
+    result = exabot(*line.split())
+    assert result.code == 2
+    assert "Traceback" in result.err
+
+
+def test_run_gets_checked_values_and_keeps_standard_output_to_itself(monkeypatch):
+    module = Mock(**{"run.side_effect": NotReadyError("no game")})
+    monkeypatch.setitem(sys.modules, "exabot.cli.run", module)
+    result = exabot("run", "--region", "-1920,0,800,600", "--puzzle", "Sliding", "--json")
+    assert (result.code, result.out) == (3, "")
+    module.run.assert_called_once_with(
+        games=1,
+        dry_run=False,
+        monitor=None,
+        region=Box(-1920, 0, 800, 600),
+        wait=30,
+        puzzle="sliding",
+        goal="blank-last",
+        pace=0,
+        as_json=True,
+    )
+
+
+def test_users_text_stays_text():
+    result = exabot("solve", "[red]\x1b]0;title\x07\u202e.png")
+    assert r"[red]\x1b]0;title\x07\u202e.png" in result.err
+    assert r"\x1b[2J" in exabot("solve", r'{"stack": ["\u001b[2J", "a"]}', "--steps").out
+
+
+def test_a_legacy_code_page_prints_what_it_can():
+    result = exabot_process("solve", "блины", PYTHONIOENCODING="cp437")
+    assert (result.code, result.err) == (0, "")
+    assert "flip the top" in result.out
+
+
+def test_a_closed_pipe_is_quiet(tmp_path):
+    batch = tmp_path / "stacks.txt"
+    batch.write_text("2 1\n" * 100_000)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "solve", "--batch", batch], **pipes) as process:
+        assert process.stdout.readline().startswith(b"line 1")
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert process.returncode == 141

@@ -1,0 +1,75 @@
+"""`exabot hint`, `stats`, `play` and `doctor`."""
+
+import re
+
+import pytest
+
+from exabot_solver import CardMove, solve
+from exabot_solver.text import parse_board
+from tests.support.boards import IN_PROGRESS
+from tests.support.command_line import exabot
+
+
+def test_a_hint_sorts_every_legal_move():
+    board = parse_board(IN_PROGRESS)
+    result = exabot("hint", IN_PROGRESS, "--json")
+    hint = result.json
+    assert (result.code, hint["winnable"]) == (0, True)
+    assert hint["safe"][0] == hint["best"] | {"length": len(solve(board).moves)}
+    judged = [
+        CardMove(m["from"], m["to"], tuple(m["cards"])) for m in hint["safe"] + hint["losing"]
+    ]
+    assert sorted(judged) == sorted(board.legal_moves())
+    assert f"Best: move {judged[0]}" in exabot("hint", IN_PROGRESS).out
+
+
+@pytest.mark.parametrize(
+    ("board", "code", "words"),
+    [
+        ("1 2/0 3", 0, "Best: slide 3 left"),
+        ("3 2 1", 0, "Best: flip the top 3"),
+        ("2 1/3 0", 1, "cannot be won"),
+        ("1 2 3", 0, "already won"),
+    ],
+)
+def test_hints_for_the_other_puzzles(board, code, words):
+    result = exabot("hint", board)
+    assert result.code == code
+    assert words in result.out
+
+
+def test_deal_statistics_repeat_with_a_seed():
+    line = ["stats", "solitaire", "--deals", "5", "--seed", "1"]
+    stats = exabot(*line, "--json").json
+    assert stats == exabot(*line, "--json").json
+    assert stats["interval"][0] < stats["share"] == sum(stats["lengths"].values()) / 5
+    assert f"{stats['winnable']} of 5 random deals" in exabot(*line).out
+
+
+def test_pancake_statistics():
+    stats = exabot("stats", "pancake", "4", "--json").json
+    assert stats["distances"] == [1, 3, 6, 11, 3]
+    assert stats["strategies"]["naive"] == {"stacks": 4, "flips": 6}
+    assert re.search(r"naive +4 +6\ntwo-sided +2 +2\n", exabot("stats", "pancake", "4").out)
+    assert exabot("stats", "pancake", "11").code == 2
+
+
+def play(*answers):
+    result = exabot("play", "pancake", "--seed", "1", stdin=b"".join(a + b"\n" for a in answers))
+    assert (result.code, result.err) == (0, "")
+    return result.out
+
+
+def test_the_game_counts_flips_and_not_typing_errors():
+    stack = parse_board(re.search(r"(\d ){8}\d", play())[0])
+    best = [b"%d" % flip for flip in solve(stack).moves]
+    assert f"Sorted in {len(best)} flips. The shortest is {len(best)} too" in play(*best)
+    clumsy = play(b"", b"10", b"\xff", b"1", b"2", b"2", b"H", *best)
+    assert clumsy.count("Please type") == 4
+    assert f"Hint: reverse {int(best[0])}." in clumsy
+    assert f"Sorted in {len(best) + 2} flips. The shortest is {len(best)}:" in clumsy
+
+
+@pytest.mark.parametrize("ending", [[], [b"q", b"3"]])
+def test_the_game_ends_on_quit_or_the_end_of_input(ending):
+    assert "gave up after 1 flip." in play(b"2", *ending)

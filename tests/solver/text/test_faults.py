@@ -1,0 +1,84 @@
+"""What is wrong or ambiguous is refused, with the line, the token and the cause."""
+
+import re
+
+import pytest
+
+from exabot_solver import InputError
+from exabot_solver.text import parse_board
+from exabot_solver.text.decoding import MOST_TEXT_BYTES
+from tests.support.boards import DEAL, IN_PROGRESS
+
+DEAL_BY_COLUMNS = str([DEAL.split()[column::9] for column in range(9)])
+
+FAULTS = {
+    "empty": ("# nothing\n\n", "empty"),
+    "punctuation": ("[ ]", "no board"),
+    "binary": (b"GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff", "not text"),
+    "too long": (b"1 " * MOST_TEXT_BYTES, "at most 1,000,000 bytes"),
+    "code page": ("3 é 2".encode("cp1252"), "line 1", "UTF-8"),
+    "cut-off list": ("[3, 1, 2", "line 1", "brackets"),
+    "no such card": (DEAL.replace("r7", "r11", 1), "line 2", "'r11'", "missing: r7"),
+    "wrong card": (DEAL.replace("r7", "r8", 1), "missing: r7", "too many: r8", "line 2"),
+    "short deal": (DEAL[:-1], "missing: c"),
+    "first card mistyped": ("oops\n" + DEAL[3:], "missing: r10", "line 1, 'oops'", "title"),
+    "two deals": (f"{DEAL}\n{DEAL}", "72 cards", "--batch"),
+    "deal by columns": (DEAL_BY_COLUMNS, "rows or columns"),
+    "dot left out": (IN_PROGRESS.replace("h   .", "h", 1), "line 3", "9 places, not 8"),
+    "floating card": (IN_PROGRESS.replace("h   .   r7", ".   h   r7"), "line 5", "gap", "column 1"),
+    "card on locked": (IN_PROGRESS.replace("b7  r9  .", ".  r9  b7"), "line 2", "locked"),
+    "full cell": (IN_PROGRESS + " r7", "line 6", "one card"),
+    "two cells": (IN_PROGRESS + "\ncell:", "line 7", "twice"),
+    "first row mistyped": ("7 8 x\n1 2 3\n4 5 0", "line 1", "'x'"),
+    "word in first row": ("7 8 six\n1 2 3\n4 5 0", "line 1", "'six'"),
+    "ragged": ("1 2 3\n\n4 0\n5 6 7", "line 3", "ragged"),
+    "repeated tile": ("1 2\n2 0", "missing: 3", "repeated: 2", "line 2"),
+    "huge tile": ("1 2\n99 0", "out of range: 99", "line 2"),
+    "half a tile": ("1 2.5\n3 0", "line 1", "'2.5'"),
+    "one column": ("3\n1\n2", "--puzzle pancake"),
+    "blank in a stack": ("1 2 _ 3", "'_'", "--puzzle sliding"),
+    "matrix or stack": ("1 2; 3 0", "--puzzle sliding"),
+    "decimal commas": ("1,5; 2,5", "'1,5'", "one number or several"),
+    "thousands": ('6,"2,000",7', "'2,000'"),
+    "not a number": ("3 nan 2", "line 1", "'nan'"),
+    "control code": ("3 \x1b[2J] 2", r"'\x1b'"),
+    "word above a word": ("hello\nworld", "line 1", "--batch"),
+    "file name": ("shot.png", "'shot.png'"),
+    "tall stack": ("1 " * 1001, "1,000", "1,001"),
+    "win banner": ('{"puzzle": "solitaire", "won": true}', "win banner"),
+    "a solution": ('{"puzzle": "pancake", "moves": [2]}', "no board"),
+    "cut-off JSON": ('\n{"stack": [1,\n2', "line 3", "cut off"),
+    "deep JSON": ('{"stack": ' + "[" * 100_000, "nested"),
+    "two records": ('{"stack": [1]}\n{"stack": [2]}', "line 2", "--batch"),
+    "board above JSON": ('3 1 2\n{"stack": [1]}', "line 1", "no title"),
+    "JSON at odds": ('{"puzzle": "sliding", "stack": [1]}', "pancake", "'sliding'"),
+    "JSON truth": ('{"rows": [[true, 2], [3, 0]]}', "True is not a tile"),
+    "JSON NaN": ('{"stack": [NaN]}', "nan is not a pancake"),
+    "JSON without a list": ('{"columns": 9}', "9 where a list belongs"),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_message_names_the_fault(name):
+    text, *parts = FAULTS[name]
+    with pytest.raises(InputError) as refusal:
+        parse_board(text)
+    assert [part for part in parts if part not in str(refusal.value)] == []
+    assert str(refusal.value).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("text", "puzzle", "message"),
+    [
+        ("1 2 3 4 0", "sliding", "5 tiles do not make a square"),
+        (DEAL, "sliding", "line 1: 'r10' is not a tile"),
+        ("3 1 2\n2 1 3", "pancake", "line 2: a stack is one row"),
+        ("deal.txt", "pancake", "'deal.txt' is not a word"),
+        ("3 1 2", "solitaire", "line 1: '3' is not a card"),
+        ('{"stack": [2, 1]}', "sliding", "holds a pancake board"),
+        ("3 1 2", "chess", "not 'chess'"),
+    ],
+)
+def test_a_text_of_another_puzzle_is_refused(text, puzzle, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        parse_board(text, puzzle)
