@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from exabot import layout
 from exabot.drawing.canvas import corner_of
+from exabot.drawing.motion import partway
 from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import Cards
 from exabot_solver.solitaire.rules import CardMove, Solitaire
@@ -19,9 +20,7 @@ class Loose(NamedTuple):
     corner: Point
 
     def towards(self, goal: Point, progress: float) -> "Loose":
-        """The same cards on their way to the goal, starting and stopping gently."""
-        share, (x, y) = eased(progress), self.corner
-        return Loose(self.cards, Point(x + (goal.x - x) * share, y + (goal.y - y) * share))
+        return Loose(self.cards, partway(self.corner, goal, progress))
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,6 @@ class Scene:
     def settled(cls, board: Solitaire) -> Self:
         """The board at rest; a won one lies under the banner."""
         return cls(board.piles, wins=int(board.won), banner=float(board.won))
-
-
-def eased(progress: float) -> float:
-    return progress * progress * (3 - 2 * progress)
 
 
 def place(pile: int, row: int) -> Point:

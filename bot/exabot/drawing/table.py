@@ -10,7 +10,8 @@ from exabot import layout
 from exabot.drawing import furniture
 from exabot.drawing.canvas import Canvas, View
 from exabot.drawing.cards import CARD_BOUNDS, FACE_DOWN, paint_card
-from exabot.drawing.scene import Loose, Scene, eased, place
+from exabot.drawing.motion import eased
+from exabot.drawing.scene import Loose, Scene, place
 from exabot.drawing.sprite import Sprite
 from exabot.shapes import Box, Image, Point
 from exabot_solver.solitaire.cards import Card

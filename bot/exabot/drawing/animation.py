@@ -1,0 +1,106 @@
+"""A solution as an animated GIF."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exabot import layout
+from exabot.drawing.canvas import Canvas, View, text_width
+from exabot.drawing.furniture import SURROUND
+from exabot.drawing.gif import encode_gif
+from exabot.drawing.pancake import PancakeArt
+from exabot.drawing.scene import Scene, carrying
+from exabot.drawing.sliding import SlidingArt
+from exabot.drawing.table import TableArt
+from exabot.shapes import Image, Point
+from exabot_solver.board import Board, replay
+from exabot_solver.errors import InputError
+from exabot_solver.pancake.rules import Pancakes
+from exabot_solver.sliding.rules import Sliding
+from exabot_solver.solitaire.rules import Solitaire
+
+_FRAME_MS, _START_MS, _END_MS = 40, 1000, 2500
+_MOST_FRAMES = 500
+_LONGEST_SMOOTH_PLAN = _MOST_FRAMES // 4
+"""Motion in fewer than four frames only flickers, so longer plans jump from board to board."""
+_TABLE_SHOWN = layout.PLAY_AREA.grown(40)
+_TABLE_SCALE = 0.6
+_CAPTION_HEIGHT, _CAPTION_SIZE = 36, 15
+
+_Frames = Iterator[tuple[Image, int]]
+
+
+class _Style(NamedTuple):
+    at_rest: Callable[[Any], Image]
+    in_motion: Callable[[Any, Any, float], Image]
+    """Takes a board, a move, and how far the move has got."""
+    frames_a_move: int
+    pause_ms: int
+
+
+def solution_gif(board: Board[Any], moves: Sequence[Any]) -> bytes:
+    """Animate the moves from the board. Raises `InputError` if one breaks the rules."""
+    smooth = len(moves) <= _LONGEST_SMOOTH_PLAN
+    style = _style_for(board, smooth)
+    end = reduce(lambda position, move: position.apply(move), moves, board)
+    samples = [_captioned(style.at_rest(each), 0, len(moves)) for each in (board, end)]
+    start = samples[0], _START_MS
+    frames = _smooth_frames if smooth else _jumping_frames
+    return encode_gif(chain([start], frames(style, board, moves)), samples)
+
+
+def _style_for(board: Board[Any], smooth: bool) -> _Style:
+    match board:
+        case Solitaire():
+            width, height = (round(side * _TABLE_SCALE) for side in _TABLE_SHOWN[2:])
+            table = TableArt(width, height, _TABLE_SHOWN)
+            return _Style(
+                lambda board: table.draw(Scene.settled(board)),
+                lambda *moment: table.draw(carrying(*moment)),
+                frames_a_move=9,
+                pause_ms=160,
+            )
+        case Sliding():
+            tiles = SlidingArt(board)
+            return _Style(tiles.draw, tiles.draw, frames_a_move=5, pause_ms=60)
+        case Pancakes():
+            stack = PancakeArt(board, room_to_flip=smooth)
+            return _Style(stack.draw, stack.draw, frames_a_move=18, pause_ms=400)
+    raise InputError(f"a {board.puzzle} board cannot be drawn")
+
+
+def _smooth_frames(style: _Style, board: Board[Any], moves: Sequence[Any]) -> _Frames:
+    total = len(moves)
+    for number, move in enumerate(moves, 1):
+        frames = min(style.frames_a_move, _MOST_FRAMES // total)
+        for frame in range(1, frames):
+            yield _captioned(style.in_motion(board, move, frame / frames), number, total), _FRAME_MS
+        board = board.apply(move)
+        pause_ms = _END_MS if number == total else style.pause_ms
+        yield _captioned(style.at_rest(board), number, total), pause_ms
+
+
+def _jumping_frames(style: _Style, board: Board[Any], moves: Sequence[Any]) -> _Frames:
+    total = len(moves)
+    stride = math.ceil(total / _MOST_FRAMES)
+    pause_ms = _FRAME_MS * max(1, _MOST_FRAMES // total)
+    for number, after in enumerate(replay(board, moves), 1):
+        if number == total or number % stride == 0:
+            picture = _captioned(style.at_rest(after), number, total)
+            yield picture, _END_MS if number == total else pause_ms
+
+
+def _captioned(picture: Image, number: int, total: int) -> Image:
+    return np.vstack([picture, _caption(f"MOVE {number:,} OF {total:,}", picture.shape[1])])
+
+
+@lru_cache(maxsize=1)
+def _caption(text: str, width: int) -> Image:
+    canvas = Canvas(width, _CAPTION_HEIGHT, View(), SURROUND)
+    size = min(_CAPTION_SIZE, 0.9 * width / text_width(text, 1))
+    canvas.text(text, Point(width / 2, _CAPTION_HEIGHT / 3), size, layout.PAPER)
+    return canvas.image()
