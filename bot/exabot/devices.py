@@ -19,10 +19,18 @@ class Frame:
     region: Box
 
     def to_desktop(self, pixel: Point) -> Point:
-        units_per_pixel = self.region.width / self.image.shape[1]
-        return Point(
-            self.region.x + pixel.x * units_per_pixel, self.region.y + pixel.y * units_per_pixel
-        )
+        return Point(self.region.x + pixel.x / self._zoom, self.region.y + pixel.y / self._zoom)
+
+    def to_pixel(self, point: Point) -> Point:
+        return Point((point.x - self.region.x) * self._zoom, (point.y - self.region.y) * self._zoom)
+
+    def box_to_desktop(self, box: Box) -> Box:
+        x, y = self.to_desktop(Point(box.x, box.y))
+        return Box(x, y, box.width / self._zoom, box.height / self._zoom)
+
+    @property
+    def _zoom(self) -> float:
+        return float(self.image.shape[1] / self.region.width)
 
 
 class Screen(Protocol):

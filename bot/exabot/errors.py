@@ -17,3 +17,11 @@ class NotReadyError(RuntimeError):
 
 class StoppedError(Exception):
     """The user stopped the run. The message says how."""
+
+
+class StuckError(RuntimeError):
+    """A run cannot get any nearer to its wins. The message says why."""
+
+
+class GameOverError(StuckError):
+    """There is nothing left to play, through no fault of the bot."""

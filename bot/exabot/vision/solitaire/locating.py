@@ -58,9 +58,9 @@ DOWN_LANDMARKS = (
 )
 ACROSS_LANDMARKS = (
     Landmark(CELL_FRAME.x, BESIDE_HEADER, +1, 5),
-    Landmark(CELL_FRAME.right, BELOW_STRIPES, +1, 30),
+    Landmark(CELL_FRAME.right, BELOW_STRIPES, +1, 5),
     Landmark(PLAY_AREA.right, BELOW_STRIPES, -1, 8),
-    Landmark(PLAY_AREA.x, BELOW_STRIPES, +1, 12),
+    Landmark(PLAY_AREA.x, BELOW_STRIPES, +1, 16),
 )
 
 

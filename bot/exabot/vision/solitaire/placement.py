@@ -32,6 +32,9 @@ class Placement(NamedTuple):
     def point(self, point: Point) -> Point:
         return Point(self.across(point.x), self.down(point.y))
 
+    def layout_point(self, pixel: Point) -> Point:
+        return Point(self.across.layout_place(pixel.x), self.down.layout_place(pixel.y))
+
     def box(self, box: Box) -> Box:
         return Box.between(
             *self.point(Point(box.x, box.y)), *self.point(Point(box.right, box.bottom))

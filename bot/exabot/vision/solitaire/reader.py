@@ -45,8 +45,7 @@ def read_piles(image: Image, placement: Placement) -> Piles | None:
     try:
         cards = iter(name_cards(marks, len(locked)))
     except UnreadableError as error:
-        outlines = [LOCKED if pile in locked else ("",) * len(rows[pile]) for pile in PILES]
-        stray = surfaces.find_stray(outlines, STRAY_INK)
+        stray = surfaces.find_stray(list(map(len, rows)), STRAY_INK)
         where = f"; something lies on the table at {spot_name(stray)}" if stray else ""
         raise UnreadableError(f"{error}{where}") from None
     return tuple(

@@ -9,7 +9,6 @@ import numpy as np
 from exabot.layout import (
     BANNER,
     BOTTOM_BAR,
-    CARD_HEIGHT,
     CELL_FRAME,
     LOCKED_RISE,
     NEW_GAME,
@@ -20,8 +19,7 @@ from exabot.layout import (
 )
 from exabot.shapes import Box, Image, Point
 from exabot.vision.solitaire.placement import Levels, Placement
-from exabot_solver.solitaire.cards import Cards
-from exabot_solver.solitaire.rules import CELL, LOCKED
+from exabot_solver.solitaire.rules import CELL, COLUMNS
 
 # Brightness, as a share of the paper's.
 DARK, GOLD, LIGHT = (0.0, 0.3), (0.35, 0.75), (0.75, 1.1)
@@ -87,13 +85,13 @@ class Surfaces:
         return Slot.CARD_BACK if stands_alone else Slot.UNKNOWN
 
     def find_stray(
-        self, piles: Sequence[Cards], tolerance: int, ignore: Iterable[Box] = ()
+        self, heights: Sequence[int], tolerance: int, ignore: Iterable[Box] = ()
     ) -> Point | None:
-        """Where something lies on paper that these piles leave bare, by `tolerance` colour levels."""
+        """Where the paper round columns of these heights is off by `tolerance` colour levels."""
         felt = self._placement.cut(self._image, FELT, (FELT_STEP, FELT_STEP))
         felt = np.asarray(cv2.cvtColor(felt, cv2.COLOR_BGRA2BGR))
         bare = np.ones(felt.shape[:2], bool)
-        for box in (*ignore, CELL_FRAME.grown(4), *_footprints(piles)):
+        for box in (*ignore, CELL_FRAME.grown(4), *map(_footprint, range(COLUMNS), heights)):
             left, top, width, height = box.overlap(FELT).moved(-FELT.x, -FELT.y)
             rows = slice(round(top / FELT_STEP), round((top + height) / FELT_STEP))
             bare[rows, round(left / FELT_STEP) : round((left + width) / FELT_STEP)] = False
@@ -121,12 +119,7 @@ class Surfaces:
         return self._placement.cut_grey(self._image, box, step) / np.float32(self._paper)
 
 
-def _footprints(piles: Sequence[Cards]) -> list[Box]:
-    """The paper that each column takes up, with its shadow."""
-    boxes = []
-    for column, cards in enumerate(piles[:CELL]):
-        foot = card_box(column, 0)
-        top = foot.y - 4 - (LOCKED_RISE if cards == LOCKED else 0)
-        bottom = foot.y + ROW_PITCH * max(0, len(cards) - 1) + CARD_HEIGHT + 8
-        boxes.append(Box.between(foot.x - 7, top, foot.right + 3, bottom))
-    return boxes
+def _footprint(column: int, cards: int) -> Box:
+    """The paper that a column can take up, with its shadow."""
+    foot, last = card_box(column, 0), card_box(column, max(0, cards - 1))
+    return Box.between(foot.x - 7, foot.y - LOCKED_RISE - 4, foot.right + 3, last.bottom + 8)

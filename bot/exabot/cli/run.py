@@ -1,0 +1,91 @@
+"""`exabot run`: find the game on screen and win it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from exabot.cli.console import count, note, say, say_json
+from exabot.cli.exits import ExitCode
+from exabot.cli.plans import solution_json
+from exabot.cli.progress import ProgressDisplay
+from exabot.cli.scoreboard import Scoreboard
+from exabot.cli.solve import _print_outcome, _print_plan
+from exabot.desktop import open_desktop, open_screen, stop_on_signals
+from exabot.devices import Clock, Mouse, Screen, SystemClock
+from exabot.errors import StuckError
+from exabot.play.glance import glance
+from exabot.play.session import Order, play
+from exabot.play.tally import Tally
+from exabot.shapes import Box
+from exabot_solver import Solitaire, solve
+from exabot_solver.sliding.rules import Goal
+
+
+def run(
+    *,
+    games: int,
+    dry_run: bool,
+    monitor: int | None,
+    region: Box | None,
+    wait: float,
+    puzzle: str | None,
+    goal: Goal,
+    pace: float,
+    as_json: bool,
+) -> int:
+    clock = SystemClock()
+    with summarised(clock, as_json=as_json) as (tally, extras):
+        order = Order(games, puzzle or Solitaire.puzzle, goal, wait, pace)
+        looking = f"Looking for the game, for up to {wait:g} s."
+        if dry_run:
+            with open_screen(monitor, region) as screen:
+                note(looking)
+                board = glance(screen, clock, order.puzzle, wait, goal).board
+            return _show_plan(board, extras if as_json else None)
+        with open_desktop(monitor, region) as (screen, mouse):
+            note(f"{looking} Once it plays, move the mouse to stop it.")
+            return play_with_scoreboard(order, screen, mouse, clock, tally)
+
+
+def play_with_scoreboard(
+    order: Order, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally
+) -> int:
+    try:
+        with Scoreboard(order.games, tally, clock) as scoreboard:
+            play(order, screen, mouse, clock, tally, scoreboard)
+    except StuckError as error:
+        note(str(error))
+        return ExitCode.FELL_SHORT
+    return ExitCode.DONE
+
+
+@contextmanager
+def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, dict[str, Any]]]:
+    """A tally, and further JSON fields, to be printed however the block ends."""
+    tally, started = Tally(), clock.now()
+    extras: dict[str, Any] = {}
+    try:
+        with stop_on_signals():
+            yield tally, extras
+    finally:
+        seconds = clock.now() - started
+        if as_json:
+            say_json(vars(tally) | {"seconds": round(seconds, 1)} | extras)
+        else:
+            figures = [count(tally.wins, "win"), count(tally.redeals, "redeal")]
+            figures += [count(tally.moves, "move"), f"{tally.retries:,} retried"]
+            say(f"{', '.join(figures)}, in {seconds:.1f} s.")
+
+
+def _show_plan(board: Any, extras: dict[str, Any] | None) -> int:
+    if board is None:
+        note("The win banner is showing, so a run would begin with NEW GAME.")
+        return ExitCode.DONE
+    with ProgressDisplay() as display:
+        solution = solve(board, on_progress=display.update)
+    if extras is None:
+        _print_plan(board, solution, steps=False)
+        _print_outcome(solution)
+    else:
+        extras.update(board=board.to_json(), plan=solution_json(board.puzzle, solution))
+    return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
