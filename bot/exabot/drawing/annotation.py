@@ -6,7 +6,6 @@ from exabot.drawing.canvas import Canvas, text_width
 from exabot.shapes import Box, Image
 from exabot.vision.reading import Label, Reading
 
-# None of the puzzles is usually drawn in this blue.
 _BLUE = (0, 84, 220)
 _WHITE = (255, 255, 255)
 _SMALLEST_TAG = 10
@@ -20,12 +19,12 @@ def annotate(image: Image, reading: Reading[Any]) -> Image:
     area = reading.area
     thickness = max(1, round(max(area.width, area.height) / 600))
     canvas.outline(area, _BLUE, 2 * thickness)
+    title = "won" if reading.board is None else reading.board.puzzle
+    _paint_tag(canvas, title, _title_tag(title, area))
     for label in reading.labels:
         canvas.outline(label.box, _BLUE, thickness)
     for label in reading.labels:
         _paint_tag(canvas, label.text, _label_tag(label))
-    title = "won" if reading.board is None else reading.board.puzzle
-    _paint_tag(canvas, title, _title_tag(title, area))
     return canvas.image()
 
 

@@ -11,7 +11,6 @@ from exabot.practice.table import DEAL_SECONDS, PracticeTable
 from exabot.practice.window import Pair, TableWindow
 
 _SIDES = range(100, 8193)
-_NOT_READY_EXIT_CODE = 3
 
 
 def size(text: str) -> Pair:
@@ -49,7 +48,7 @@ def main() -> None:
     try:
         window = TableWindow(table, options.size, options.at)
     except NotReadyError as error:
-        parser.exit(_NOT_READY_EXIT_CODE, f"{error}\n")
+        raise SystemExit(error) from None
     window.run(on_shown=lambda: print(READY, flush=True))
 
 

@@ -29,6 +29,7 @@ _SDL_HINTS = {
     # Real pixels: Windows would stretch and blur the window of an unaware program.
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_VIDEO_X11_WMCLASS": "exabot",
 }
 
 
