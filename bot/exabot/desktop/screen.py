@@ -47,8 +47,10 @@ class RealScreen:
 
     def areas(self) -> list[Box]:
         # mss lists the monitors only once, but a game may change the resolution as it starts.
-        self.close()
+        # The old connection goes last, since an X server may reset when it has no client.
+        outdated = self._capture
         self._connect()
+        _disconnect(outdated)
         if self._monitor is not None and not 1 <= self._monitor <= len(self.monitors):
             raise InputError(f"There is no monitor {self._monitor}. Found {self.describe()}.")
         if self._region is not None:
@@ -76,11 +78,7 @@ class RealScreen:
         )
 
     def close(self) -> None:
-        from mss import ScreenShotError
-
-        # A display that has gone away needs no goodbye.
-        with suppress(ScreenShotError):
-            self._capture.close()
+        _disconnect(self._capture)
 
     def _connect(self) -> None:
         import mss
@@ -129,6 +127,14 @@ def _explained(fault: str) -> Iterator[None]:
             advice = x11.LIBRARY_ADVICE if "libxcb" in str(error) else x11.display_advice()
         cause = str(error) or "no answer"
         raise NotReadyError(f"{fault} ({cause}).\n{advice}") from error
+
+
+def _disconnect(capture: "MSS") -> None:
+    from mss import ScreenShotError
+
+    # A display that has gone away needs no goodbye.
+    with suppress(ScreenShotError):
+        capture.close()
 
 
 def _primacy(monitor: "Monitor") -> tuple[bool, bool]:
