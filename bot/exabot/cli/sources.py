@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from exabot.cli.console import note
 from exabot.files import FORMAT_NAMES, PICTURE_SUFFIXES, check_output, open_input, picture_format
-from exabot_solver import InputError, Sliding
+from exabot_solver import InputError, Sliding, Solitaire
 from exabot_solver.board import Board
 from exabot_solver.sliding.rules import Goal
 from exabot_solver.text import parse_board
@@ -73,7 +73,7 @@ def board_from_screen(
     with open_screen(monitor, region) as screen:
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")
-        reading = glance(screen, SystemClock(), puzzle=puzzle or "solitaire", wait=wait)
+        reading = glance(screen, SystemClock(), puzzle or Solitaire.puzzle, wait)
     return _with_goal(reading.board, goal)
 
 

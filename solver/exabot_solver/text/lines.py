@@ -20,6 +20,7 @@ _RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
 _LONGEST_QUOTE = 30
+_MOST_TITLE_LINES = 10
 
 
 class Line(NamedTuple):
@@ -73,10 +74,11 @@ def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], object]) -
 
     Anything else is a row, so that a mistyped first row is reported and never dropped.
     """
-    for count, line in enumerate(lines[:-1]):
+    candidates = lines[:-1][:_MOST_TITLE_LINES]
+    for count, line in enumerate(candidates):
         tokens = [token for token in line.tokens if token != "/"]
         foreign = [token for token in tokens if not all(map(belongs, token.split("/")))]
         foreign += [token for token in tokens if re.fullmatch(r"\d+/\d+/\d+", token)]
         if 2 * len(foreign) < len(tokens) or not any(map(_WORDING.search, foreign)):
             return count
-    return len(lines) - 1
+    return len(candidates)

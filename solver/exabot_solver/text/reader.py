@@ -23,6 +23,7 @@ from exabot_solver.text.records import read_record
 ParsedBoard = Solitaire | Sliding | Pancakes
 
 _PUZZLES = (Solitaire.puzzle, Sliding.puzzle, Pancakes.puzzle)
+_MOST_TOKENS = 10_000
 _JSON_START = re.compile(r"""^[ \t\ufeff]*(\{\s*["'][^"'\n]*["']\s*:)""", re.MULTILINE)
 _NAMES_A_STACK = re.compile("pancake|stack", re.IGNORECASE)
 
@@ -70,6 +71,11 @@ def _parse(raw: str | bytes, number: int, puzzle: str | None, goal: Goal) -> Par
         return read_record(rest, number + above.count("\n"), puzzle, goal)
     if not (lines := split_lines(text, number)):
         return None
+    if sum(len(line.tokens) for line in lines[: _MOST_TOKENS + 1]) > _MOST_TOKENS:
+        raise InputError(
+            f"the text is too long: no board has over {_MOST_TOKENS:,} numbers or cards; "
+            "for one board a line, use --batch"
+        )
 
     puzzle = puzzle or (Solitaire.puzzle if _names_cards(lines) else None)
     belongs = belongs_to_solitaire if puzzle == Solitaire.puzzle else belongs_to_grid

@@ -1,4 +1,4 @@
-"""`exabot hint`, `stats`, `play` and `doctor`."""
+"""`exabot hint`, `stats` and `play`."""
 
 import re
 

@@ -16,6 +16,8 @@ FAULTS = {
     "punctuation": ("[ ]", "no board"),
     "binary": (b"GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff", "not text"),
     "too long": (b"1 " * MOST_TEXT_BYTES, "at most 1,000,000 bytes"),
+    "too many tokens": ("1\n" * 10_001, "10,000"),
+    "prose": ("Dear reader,\n" * 20 + "42", "line 11", "'dear'"),
     "code page": ("3 é 2".encode("cp1252"), "line 1", "UTF-8"),
     "cut-off list": ("[3, 1, 2", "line 1", "brackets"),
     "no such card": (DEAL.replace("r7", "r11", 1), "line 2", "'r11'", "missing: r7"),
