@@ -15,12 +15,6 @@ if TYPE_CHECKING:
 
 # Control codes, but for the line feed, and the marks that reorder the text around them.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-# Windows reports a closed pipe as an invalid argument.
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
-
-
-class PipeClosedError(Exception):
-    """Whoever read the output has left, as `head` does."""
 
 
 def prepare_streams() -> None:
@@ -28,6 +22,10 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
 
 
 def plain(text: str) -> str:
@@ -46,7 +44,7 @@ def say_json(record: Mapping[str, object]) -> None:
 
 def note(text: str) -> None:
     """Print a message that is not part of the result. Work goes on if nobody is there to read."""
-    with suppress(PipeClosedError, OSError):
+    with suppress(OSError):
         _write(sys.stderr, plain(text) + "\n")
 
 
@@ -61,6 +59,11 @@ def rich_console(*, stderr: bool) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def discard(stream: TextIO) -> None:
+    """Give up on a broken stream, or Python would complain of it once more as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _write(stream: TextIO | None, text: str) -> None:
     if stream is None:
         return
@@ -68,8 +71,8 @@ def _write(stream: TextIO | None, text: str) -> None:
         stream.write(text)
         stream.flush()
     except OSError as error:
-        # Python flushes again as it exits, and would complain of the same fault.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if error.errno in _CLOSED_PIPE:
-            raise PipeClosedError from error
+        discard(stream)
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError from error
         raise

@@ -12,10 +12,10 @@ from typing import Any
 import typer
 
 from exabot.cli.app import app
-from exabot.cli.console import PipeClosedError, note, prepare_streams, say_json
+from exabot.cli.console import discard, note, prepare_streams, say_json
 from exabot.cli.exits import ExitCode
 
-# Typer exports no name for this class, and only some of its versions take it from Click.
+# Typer exports no name for this class, the base of all its usage errors.
 _UsageError: Any = typer.BadParameter.__base__
 _PRINT_THEIR_OWN_JSON = ("run", "demo")
 
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(map(_as_meant, sys.argv[1:] if arguments is None else arguments)) or ["--help"]
     flags = set(takewhile("--".__ne__, words))
     prepare_streams()
-    # Nothing here gains from BLAS threads, and each reserves memory that a capped process lacks.
+    # Each BLAS thread reserves memory, so under a cap NumPy could fail even to load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     context = None
@@ -35,7 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(command.invoke(context))
     except typer.Exit as end:
         return end.exit_code
-    except PipeClosedError:
+    except BrokenPipeError:
+        discard(sys.stdout)
         return ExitCode.PIPE_CLOSED
     except (Exception, KeyboardInterrupt) as error:
         if "--debug" in flags:
@@ -47,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif context and context.invoked_subcommand in _PRINT_THEIR_OWN_JSON:
             return code
         if "--json" in flags:
-            with suppress(PipeClosedError, OSError):
+            with suppress(OSError):
                 say_json({"status": "error", "error": message})
         return code
 

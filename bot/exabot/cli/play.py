@@ -4,7 +4,7 @@ import random
 import sys
 import unicodedata
 
-from exabot.cli.console import count, say
+from exabot.cli.console import count, is_terminal, say
 from exabot.cli.exits import ExitCode
 from exabot.cli.steps import BoardPrinter
 from exabot_solver import Pancakes, solve
@@ -59,7 +59,7 @@ def _ask(question: str) -> str | None:
     say(question, end="")
     # As bytes, so that no key of any keyboard can fail to decode.
     line = sys.stdin.buffer.readline() if sys.stdin else b""
-    if not line or not sys.stdin.isatty():
+    if not line or not is_terminal(sys.stdin):
         say()
     answer = unicodedata.normalize("NFKC", line.decode("utf-8-sig", "replace"))
     return answer.strip().lower() if line else None

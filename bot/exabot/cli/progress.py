@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from exabot.cli.console import note, rich_console
+from exabot.cli.console import is_terminal, note, rich_console
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class ProgressDisplay:
     def __init__(self, now: Callable[[], float] = monotonic) -> None:
         self._now = now
         self._quiet_since = now()
-        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._on_terminal = is_terminal(sys.stderr)
         self._bar: Bar | None = None
 
     def __enter__(self) -> Self:

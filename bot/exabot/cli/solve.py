@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from exabot.cli.console import count, note, say, say_json
+from exabot.cli.console import count, is_terminal, note, say, say_json
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import describe_move, solution_json, verdict
 from exabot.cli.progress import ProgressDisplay
@@ -124,7 +124,7 @@ def _answer_line(
         moves = ", ".join(map(str, solution.moves))
         words = f"{verdict(solution)} {f'Moves: {moves}' if moves else solution.explanation}"
 
-    if sys.stdout.isatty():
+    if is_terminal(sys.stdout):
         display.clear()
     if request.as_json:
         say_json(record | {"line": line})
