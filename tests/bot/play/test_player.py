@@ -1,0 +1,282 @@
+"""The playing loop against the practice table, in memory and on virtual time."""
+
+import re
+from itertools import repeat
+from pathlib import Path
+
+import pytest
+
+from exabot.devices import Frame
+from exabot.drawing.scene import Scene, lifted
+from exabot.errors import NotReadyError, StoppedError, StuckError
+from exabot.layout import GRIP, NEW_GAME
+from exabot.pictures import load_picture
+from exabot.play import player
+from exabot.play.tally import Tally
+from exabot.practice.table import Hand
+from exabot.shapes import Box, Point
+from exabot.vision.solitaire import read_solitaire
+from exabot_solver import solve
+from exabot_solver.solitaire.rules import LOCKED
+from exabot_solver.text import parse_board
+from tests.support.faulty_game import FaultyDesktop, FaultyTable, Run
+from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
+
+SHORT = endgame(1, 6)
+WON = played(SHORT, solve(SHORT).moves)
+
+
+def always(_):
+    return True
+
+
+def on_turns(*turns):
+    return lambda turn: turn in turns
+
+
+def desktop_with(*deals, **faults):
+    return FaultyDesktop(FaultyTable(deals, **faults))
+
+
+def just_before_the_split():
+    board = NEEDS_A_SPLIT
+    for move in solve(board).moves:
+        if board.splits_run(move):
+            return board
+        board = board.apply(move)
+    raise AssertionError("the plan splits nothing")
+
+
+@pytest.fixture(autouse=True)
+def reports(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_log_dir", lambda *_, **__: str(tmp_path))
+    return tmp_path
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(player, "PATIENCE", 5)
+
+
+def test_it_wins_in_the_fewest_moves_and_leaves_the_last_win_on_screen():
+    desktop = desktop_with(SHORT, deal(2), deal(3))
+    assert Run(desktop, games=2).play() == Tally(wins=2, moves=6 + len(solve(deal(2)).moves))
+    assert (desktop.table.wins, desktop.table.board.won, desktop.down) == (2, True, False)
+
+
+@pytest.mark.parametrize("fault", ["swallow_click", "lose_grab", "lose_drop"])
+def test_a_lost_event_is_made_again(fault):
+    desktop = desktop_with(SHORT, **{fault: on_turns(1, 4, 8)})
+    assert Run(desktop).play() == Tally(wins=1, moves=6, retries=3)
+    assert desktop.table.log["move"] == 6
+
+
+def test_a_card_that_lands_elsewhere_is_planned_for():
+    desktop = desktop_with(endgame(1, 10), land_elsewhere=on_turns(1))
+    tally = Run(desktop).play()
+    assert (tally.wins, tally.retries, tally.moves) == (1, 1, desktop.table.log["move"])
+
+
+def test_a_missed_new_game_is_clicked_again():
+    desktop = desktop_with(SHORT, SHORT, miss_new_game=on_turns(1))
+    assert Run(desktop, games=2).play() == Tally(wins=2, moves=12, retries=1)
+    assert (desktop.table.wins, desktop.table.log["abandoned"]) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    "slowness",
+    [{"fps": 20, "lag": 5}, {"stalls": 2}, {"stalls": 1, "stall_seconds": 1.6, "lag": 3}],
+    ids=str,
+)
+def test_a_slow_game_makes_no_unplanned_move(slowness):
+    desktop = FaultyDesktop(FaultyTable([endgame(4, 14)]), **slowness)
+    assert Run(desktop).play().wins == 1
+    assert desktop.table.log["move"] == 14
+
+
+@pytest.mark.parametrize("need", ["needs_hover", "needs_pause_before_drop"])
+def test_the_pace_settles_on_what_the_game_needs(need):
+    tally = Run(desktop_with(deal(2), **{need: always})).play()
+    assert tally.wins == 1
+    assert 1 <= tally.retries <= 3
+
+
+def test_a_fixed_pace_is_kept():
+    desktop = desktop_with(SHORT)
+    assert Run(desktop, least_gap=0.2).play().wins == 1
+    assert desktop.now() > 6 * 4 * 0.2
+
+
+def test_a_start_during_the_deal_waits_for_it():
+    desktop = desktop_with(WON, SHORT)
+    desktop.table.new_game()
+    assert Run(desktop).play() == Tally(wins=1, moves=6)
+
+
+def test_a_banner_at_the_start_is_not_our_win():
+    desktop = desktop_with(WON, SHORT)
+    assert Run(desktop).play() == Tally(wins=1, moves=6)
+
+
+@pytest.mark.parametrize("window", [Box(304, 150, 1366, 768), Box(40, 30, 1800, 1013)])
+def test_it_follows_a_window_that_is_moved_or_resized(window):
+    desktop = FaultyDesktop(FaultyTable([SHORT]), size=(1920, 1080))
+    desktop.window = Box(300, 150, 1366, 768)
+    desktop.after_move(3, lambda: setattr(desktop, "window", window))
+    assert Run(desktop).play() == Tally(wins=1, moves=6)
+
+
+def test_it_plays_on_a_retina_monitor_left_of_the_primary():
+    class Retina(FaultyDesktop):
+        def areas(self):
+            return [Box(0, 0, 400, 300), Box(-800, -100, 800, 450)]
+
+        def grab(self, region):
+            if region.x >= 0:
+                return Frame(self.compose()[:300, :200], region)
+            frame = super().grab(Box(*(2 * side for side in region.moved(800, 100))))
+            return Frame(frame.image, Box(*(side / 2 for side in frame.region)).moved(-800, -100))
+
+        def move(self, point):
+            super().move(Point(2 * round(point.x + 800), 2 * round(point.y + 100)))
+
+        def position(self):
+            return Point(self.pointer.x / 2 - 800, self.pointer.y / 2 - 100)
+
+    assert Run(Retina(FaultyTable([SHORT]), size=(1600, 900))).play() == Tally(wins=1, moves=6)
+
+
+@pytest.mark.parametrize(
+    ("moves", "cover"),
+    [
+        (3, Box(700, 400, 500, 300)),
+        (3, Box(0, 0, 1920, 1080)),
+        (3, Box(800, 790, 200, 60)),
+        (3, Box(*NEW_GAME).grown(3)),
+        (6, Box(*NEW_GAME).grown(3)),
+        (6, Box(600, 380, 300, 100)),
+    ],
+)
+def test_it_clicks_nothing_while_the_table_is_covered(moves, cover):
+    desktop = desktop_with(SHORT, SHORT)
+    desktop.after_move(moves, lambda: desktop.cover_for(3, cover))
+    run = Run(desktop, games=2)
+    assert run.play() == Tally(wins=2, moves=12)
+    assert desktop.presses_while_covered == 0
+    assert run.waits
+
+
+def test_a_lost_deal_is_announced_and_dealt_again():
+    run = Run(desktop_with(UNWINNABLE, SHORT))
+    assert run.play() == Tally(wins=1, redeals=1, moves=6)
+    assert "could not be won" in run.news[0]
+
+
+def test_a_split_is_played_where_the_game_allows_it_even_after_lost_grabs():
+    desktop = desktop_with(just_before_the_split(), SHORT, lose_grab=on_turns(1, 2, 3, 5))
+    assert Run(desktop).play().wins == 1
+    assert desktop.table.log["abandoned"] == 0
+
+
+def test_a_deal_that_needs_a_refused_split_is_dealt_again():
+    desktop = desktop_with(just_before_the_split(), SHORT, refuse_split=always)
+    tally = Run(desktop).play()
+    assert (tally.wins, tally.redeals) == (1, 1)
+
+
+def test_a_dead_mouse_is_not_taken_for_a_refused_split(impatient):
+    desktop = desktop_with(just_before_the_split(), SHORT, lose_grab=always)
+    with pytest.raises(StuckError, match="does not follow the mouse"):
+        Run(desktop).play()
+    assert desktop.table.log["abandoned"] == 0
+
+
+def test_with_no_progress_it_stops_and_saves_what_it_saw(impatient):
+    desktop = desktop_with(SHORT, lose_drop=always)
+    with pytest.raises(StuckError, match="No progress") as stop:
+        Run(desktop).play()
+    picture, text = map(Path, re.findall(r"^  (.+)$", str(stop.value), re.MULTILINE))
+    assert parse_board(text.read_bytes()) == SHORT
+    assert read_solitaire(load_picture(picture)).board == SHORT
+    assert not desktop.down
+
+
+def test_a_board_that_cannot_be_read_is_never_dealt_again(impatient):
+    desktop = desktop_with(deal(2), SHORT)
+    desktop.cover_for(1000, Box(500, 490, 40, 25))
+    with pytest.raises(StuckError, match="column 2, row 2 is hidden"):
+        Run(desktop).play()
+    assert desktop.presses == 0
+
+
+def test_endless_lost_deals_end_the_run(monkeypatch):
+    monkeypatch.setattr(player, "MOST_LOSSES_IN_A_ROW", 2)
+    other = played(UNWINNABLE, UNWINNABLE.legal_moves()[:1])
+    with pytest.raises(StuckError, match="2 deals in a row"):
+        Run(desktop_with(UNWINNABLE, other, UNWINNABLE, SHORT)).play()
+
+
+@pytest.mark.parametrize("while_dragging", [True, False])
+def test_it_lets_go_when_the_user_takes_the_mouse(while_dragging):
+    desktop, taken = desktop_with(SHORT), []
+
+    def take():
+        desktop.pointer = Point(desktop.pointer.x + 20, desktop.pointer.y - 20)
+        taken.append(desktop.now())
+
+    desktop.when(lambda: desktop.table.log["move"] and desktop.down == while_dragging, take)
+    with pytest.raises(StoppedError, match="moved the mouse"):
+        Run(desktop).play()
+    assert not desktop.down
+    assert desktop.now() - taken[0] < 0.1
+
+
+def test_it_waits_for_a_user_who_is_still_switching_windows():
+    desktop = desktop_with(SHORT)
+    for turn in range(20):
+        desktop.when(
+            lambda turn=turn: desktop.now() > turn / 10,
+            lambda turn=turn: setattr(desktop, "pointer", Point(30 + 10 * turn, 20)),
+        )
+    assert Run(desktop).play().wins == 1
+
+
+def test_it_never_presses_where_the_pointer_did_not_arrive():
+    desktop = desktop_with(SHORT)
+    desktop.move = lambda point: None
+    with pytest.raises(NotReadyError, match="pointer does not go"):
+        Run(desktop).play()
+    assert desktop.presses == 0
+
+
+@pytest.mark.parametrize(("grey", "words"), [(90, "no solitaire table"), (0, "black")])
+def test_with_no_game_in_view_it_says_what_it_saw(grey, words):
+    desktop = FaultyDesktop(FaultyTable(repeat(SHORT)))
+    desktop.cover_for(1000, Box(0, 0, 1921, 1080), grey)
+    with pytest.raises(NotReadyError, match=words):
+        Run(desktop, wait=2).play()
+    assert desktop.now() == pytest.approx(2, abs=0.1)
+
+
+def test_four_of_a_suit_that_the_game_did_not_lock_are_moved_to_lock_them():
+    column = WON.columns.index(LOCKED)
+
+    class LocksOnlyOnADrop(FaultyTable):
+        def scene(self, now):
+            if self.wins:
+                return super().scene(now)
+            piles = (*WON.piles[:column], ("s",) * 4, *WON.piles[column + 1 :])
+            if hand := self.hand:
+                return Scene(lifted(piles, column, hand.cards), (self._held(hand),))
+            return Scene(piles)
+
+        def press(self):
+            if self.card_under_pointer() == (column, 0):
+                self.hand = Hand(column, ("s",) * 4, GRIP)
+
+        def drop(self, hand, target):
+            self.hand, self.wins = None, int(target == WON.columns.index(()))
+
+    desktop = FaultyDesktop(LocksOnlyOnADrop([WON]))
+    assert Run(desktop).play() == Tally(wins=1, moves=1)
+    assert desktop.table.wins == 1

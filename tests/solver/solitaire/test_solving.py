@@ -1,0 +1,76 @@
+import pytest
+
+from exabot_solver import Solitaire, solve
+from exabot_solver.board import replay
+from exabot_solver.search import Budget
+from exabot_solver.solitaire.advice import advise
+from exabot_solver.solitaire.solving import shortest_win
+from exabot_solver.solitaire.stats import DealStats, deal_stats
+from tests.support.positions import known_positions
+from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
+
+
+def splits_in(board, moves):
+    return sum(map(Solitaire.splits_run, [board, *replay(board, moves)], moves))
+
+
+def wins_within(board, moves):
+    """Exhaustive search on the plain rules."""
+    layer = {board}
+    for _ in range(moves):
+        layer = {old.apply(move) for old in layer for move in old.legal_moves()}
+        if any(position.won for position in layer):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("name", ["solitaire-special.txt", "solitaire-1000.txt"])
+def test_every_known_length_is_matched(reference_data, name):
+    for text, length in known_positions(reference_data / "positions" / name):
+        solution = solve(Solitaire.dealt(text.split()))
+        assert (len(solution.moves) if solution.optimal else solution.status) == (
+            length or "unsolvable"
+        ), text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_shorter_win_exists_under_the_plain_rules(seed):
+    board = endgame(seed, 4)
+    moves = solve(board).moves
+    assert played(board, moves).won
+    assert not wins_within(board, len(moves) - 1)
+
+
+def test_a_run_is_split_only_when_it_pays():
+    assert not any(splits_in(deal(seed), solve(deal(seed)).moves) for seed in range(30))
+    assert splits_in(NEEDS_A_SPLIT, solve(NEEDS_A_SPLIT).moves)
+    assert shortest_win(NEEDS_A_SPLIT, Budget(), split_runs=False).status == "unsolvable"
+
+
+def test_running_out_of_budget_is_not_a_proof():
+    assert solve(UNWINNABLE).status == "unsolvable"
+    assert solve(UNWINNABLE, timeout=0).status == "unknown"
+    assert shortest_win(deal(1), Budget(memory=1000)).status == "unknown"
+
+
+def test_a_won_board_needs_no_moves():
+    solution = solve(played(deal(1), solve(deal(1)).moves))
+    assert (solution.moves, solution.optimal) == ((), True)
+
+
+def test_advice_judges_every_move():
+    advice = advise(NEEDS_A_SPLIT, Budget())
+    assert sorted([*advice.safe, *advice.losing]) == sorted(NEEDS_A_SPLIT.legal_moves())
+    assert next(iter(advice.safe.items())) == (advice.solution.moves[0], 36)
+    assert solve(NEEDS_A_SPLIT.apply(advice.losing[0])).status == "unsolvable"
+
+
+def test_deal_statistics_count_every_winnable_deal():
+    stats = deal_stats(20, seed=1)
+    assert stats.winnable == 20
+    assert 29 < stats.mean_length < 33
+
+
+def test_the_interval_is_wilsons():
+    assert DealStats(100, {30: 50}).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert DealStats(10, {30: 10}).interval == pytest.approx((0.7225, 1), abs=1e-4)
