@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.pancake.space import PancakeSpace, PromisingFlips, sizes_of
@@ -10,45 +11,41 @@ from exabot_solver.search import Budget, beam, ida_star
 from exabot_solver.search.best import Best, proof_budget
 from exabot_solver.solution import Solution
 
-NARROW_BEAM = 32
-WIDEST_BEAM = 8192
-BEAM_EFFORT = 200_000_000
-"""A beam's cost is its width times the square of the stack's height."""
-FLIPS_FOR_EACH_STATE = 3
-
+FLIPS_FOR_EACH_STATE = 2
 TALLEST_PROOF = 64
-PROOF_BATCH = 512
-QUICK_PROOF_EFFORT = 500_000
-PROOF_EFFORT = 30_000_000
+PROOF_BATCH = 2048
+
+
+class Effort(NamedTuple):
+    """One round of search: a beam, then an attempt at proof."""
+
+    widest_beam: int
+    beam_work: int
+    """The most for the beam's width times the square of the stack's height."""
+    proof_positions: int
+
+
+FIRST_ROUND = Effort(384, 20_000_000, 500_000)
+SECOND_ROUND = Effort(8192, 300_000_000, 40_000_000)
 
 
 def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
     """Start from the naive plan, shorten it with beams, and prove it if the stack is low enough."""
     sizes = sizes_of(board)
     space = PancakeSpace(sizes)
-    best = Best(follow(naive, sizes), _gaps(space))
-
-    def shorten(width: int) -> None:
+    best = Best(follow(naive, sizes), space.least_moves)
+    for effort, allowance in ((FIRST_ROUND, Budget.part), (SECOND_ROUND, proof_budget)):
+        width = min(effort.widest_beam, effort.beam_work // len(sizes) ** 2)
         best.improve(beam, PromisingFlips(sizes, FLIPS_FOR_EACH_STATE * width), budget, width=width)
-
-    def prove(allowance: Budget) -> None:
         if len(sizes) <= TALLEST_PROOF:
-            best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=PROOF_BATCH)
-
-    shorten(NARROW_BEAM)
-    prove(budget.part(QUICK_PROOF_EFFORT))
-    shorten(min(WIDEST_BEAM, BEAM_EFFORT // len(sizes) ** 2))
-    prove(proof_budget(budget, PROOF_EFFORT))
+            part = allowance(budget, effort.proof_positions)
+            best.improve(ida_star, space, part, at_least=best.lower_bound, batch=PROOF_BATCH)
     return best.solution(budget)
 
 
 def by_strategy(strategy: Strategy, board: Pancakes, budget: Budget) -> Solution[int]:
     sizes = sizes_of(board)
-    return Solution("solved", tuple(follow(strategy, sizes)), _gaps(PancakeSpace(sizes)))
-
-
-def _gaps(space: PancakeSpace) -> int:
-    return int(space.bound(space.start)[0])
+    return Solution("solved", tuple(follow(strategy, sizes)), PancakeSpace(sizes).least_moves)
 
 
 METHODS: dict[str, Callable[[Pancakes, Budget], Solution[int]]] = {

@@ -15,6 +15,7 @@ from exabot_solver.search.space import Children, Integers, Space, States
 Flags = NDArray[np.bool_]
 
 GAP_WEIGHT = 4
+"""In a guess, one gap is as bad as this many blocks."""
 
 
 def sizes_of(board: Pancakes) -> list[int]:
@@ -69,7 +70,7 @@ class PancakeSpace(Space):
         return _count(steps > 0) - _count(meets_next[:, :-1])
 
     def guess(self, states: States) -> Integers:
-        """The gaps, and among equals the most lone pancakes: those can be joined either way up."""
+        """Few gaps, and few blocks of joined pancakes: a lone one can be joined on either side."""
         apart = _steps(states) > (0 if self._has_equals else 1)
         blocks = _count(apart[:, 1:] & ~apart[:, :-1])
         gaps = self.bound(states)

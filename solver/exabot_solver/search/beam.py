@@ -18,7 +18,7 @@ def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) 
 
     It proves nothing beyond the start's bound. `expand` gets its states best first.
     """
-    bound = int(space.bound(space.start)[0])
+    bound = space.least_moves
     if bound == 0 < below:
         return Outcome([], 0)
     states = space.start

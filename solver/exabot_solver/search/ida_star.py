@@ -24,7 +24,7 @@ def ida_star(
     It starts from the bound, or from `at_least` if more is already proved. Give a `stride` of 2
     if that length has the parity of every plan. With no plan, only `below` or the budget ends it.
     """
-    bound = int(space.bound(space.start)[0])
+    bound = space.least_moves
     if bound == 0 < below:
         return Outcome([], 0)
     for length in range(max(bound, at_least), below, stride):
@@ -59,14 +59,15 @@ def _try_length(space: Space, budget: Budget, length: int, batch: int) -> Outcom
 
         limit = length - len(path)
         children = space.expand(states, limit)
-        bounds, keys = space.bound(children.states), space.key(children.states)
-        if not bounds.all():
-            return Outcome(_trace(path, children, int(bounds.argmin())), length)
+        keys = space.key(children.states)
         came_from = level.parent_keys.take(level.children.parents[level.batch])
-        kept = np.flatnonzero((bounds <= limit) & (keys != came_from.take(children.parents)))
-        kept = kept.take(distinct(keys.take(kept)))
-        if len(kept) > batch:
-            kept = kept.take(bounds.take(kept).argsort(kind="stable"))
+        onward = np.flatnonzero(keys != came_from.take(children.parents))
+        onward = onward.take(distinct(keys.take(onward)))
+        bounds = space.bound(children.states.take(onward, axis=0))
+        if not bounds.all():
+            return Outcome(_trace(path, children, onward[bounds.argmin()]), length)
+        nearest_first = bounds.argsort(kind="stable")[: np.count_nonzero(bounds <= limit)]
+        kept = onward.take(nearest_first)
         path.append(_Level(children.take(kept), space.key(states), unopened))
         held += path[-1].children.nbytes
     return None

@@ -30,7 +30,7 @@ class Children(NamedTuple):
 
     def take(self, places: Integers) -> "Children":
         """Only the children at these places."""
-        return Children(*(part.take(places, axis=0) for part in self))
+        return Children(*[part.take(places, axis=0) for part in self])
 
 
 class Space(ABC):
@@ -47,8 +47,13 @@ class Space(ABC):
     def bound(self, states: States) -> Integers:
         """The least number of moves that each state can need; zero exactly when it is won."""
 
+    @property
+    def least_moves(self) -> int:
+        """The bound of the start."""
+        return int(self.bound(self.start)[0])
+
     def guess(self, states: States) -> Integers:
-        """Which states to try first, lowest first; zero exactly when won. It proves nothing."""
+        """How a beam ranks the states, lowest first; zero exactly when won. It proves nothing."""
         return self.bound(states)
 
     def key(self, states: States) -> NDArray[Any]:

@@ -34,10 +34,15 @@ class Shape:
         rows, columns = np.divmod(np.arange(self.cells), self.width)
         return np.abs(rows[:, None] - rows), np.abs(columns[:, None] - columns)
 
+    def distances(self) -> Integers:
+        """For each two cells, the steps between them."""
+        rows, columns = self.offsets()
+        return (rows + columns).astype(np.int16)
+
 
 @dataclass(frozen=True)
 class Grid:
-    """A board turned so that the blank belongs in cell 0 and it is no wider than it is tall.
+    """A board turned so that the blank belongs in cell 0.
 
     Each tile is named after the cell where it belongs, and a move after the cell that the blank
     goes to. So the goal, the numbering and the way round that a board lies make no difference.
@@ -48,6 +53,7 @@ class Grid:
 
 
 def to_grid(board: Sliding) -> Grid:
+    """The board's grid, which is never wider than it is tall."""
     homes = {tile: cell for cell, tile in enumerate(_turned(board, board.goal_tiles))}
     shape = Shape(max(board.height, board.width), min(board.height, board.width))
     return Grid(shape, tuple(homes[tile] for tile in _turned(board, board.tiles)))

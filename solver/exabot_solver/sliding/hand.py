@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from exabot_solver.sliding.grid import Grid
+from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.rules import BLANK
 
 Spot = complex
 """A cell as its column plus its row times `DOWN`, so that spots and directions add up."""
-RIGHT, DOWN = 1 + 0j, 1j
+CORNER, RIGHT, DOWN = 0j, 1 + 0j, 1j
 DIRECTIONS = (RIGHT, DOWN, -RIGHT, -DOWN)
 RING = [side * bend for side in DIRECTIONS for bend in (1, 1 + 1j)]
 """The way to each of a spot's eight neighbours, clockwise."""
@@ -20,9 +20,10 @@ class Hand:
     """
 
     def __init__(self, grid: Grid) -> None:
-        width = grid.shape.width
-        self.homes = [complex(cell % width, cell // width) for cell in range(grid.shape.cells)]
+        self.homes = _spots(grid.shape)
         self.free = set(self.homes)
+        self.unfinished = grid.shape
+        """The top left part of the grid that may still be out of order."""
         self.tile_at = dict(zip(self.homes, grid.tiles, strict=True))
         self.spot_of = {tile: spot for spot, tile in self.tile_at.items()}
         self.cell_at = {spot: cell for cell, spot in enumerate(self.homes)}
@@ -43,6 +44,12 @@ class Hand:
             else:
                 kept.append(spot)
         return [self.cell_at[spot] for spot in kept[1:]]
+
+    def remainder(self) -> tuple[Grid, list[Spot]]:
+        """The unfinished part as a grid of its own, and the spot of each of its cells."""
+        spots = _spots(self.unfinished)
+        tiles = (spots.index(self.homes[self.tile_at[spot]]) for spot in spots)
+        return Grid(self.unfinished, tuple(tiles)), spots
 
     def slide(self, route: Iterable[Spot]) -> None:
         """Take the blank along the route."""
@@ -91,3 +98,7 @@ class Hand:
             for turn in (1, -1)
         ]
         return [route for route in routes if self.free.issuperset(route)]
+
+
+def _spots(shape: Shape) -> list[Spot]:
+    return [column + row * DOWN for row in range(shape.height) for column in range(shape.width)]

@@ -16,8 +16,8 @@ def why_unsolvable(board: Sliding) -> str:
     swaps, steps = _swaps_and_steps(board)
     argument = (
         "Each move swaps the blank with a tile and takes the blank one step. "
-        f"Putting this board in order takes {_parity(swaps)} number of swaps ({swaps} at the least), "
-        f"but bringing the blank home takes {_parity(steps)} number of steps ({steps} at the least), "
+        f"Sorting this board takes {_parity(swaps)} number of swaps (at least {swaps}), but "
+        f"the blank is {_parity(steps)} number of steps from home ({steps}), "
         "so no plan can do both."
     )
     for goal in get_args(Goal):

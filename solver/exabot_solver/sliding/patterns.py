@@ -20,12 +20,13 @@ Pattern = tuple[int, ...]
 
 WALL = -1
 PATTERN_SIZE = 6
-FIFTEEN_PUZZLE_PATTERNS = [(1, 2, 3), (4, 5, 8, 9, 12, 13), (6, 7, 10, 11, 14, 15)]
+FIFTEEN_PUZZLE = Shape(4, 4)
+FIFTEEN_PUZZLE_PATTERNS = [(13, 14, 15), (1, 4, 5, 8, 9, 12), (2, 3, 6, 7, 10, 11)]
 
 
 def patterns_for(shape: Shape) -> list[Pattern]:
     """Share out the tiles in compact groups, with the smallest group beside the blank's home."""
-    if shape == Shape(4, 4):
+    if shape == FIFTEEN_PUZZLE:
         return FIFTEEN_PUZZLE_PATTERNS
     ends = range(shape.cells, 1, -PATTERN_SIZE)
     return [tuple(range(max(1, end - PATTERN_SIZE), end)) for end in reversed(ends)]

@@ -6,32 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from exabot_solver.errors import InputError
-from exabot_solver.search import Budget, Outcome, Space, astar, breadth_first, ida_star
-from exabot_solver.search.best import Best, proof_budget
+from exabot_solver.search import Budget, Outcome, Space, astar, breadth_first
+from exabot_solver.sliding.auto import best_plan
 from exabot_solver.sliding.grid import Grid, tiles_moved, to_grid
-from exabot_solver.sliding.line_by_line import line_by_line_plan
-from exabot_solver.sliding.packed import MOST_CELLS
 from exabot_solver.sliding.parity import is_solvable, why_unsolvable
-from exabot_solver.sliding.patterns import pattern_tables
 from exabot_solver.sliding.rules import Sliding
 from exabot_solver.sliding.space import SlidingSpace
-from exabot_solver.sliding.table_space import TableSpace
 from exabot_solver.sliding.three_cycle import three_cycle_plan
 from exabot_solver.solution import Solution
 
 GridMethod = Callable[[Grid, Budget], Solution[int]]
-
-
-def _shortest(grid: Grid, budget: Budget) -> Solution[int]:
-    space = SlidingSpace(grid)
-    best = Best(line_by_line_plan(grid), _manhattan(grid))
-    if grid.shape.cells <= 9:
-        best.improve(astar, space, budget)
-    elif grid.shape.cells <= MOST_CELLS and (tables := pattern_tables(grid.shape, budget)):
-        best.improve(
-            ida_star, TableSpace(grid, tables), proof_budget(budget, 10**8), stride=2, batch=8192
-        )
-    return best.solution(budget)
 
 
 def _textbook(
@@ -48,12 +32,7 @@ def _textbook(
 
 
 def _three_cycle(grid: Grid, budget: Budget) -> Solution[int]:
-    return Solution("solved", tuple(three_cycle_plan(grid)), _manhattan(grid))
-
-
-def _manhattan(grid: Grid) -> int:
-    space = SlidingSpace(grid)
-    return int(space.bound(space.start)[0])
+    return Solution("solved", tuple(three_cycle_plan(grid)), SlidingSpace(grid).least_moves)
 
 
 def _on_board(
@@ -71,7 +50,7 @@ def _on_board(
 
 
 METHODS: dict[str, Callable[[Sliding, Budget], Solution[int]]] = {
-    "auto": partial(_on_board, _shortest),
+    "auto": partial(_on_board, best_plan),
     "dijkstra": partial(_on_board, partial(_textbook, breadth_first), most_cells=16),
     "astar": partial(_on_board, partial(_textbook, astar), most_cells=25),
     "three-cycle": partial(_on_board, _three_cycle),

@@ -13,7 +13,7 @@ class SlidingSpace(Space):
     def __init__(self, grid: Grid) -> None:
         self.start = np.array([grid.tiles], np.min_scalar_type(grid.shape.cells))
         self._neighbours = grid.shape.neighbours()
-        self._distances = np.add(*grid.shape.offsets(), dtype=np.int16)
+        self._distances = grid.shape.distances()
         self._distances[:, BLANK] = 0
         self._row_starts = np.arange(grid.shape.cells) * grid.shape.cells
 

@@ -1,6 +1,6 @@
 """The sliding rules on grids of up to 16 cells, with the pattern tables as their bound."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import chain
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from exabot_solver.search.space import Children, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, Packed, pack, place_of
-from exabot_solver.sliding.patterns import patterns_for
+from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, patterns_for
 from exabot_solver.sliding.rules import BLANK
 from exabot_solver.sliding.table_cache import Table
 
@@ -27,7 +27,7 @@ class TableSpace(Space):
         self._neighbours = grid.shape.neighbours()
         self._tables = tables
         self._shifts = [CELL_BITS * order.index(pattern[0]) for pattern in patterns]
-        self._mirror = _mirror(grid.shape, order) if grid.shape.height == grid.shape.width else None
+        self._mirror = _mirror(grid.shape, order) if grid.shape == FIFTEEN_PUZZLE else None
 
     def expand(self, states: States, limit: int) -> Children:
         around = self._neighbours.take(states & CELL_MASK, axis=0)
@@ -39,22 +39,17 @@ class TableSpace(Space):
         return Children(children, parents, cells).take(near)
 
     def bound(self, states: States) -> Integers:
-        """A square board's reflection in its diagonal is as far from won, and may score higher."""
+        """A 4x4 board's reflection in its diagonal is as far from won, and may score higher."""
         if self._mirror is None:
             return self._look_up(states)
-        return np.maximum(self._look_up(states), self._look_up(self._reflected(states)))
+        chunks = states.view(CHUNK).reshape(-1, len(self._mirror)).T
+        reflected = reduce(np.bitwise_or, map(np.take, self._mirror, chunks))
+        return np.maximum(self._look_up(states), self._look_up(reflected))
 
     def _look_up(self, states: Packed) -> Table:
         total = np.zeros(len(states), np.uint8)
         for table, shift in zip(self._tables, self._shifts, strict=True):
             total += table.take(states >> shift & len(table) - 1)
-        return total
-
-    def _reflected(self, states):
-        chunks = states.view(CHUNK).reshape(-1, 4).T
-        total = self._mirror[0].take(chunks[0])
-        for i in (1, 2, 3):
-            total |= self._mirror[i].take(chunks[i])
         return total
 
 

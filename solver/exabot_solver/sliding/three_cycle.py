@@ -6,9 +6,8 @@ rotation) cycles that tile with the block's top two, the pockets, and leaves all
 """
 
 from exabot_solver.sliding.grid import Grid
-from exabot_solver.sliding.hand import DOWN, RIGHT, Hand, Spot
+from exabot_solver.sliding.hand import CORNER, DOWN, RIGHT, Hand, Spot
 
-CORNER = 0j
 POCKETS = (CORNER, RIGHT)
 DOCK, REST = DOWN, DOWN + RIGHT
 """Where a fetched tile goes, and where the blank waits between cycles."""
