@@ -9,15 +9,15 @@ from exabot_solver.search.space import Integers, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.hand import Hand, Spot
+from exabot_solver.sliding.rules import BLANK
 
 BEAM_WIDTH = 48
 LONGEST_CARRY = 400
 MOVES_FOR_A_STEP = 5
 """What it takes to pull a tile one step along a straight line."""
 BLOCKED = 10_000
-FIRST_PULL = 2.0
-PULL_GROWTH = 0.1
-"""The strain of each move that the carried tile still needs: at first, and more with each move."""
+PULL = 2
+"""The strain of each move that the carried tile still needs."""
 
 
 class GuidedHand(Hand):
@@ -43,6 +43,7 @@ class _CarrySpace(GuidedSpace):
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
+        self._lines = []  # Conflicts say little about tiles that will be pushed about again.
         # By the tile's cell, one of its sides and the blank's cell: the blank's way to that side.
         direct = self._distances[self._neighbours]
         in_line = np.minimum(*grid.shape.offsets())[self._neighbours] == 0
@@ -56,16 +57,17 @@ class _CarrySpace(GuidedSpace):
         onwards = MOVES_FOR_A_STEP * self._distances[target][self._neighbours]
         onwards[self._neighbours == NO_CELL] = BLOCKED
         self._moves_to_go = (self._approaches + onwards[:, :, None]).min(axis=1)
+        self._direct = self._moves_to_go[tiles.index(tile), tiles.index(BLANK)]
 
     def bound(self, states: States) -> Integers:
         return self._distances[self._target].take(self._carried(states))
 
     def guess(self, states: States) -> Integers:
-        """The tile pulls ever harder, or else the blank would never tire of helping the others."""
+        """Delay grows ever dearer, or else the blank would never tire of helping the others."""
         carried = self._carried(states)
-        pull = FIRST_PULL + PULL_GROWTH * states["depth"]
-        strain = states["strain"] + pull * self._moves_to_go[carried, states["blank"]]
-        return np.where(carried == self._target, 0, strain.astype(np.int32))
+        to_go = self._moves_to_go[carried, states["blank"]]
+        delay = np.maximum(0, states["depth"] + to_go - self._direct)
+        return np.where(carried == self._target, 0, states["strain"] + PULL * to_go + delay**2)
 
     def _carried(self, states: States) -> Integers:
         cells: Integers = (states["tiles"] == self._tile).argmax(axis=1)
