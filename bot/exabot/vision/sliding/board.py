@@ -4,8 +4,9 @@ from statistics import median
 
 from exabot.errors import UnreadableError
 from exabot.shapes import Box, Image
+from exabot.vision.choice import around
 from exabot.vision.reading import Label, Reading
-from exabot.vision.sliding.grid import Grid, fit_grid, rectangles
+from exabot.vision.sliding.grid import Grid, cells_of, fit_grid, rectangles
 from exabot.vision.sliding.lattice import Cell, Lattice
 from exabot.vision.sliding.numbers import Number, read_numbers
 from exabot.vision.sliding.tiles import DoubtfulTileError, choose_tiles
@@ -18,17 +19,15 @@ _FURTHEST_OFF = 0.16
 
 def read_board(image: Image, lattice: Lattice) -> Reading[Sliding] | None:
     """None if it is nothing like a board; UnreadableError if it is like one but not certain."""
-    if len(lattice) < 3 or not any(rectangles(lattice)):
-        return None
-    if read_numbers(image, list(lattice.values())[:_SAMPLE]).count(None) > 1:
+    if not any(rectangles(lattice)) or not _starts_like_a_board(image, lattice):
         return None
     read = zip(lattice, read_numbers(image, list(lattice.values())), strict=True)
     numbers = {cell: number for cell, number in read if number}
     legible = {cell: lattice[cell] for cell in numbers}
     refusals = []
     for rows, columns in rectangles(legible):
-        grid = fit_grid(legible, rows, columns)
-        if grid and _counts_up(grid, numbers):
+        grid = _counts_up(rows, columns, numbers) and fit_grid(legible, rows, columns)
+        if grid:
             try:
                 return _reading(grid, _tiles(image, grid, lattice, numbers))
             except UnreadableError as refusal:
@@ -38,10 +37,17 @@ def read_board(image: Image, lattice: Lattice) -> Reading[Sliding] | None:
     return None
 
 
-def _counts_up(grid: Grid, numbers: dict[Cell, Number]) -> bool:
+def _starts_like_a_board(image: Image, lattice: Lattice) -> bool:
+    """A quick look at a few words: are they different numbers, small enough for a board?"""
+    sample = read_numbers(image, list(lattice.values())[:_SAMPLE])
+    values = {number.value for number in sample if number and number.value <= 2 * len(lattice)}
+    return len(values) >= max(3, len(sample) - 1)
+
+
+def _counts_up(rows: range, columns: range, numbers: dict[Cell, Number]) -> bool:
     """Whether most cells hold a number of their own that a board of this size has."""
-    values = {numbers[cell].value for cell in grid.offsets}
-    size = len(grid.cells)
+    size = len(rows) * len(columns)
+    values = {numbers[cell].value for cell in cells_of(rows, columns) if cell in numbers}
     return sum(value <= size for value in values) >= 0.7 * size
 
 
@@ -98,5 +104,4 @@ def _reading(grid: Grid, tiles: list[int]) -> Reading[Sliding]:
 
 
 def _refusal(grid: Grid, reason: str) -> UnreadableError:
-    x, y = grid.area.centre
-    return UnreadableError(f"the sliding board around ({x:.0f}, {y:.0f}) is not certain: {reason}")
+    return UnreadableError(f"the sliding board {around(grid.area)} is not certain: {reason}")

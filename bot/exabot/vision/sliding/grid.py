@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exabot.shapes import Box
 from exabot.vision.sliding.lattice import Cell, Lattice
@@ -12,6 +13,8 @@ from exabot_solver.sliding.rules import SIDES
 
 _STRAY_LINES = 2
 """How many rows or columns of captions may happen to line up with one side of a board."""
+_FLUSH = (0, -0.5, 0.5)
+"""Numbers may be centred, flush left or flush right."""
 _LEAST_SHARE = 0.55
 """Of a lattice's numbers, the board holds at least this share."""
 
@@ -28,7 +31,7 @@ class Grid:
 
     @property
     def cells(self) -> list[Cell]:
-        return _cells(self.rows, self.columns)
+        return cells_of(self.rows, self.columns)
 
     def box(self, cell: Cell) -> Box:
         width, height = self.area.width / len(self.columns), self.area.height / len(self.rows)
@@ -59,7 +62,7 @@ def rectangles(lattice: Lattice) -> Iterator[tuple[range, range]]:
 
 def fit_grid(lattice: Lattice, rows: range, columns: range) -> Grid | None:
     """The even grid nearest to the numbers, be they centred or flush; None if a line is bare."""
-    cells = [cell for cell in _cells(rows, columns) if cell in lattice]
+    cells = [cell for cell in cells_of(rows, columns) if cell in lattice]
     row, column = (np.array(cells) - (rows.start, columns.start)).T
     if len(set(row)) < len(rows) or len(set(column)) < len(columns):
         return None
@@ -74,16 +77,15 @@ def fit_grid(lattice: Lattice, rows: range, columns: range) -> Grid | None:
     return Grid(rows, columns, area, offsets)
 
 
-_FLUSH = (0, -0.5, 0.5)
-
-
-def _fit_line(steps: np.ndarray, places: np.ndarray) -> tuple[float, float, np.ndarray]:
+def _fit_line(
+    steps: NDArray[np.int_], places: NDArray[np.float64]
+) -> tuple[float, float, NDArray[np.float64]]:
     """The pitch, the place of step 0, and how many pitches each place is off."""
     pitch, origin = np.polyfit(steps, places, 1).tolist()
     return pitch, origin, np.abs(places - origin - pitch * steps) / pitch
 
 
-def _cells(rows: range, columns: range) -> list[Cell]:
+def cells_of(rows: range, columns: range) -> list[Cell]:
     return [Cell(*place) for place in product(rows, columns)]
 
 

@@ -1,5 +1,6 @@
 """Finds words that stand in evenly spaced rows and columns."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ Lattice = dict[Cell, Box]
 
 _STEPS = (Cell(0, 1), Cell(1, 0), Cell(0, -1), Cell(-1, 0))
 _NOBODY = -1
+_FEW = 7
 _LONGEST_STEP = 16
 """From one word to the next, over their height."""
 _MOST_OBLONG = 3.2
@@ -39,11 +41,36 @@ def find_lattices(words: Boxes) -> Iterator[Lattice]:
     grown_at: dict[int, list[float]] = {}
     for seed in seeds[np.argsort(-heights[seeds], kind="stable")].tolist():
         pitch = pitches[seed].tolist()
-        if seed in grown_at and np.allclose(grown_at[seed], pitch, rtol=_STEP_TOLERANCE / 2):
+        if seed in grown_at and math.dist(grown_at[seed], pitch) < _STEP_TOLERANCE * min(pitch):
             continue
         members = _grow(seed, pitch, *links)
         grown_at.update(dict.fromkeys(members.values(), pitch))
-        yield {cell: Box.between(*words[word].tolist()) for cell, word in members.items()}
+        found = list(members.values())
+        if _is_no_accident(words[found], pitch) and _stand_clear(words, found):
+            yield {cell: Box.between(*words[word].tolist()) for cell, word in members.items()}
+
+
+def _is_no_accident(own: Boxes, pitch: list[float]) -> bool:
+    """A few words often line up by chance, so a few must look just like a small board's."""
+    if len(own) >= _FEW:
+        return True
+    widths, heights = (own[:, 2:] - own[:, :2]).T
+    return bool(
+        len(own) >= 3
+        and np.ptp(heights) <= 1 + 0.1 * heights.min()
+        and (widths < 1.1 * heights).all()
+        and max(pitch) < 1.7 * min(pitch)
+    )
+
+
+def _stand_clear(words: Boxes, members: list[int]) -> bool:
+    """Whether few other words of their size lie among them. In prose and patterns, many do."""
+    own = words[members]
+    inside = (words[:, :2] >= own[:, :2].min(axis=0)) & (words[:, 2:] <= own[:, 2:].max(axis=0))
+    among = words[inside.all(axis=1)]
+    height = (own[:, 3] - own[:, 1]).mean()
+    alike = np.abs(among[:, 3] - among[:, 1] - height) < 0.15 * height
+    return bool(alike.sum() <= 1.3 * len(members))
 
 
 def _nearest(words: Boxes, step: Cell) -> Indices:

@@ -12,13 +12,16 @@ from exabot.shapes import Box, Image
 from exabot.vision.sliding.digits import INKED, Ink, trimmed, unlikeness
 
 MOST_DIGITS = 3
-LEGIBLE = 0.30
+_LEGIBLE = 0.25
 """A glyph further than this from every template is no digit."""
 
 _HEIGHT = 32
 """Every number is scaled to this many pixels before it is cut up."""
 _MARGIN = 4
 _LEAST_CONTRAST = 16
+_BRIGHTNESS = np.array([0.11, 0.59, 0.30], np.float32)
+_WEIGHTS = 0.3 * np.eye(3, dtype=np.float32) + 0.7 * _BRIGHTNESS[:, None]
+"""JPEG smears colour but keeps brightness, so a difference in brightness counts for more."""
 _DIGIT_ASPECTS = (0.3, 1.15)
 """Width over height, for one digit's share of several that touch."""
 
@@ -56,7 +59,7 @@ def read_numbers(image: Image, boxes: Sequence[Box]) -> list[Number | None]:
 
 
 def _best(readings: list[Number]) -> Number | None:
-    legible = [number for number in readings if number.unlikeness < LEGIBLE]
+    legible = [number for number in readings if number.unlikeness < _LEGIBLE]
     return min(legible, key=lambda number: number.unlikeness, default=None)
 
 
@@ -64,19 +67,18 @@ def _inks(image: Image, box: Box) -> Iterator[Ink]:
     """What stands out from the colour round the box. Outlined or shadowed print does so twice."""
     patch = _patch(image, box)
     rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-    difference = patch - np.median(rim, axis=0)
+    difference = (patch - np.sort(rim, axis=0)[len(rim) // 2]) @ _WEIGHTS
     inside = difference[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].reshape(-1, 3)
-    # JPEG smears colour but keeps brightness, so brightness counts for more.
-    weighted = 0.3 * inside + 0.7 * (inside @ np.float32([0.11, 0.59, 0.30]))[:, None]
-    strength = np.square(weighted).sum(axis=1)
-    strongest = weighted[strength.argmax()]
-    colour = weighted[weighted @ strongest >= strength.max() / 2].mean(axis=0)
-    axis = 0.3 * colour + 0.7 * colour.sum() * np.float32([0.11, 0.59, 0.30])
-    along = difference @ (axis / (np.abs(axis).sum() + 1e-6))
-    low, high = np.percentile(along[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], (4, 96))
+    strength = np.einsum("ij,ij->i", inside, inside)
+    if strength.max() < _LEAST_CONTRAST**2:
+        return
+    colour = inside[inside @ inside[strength.argmax()] >= strength.max() / 2].sum(axis=0)
+    axis = colour / np.linalg.norm(colour)
+    levels = np.sort(inside @ axis)
+    low, high = levels[len(levels) // 25], levels[-1 - len(levels) // 25]
     for full in (high, low):
         if abs(full) > max(_LEAST_CONTRAST, 0.4 * high):
-            yield np.clip(along / full, 0, 1).astype(np.float32)
+            yield np.clip(difference @ (axis / full), 0, 1)
 
 
 def _patch(image: Image, box: Box) -> NDArray[np.float32]:
@@ -122,8 +124,7 @@ def _pieces(ink: Ink) -> list[Ink]:
         own = np.zeros(len(stats), np.uint8)
         own[members] = 1
         pieces.append(trimmed(ink * cv2.dilate(own[labels], None)))
-    tall = [piece for piece in pieces if len(piece) > _HEIGHT / 2]
-    return tall
+    return [piece for piece in pieces if len(piece) > _HEIGHT / 2]
 
 
 def _splits(piece: Ink) -> Iterator[list[Ink]]:

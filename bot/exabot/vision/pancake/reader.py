@@ -1,0 +1,82 @@
+"""Finds the stack of pancakes in a picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from exabot.errors import NotFoundError, UnreadableError
+from exabot.shapes import Box, Image
+from exabot.vision.choice import around, the_one_meant
+from exabot.vision.pancake.runs import Run, find_runs
+from exabot.vision.pancake.silhouettes import find_silhouettes
+from exabot.vision.pancake.slabs import find_piles
+from exabot.vision.pancake.stacks import DoubtfulStackError, stack_in
+from exabot.vision.reading import Label, Reading
+from exabot_solver.pancake.rules import Pancakes
+
+_MOST_PIXELS = 1_500_000
+_BORDER = 3
+
+
+def read_pancakes(image: Image) -> Reading[Pancakes]:
+    """The stack as ranks from 1, top first, with each pancake's box as a label."""
+    view = _View.of(image)
+    stacks, doubts = _sightings(view.picture)
+    # A look at the picture can miss a pancake but hardly invent one, so the fullest is believed.
+    rivals = stacks + [doubt.run for doubt in doubts]
+    fullest = [stack for stack in stacks if not any(_outdoes(rival, stack) for rival in rivals)]
+    if fullest:
+        return the_one_meant([_reading(view, stack) for stack in fullest])
+    if doubts:
+        doubt = max(doubts, key=lambda doubt: len(doubt.run))
+        place = around(view.in_original(doubt.run.area))
+        raise UnreadableError(f"the pancake stack {place} is not certain: {doubt}")
+    raise NotFoundError("no stack of pancakes is in the picture")
+
+
+@dataclass(frozen=True)
+class _View:
+    """The picture shrunk, and with more background round it in case the stack reaches its edge."""
+
+    picture: Image
+    shrink: float
+
+    @classmethod
+    def of(cls, image: Image) -> "_View":
+        height, width = image.shape[:2]
+        shrink = max(1.0, (width * height / _MOST_PIXELS) ** 0.5)
+        size = (max(1, round(width / shrink)), max(1, round(height / shrink)))
+        small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)[..., :3]
+        sky = np.median(small[0], axis=0).tolist()
+        framed = cv2.copyMakeBorder(small, *[_BORDER] * 4, cv2.BORDER_CONSTANT, value=sky)
+        return cls(np.asarray(framed), shrink)
+
+    def in_original(self, box: Box) -> Box:
+        return Box(*(self.shrink * part for part in box.moved(-_BORDER, -_BORDER)))
+
+
+def _sightings(picture: Image) -> tuple[list[Run], list[DoubtfulStackError]]:
+    stacks, doubts = [], []
+    for silhouette in find_silhouettes(picture):
+        for pile in find_piles(silhouette):
+            for run in find_runs(pile):
+                try:
+                    if stack := stack_in(picture, run, pile):
+                        stacks.append(stack)
+                except DoubtfulStackError as doubt:
+                    doubts.append(doubt)
+    return stacks, doubts
+
+
+def _outdoes(rival: Run, stack: Run) -> bool:
+    fuller = len(rival) > len(stack) and rival.area.height > stack.area.height
+    return fuller and rival.area.overlap(stack.area).area > 0
+
+
+def _reading(view: _View, stack: Run) -> Reading[Pancakes]:
+    ascending = sorted(stack.widths)
+    ranks = [1 + ascending.index(width) for width in stack.widths]
+    boxes = map(view.in_original, stack.slabs)
+    labels = tuple(Label(str(rank), box) for rank, box in zip(ranks, boxes, strict=True))
+    return Reading(Pancakes(ranks), view.in_original(stack.area), labels)

@@ -1,0 +1,110 @@
+"""Finds the slabs in a pile that may be a stack of pancakes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from exabot.shapes import Box, Image
+from exabot.vision.pancake.surfaces import has_ends, is_plain
+
+LEAST_DIFFERENCE = 2.5
+"""Widths nearer than this many pixels cannot be told apart."""
+
+_FEWEST = 3
+_THINNEST = 3
+_SMALLEST = (40, 24)
+"""A stack narrower or lower than this many pixels is an icon."""
+_BOLD_STEP = 8
+_SLIVER = 0.4
+"""A slab thinner than this share of a pancake is a shadow, a rim or a blur."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """Slabs that are equally thick, evenly spaced and centred on each other, top first."""
+
+    slabs: tuple[Box, ...]
+
+    def __len__(self) -> int:
+        return len(self.slabs)
+
+    @property
+    def area(self) -> Box:
+        left, right = min(slab.x for slab in self.slabs), max(slab.right for slab in self.slabs)
+        return Box.between(left, self.slabs[0].y, right, self.slabs[-1].bottom)
+
+    @property
+    def widths(self) -> list[float]:
+        return [slab.width for slab in self.slabs]
+
+    @property
+    def thickness(self) -> float:
+        return median(slab.height for slab in self.slabs)
+
+    @property
+    def pitch(self) -> float:
+        return (self.slabs[-1].centre.y - self.slabs[0].centre.y) / (len(self) - 1)
+
+    @property
+    def in_even_steps(self) -> bool:
+        """Whether its widths, once sorted, grow evenly, as they do in most drawings."""
+        steps = np.diff(sorted(self.widths))
+        return bool(np.abs(steps - np.median(steps)).max() <= 2.5 + 0.08 * np.median(steps))
+
+    def matches(self, slab: Box) -> bool:
+        """Whether the slab is as thick as these, and centred on them."""
+        last = self.slabs[-1]
+        centred = abs(slab.centre.x - last.centre.x) <= 2 + 0.025 * max(slab.width, last.width)
+        return centred and abs(slab.height - self.thickness) <= 1.2 + 0.22 * self.thickness
+
+    def goes_on_with(self, slab: Box) -> bool:
+        step = slab.centre.y - self.slabs[-1].centre.y
+        even = len(self) < 2 or abs(step - self.pitch) <= 1.5 + 0.15 * self.pitch
+        return even and self.matches(slab)
+
+
+def find_runs(pile: list[Box]) -> Iterator[Run]:
+    slabs = [slab for slab in pile if slab.height >= _THINNEST]
+    start = 0
+    while start <= len(slabs) - _FEWEST:
+        run = Run((slabs[start],))
+        for slab in slabs[start + 1 :]:
+            if run.goes_on_with(slab):
+                run = Run((*run.slabs, slab))
+            elif slab.height >= _SLIVER * run.thickness:
+                break
+        if len(run) >= _FEWEST:
+            yield run
+            start = slabs.index(run.slabs[-1])
+        else:
+            start += 1
+
+
+def is_like_a_stack(image: Image, run: Run) -> bool:
+    widths = sorted(run.widths)
+    sizes = 1 + sum(wide - narrow > LEAST_DIFFERENCE for narrow, wide in pairwise(widths))
+    centres = [slab.centre.x for slab in run.slabs]
+    return (
+        sizes >= max(_FEWEST, 0.6 * len(run))
+        and run.area.width >= max(_SMALLEST[0], 1.8 * run.thickness)
+        and run.area.height >= _SMALLEST[1]
+        # The more slabs there are, the less likely that thin, distant ones line up by chance.
+        and run.pitch <= run.thickness * (len(run) - 1)
+        # The bars of a chart are flush, so their centres spread by half as much as their widths.
+        and max(centres) - min(centres) <= 0.15 * (widths[-1] - widths[0])
+        and not _is_a_slope(run)
+        and all(has_ends(image, slab) for slab in run.slabs)
+        and is_plain(image, run.slabs)
+    )
+
+
+def _is_a_slope(run: Run) -> bool:
+    """The ragged side of any round or slanting shape is a staircase too, of small or uneven steps."""
+    steps = np.diff(run.widths)
+    one_way = (steps > -LEAST_DIFFERENCE).all() or (steps < LEAST_DIFFERENCE).all()
+    touching = run.pitch < run.thickness + 1
+    bold = run.in_even_steps and min(run.thickness, *np.abs(steps)) >= _BOLD_STEP
+    return bool(one_way and touching and not bold)

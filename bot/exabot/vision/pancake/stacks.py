@@ -1,0 +1,97 @@
+"""Decides where a stack of pancakes begins and ends, and ranks them."""
+
+from itertools import pairwise
+
+from exabot.shapes import Box, Image
+from exabot.vision.pancake.runs import LEAST_DIFFERENCE, Run, is_like_a_stack
+from exabot.vision.pancake.surfaces import has_level_edge, is_plain, stands_out
+
+
+class DoubtfulStackError(Exception):
+    """These slabs are like a stack, but which stack is not certain."""
+
+    def __init__(self, run: Run, reason: str) -> None:
+        super().__init__(reason)
+        self.run = run
+
+
+def stack_in(image: Image, run: Run, pile: list[Box]) -> Run | None:
+    """The pancakes of the run, without any plate; None if it is nothing like a stack."""
+    if not is_like_a_stack(image, run) or _hangs_from_something(run, pile):
+        return None
+    stack = Run(run.slabs[:-1]) if _ends_in_a_plate(image, run) else run
+    if not is_like_a_stack(image, stack):
+        return None
+    _check_top(image, stack)
+    others = [slab for slab in pile if slab not in stack.slabs]
+    for side in ("above", "below"):
+        _check_beyond(image, stack, others, side)
+    _check_widths(stack)
+    return stack
+
+
+def _hangs_from_something(run: Run, pile: list[Box]) -> bool:
+    top = run.slabs[0]
+    return any(slab.bottom == top.y and slab.width > 1.5 * run.area.width for slab in pile)
+
+
+def _ends_in_a_plate(image: Image, run: Run) -> bool:
+    """A plate about as thick as a pancake is the widest, and unlike the rest in two more ways."""
+    rest, last = Run(run.slabs[:-1]), run.slabs[-1]
+    widest = last.width > max(rest.widths)
+    odd_colour = stands_out(image, last, rest.slabs)
+    odd_width = not run.in_even_steps and (odd_colour or (len(rest) > 2 and rest.in_even_steps))
+    odd_thickness = all(abs(last.height - slab.height) > 2 for slab in rest.slabs)
+    oddities = odd_colour + odd_width + odd_thickness
+    if widest and oddities >= 2:
+        return True
+    if widest + oddities >= 2:
+        raise DoubtfulStackError(run, "the lowest slab may be a pancake or a plate")
+    return False
+
+
+def _check_top(image: Image, stack: Run) -> None:
+    if stands_out(image, stack.slabs[0], stack.slabs[1:]) and not stack.in_even_steps:
+        raise DoubtfulStackError(stack, "the top slab may be a pancake or a topping")
+
+
+def _check_beyond(image: Image, stack: Run, others: list[Box], side: str) -> None:
+    """A spatula, a pointer or a flip in progress can part a stack, and a part is another stack."""
+    area, thickness = stack.area, stack.thickness
+    end, step = (
+        (area.y, -stack.pitch) if side == "above" else (area.bottom - thickness, stack.pitch)
+    )
+    next_place = Box(area.x, end + step, area.width, thickness)
+    vicinity = Box(area.x, end + 2 * step, area.width, thickness).grown(1.4 * stack.pitch)
+    suspects = [
+        slab
+        for slab in others
+        if slab.overlap(vicinity).area
+        and slab.width >= thickness
+        and not (side == "below" and slab.x < area.x and slab.right > area.right)
+        and not stands_out(image, slab, stack.slabs)
+    ]
+    adjoining = [slab for slab in suspects if slab.overlap(next_place).area]
+    covered = sum(slab.overlap(next_place).height for slab in adjoining)
+    twins = [slab for slab in suspects if stack.matches(slab) and is_plain(image, [slab])]
+    if twins or (covered > 0.55 * thickness and is_plain(image, adjoining)):
+        raise DoubtfulStackError(stack, f"the shape {side} it may be part of it")
+
+    # A pancake that was taken for background still has an edge, where nothing seen has one.
+    y = next_place.y if side == "above" else next_place.bottom
+    reach = min(stack.widths) / 4
+    edge = Box(area.centre.x - reach, y, 2 * reach, 0)
+    seen = any(
+        slab.height > 0.3 * thickness and slab.overlap(edge.grown(4)).area for slab in others
+    )
+    if not seen and has_level_edge(image, edge):
+        raise DoubtfulStackError(stack, f"there may be a faint pancake {side} it")
+
+
+def _check_widths(stack: Run) -> None:
+    for narrow, wide in pairwise(sorted(stack.slabs, key=lambda slab: slab.width)):
+        overhangs = narrow.x - wide.x, wide.right - narrow.right
+        if sum(overhangs) <= LEAST_DIFFERENCE or min(overhangs) <= 0:
+            upper, lower = sorted(1 + stack.slabs.index(slab) for slab in (narrow, wide))
+            reason = f"pancakes {upper} and {lower} from the top are too alike in width"
+            raise DoubtfulStackError(stack, reason)

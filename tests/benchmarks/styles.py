@@ -1,0 +1,104 @@
+"""How many pictures, in styles made up at random, are read, refused and misread.
+
+    python -m tests.benchmarks.styles [--count 300] [--seed 0] [--fonts FOLDER] [--keep FOLDER]
+
+The text is set in those of the families below that are found, none of which the templates were
+drawn from. Debian has them as fonts-b612, fonts-cabin, fonts-cantarell, fonts-cmu,
+fonts-crosextra-caladea, fonts-crosextra-carlito, fonts-dosis, fonts-firacode, fonts-go,
+fonts-inter, fonts-karla, fonts-lato, fonts-league-spartan, fonts-manrope, fonts-play,
+fonts-quicksand, fonts-roboto-slab, fonts-sil-charis, fonts-urw-base35 and fonts-vollkorn.
+"""
+
+import argparse
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+import cv2
+
+from exabot.errors import UnreadableError
+from exabot.vision.pancake import read_pancakes
+from exabot.vision.sliding import read_sliding
+from tests.support.styles.canvas import worn
+from tests.support.styles.others import OTHERS
+from tests.support.styles.pancake import draw_stack, random_stack
+from tests.support.styles.sliding import draw_board, random_board
+
+FAMILIES = (
+    "B612", "C059", "Cabin", "Caladea", "Cantarell", "Carlito", "CharisSIL", "Dosis", "FiraCode",
+    "Go", "Inter", "Karla", "Lato", "LeagueSpartan", "Manrope", "P052", "Play", "Quicksand",
+    "RobotoSlab", "URWBookman", "URWGothic", "Vollkorn",
+)  # fmt: skip
+UNSEEN_FONT = re.compile(
+    rf"(({'|'.join(FAMILIES)})-(Regular|Roman|Book|Medium|Demi|Bold|Italic)|cmun(rm|ss|tt))\.[ot]tf"
+)
+
+
+def sliding(rng, font):
+    board = random_board(rng)
+    return draw_board(rng, board.rows, font), board
+
+
+def pancake(rng, font):
+    board = random_stack(rng)
+    return draw_stack(rng, board.stack, font), board
+
+
+def other(rng, font):
+    return rng.choice(OTHERS)(rng, font), None
+
+
+def outcome(image, truth):
+    """Both readers see every picture, so taking one puzzle for the other is a misreading too."""
+    boards = []
+    for read in (read_sliding, read_pancakes):
+        try:
+            boards.append(read(image).board)
+        except UnreadableError:
+            continue
+    if any(board != truth for board in boards):
+        return "misread"
+    return "read" if boards else "refused"
+
+
+def measure(draw, seeds, fonts, keep):
+    outcomes = Counter()
+    for seed in seeds:
+        rng = random.Random(seed)
+        image, truth = draw(rng, rng.choice(fonts))
+        image = worn(rng, image)
+        result = outcome(image, truth)
+        outcomes[result] += 1
+        if keep and result != ("read" if truth else "refused"):
+            cv2.imwrite(str(keep / f"{draw.__name__}-{seed}-{result}.png"), image)
+    return outcomes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--count", type=int, default=300, help="pictures of each kind")
+    parser.add_argument("--seed", type=int, default=0, help="the first picture's seed")
+    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
+    parser.add_argument("--keep", type=Path, help="a folder for the pictures that went wrong")
+    options = parser.parse_args()
+    found = {path.name: path for path in options.fonts.rglob("*") if UNSEEN_FONT.match(path.name)}
+    if not found:
+        parser.error(f"none of the fonts named at the top of {__file__} is in {options.fonts}")
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
+
+    fonts = [found[name] for name in sorted(found)]
+    seeds = range(options.seed, options.seed + options.count)
+    print(f"{len(seeds)} pictures of each kind, in {len(fonts)} fonts")
+    for draw in (sliding, pancake, other):
+        outcomes = measure(draw, seeds, fonts, options.keep)
+        shares = (
+            f"{result} {outcomes[result]:4} ({outcomes[result] / len(seeds):6.1%})"
+            for result in ("read", "refused", "misread")
+        )
+        print(f"{draw.__name__:8}", *shares, sep="   ", flush=True)
+
+
+if __name__ == "__main__":
+    main()
