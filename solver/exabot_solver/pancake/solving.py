@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
+import numpy as np
+
+from exabot_solver.pancake.flips import sizes_of
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.pancake.space import PancakeSpace, PromisingFlips, sizes_of
+from exabot_solver.pancake.space import PancakeSpace, PromisingFlips
 from exabot_solver.pancake.strategies import STRATEGIES, Strategy, follow, naive
 from exabot_solver.search import Budget, beam, ida_star
 from exabot_solver.search.best import Best, proof_budget
@@ -15,18 +17,11 @@ FLIPS_FOR_EACH_STATE = 2
 TALLEST_PROOF = 64
 PROOF_BATCH = 2048
 
-
-class Effort(NamedTuple):
-    """One round of search: a beam, then an attempt at proof."""
-
-    widest_beam: int
-    beam_work: int
-    """The most for the beam's width times the square of the stack's height."""
-    proof_positions: int
-
-
-FIRST_ROUND = Effort(384, 20_000_000, 500_000)
-SECOND_ROUND = Effort(8192, 300_000_000, 40_000_000)
+NARROW_BEAM, NARROW_BEAM_WORK = 384, 20_000_000
+WIDE_BEAM, WIDE_BEAM_WORK = 8192, 200_000_000
+"""A beam's work is its width times the square of the stack's height."""
+QUICK_PROOF_EFFORT = 500_000
+PROOF_EFFORT = 25_000_000
 
 
 def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
@@ -34,12 +29,26 @@ def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
     sizes = sizes_of(board)
     space = PancakeSpace(sizes)
     best = Best(follow(naive, sizes), space.least_moves)
-    for effort, allowance in ((FIRST_ROUND, Budget.part), (SECOND_ROUND, proof_budget)):
-        width = min(effort.widest_beam, effort.beam_work // len(sizes) ** 2)
-        best.improve(beam, PromisingFlips(sizes, FLIPS_FOR_EACH_STATE * width), budget, width=width)
+    # A beam easily strands one of several equal pancakes, so it also tries them in a fixed order.
+    numberings = [sizes]
+    if len(set(sizes)) < len(sizes):
+        numberings.append(np.argsort(sizes, kind="stable").argsort().tolist())
+
+    def shorten(widest: int, work: int) -> None:
+        width = min(widest, work // (len(sizes) ** 2 * len(numberings)))
+        for numbering in numberings:
+            if not best.proved:
+                flips = PromisingFlips(numbering, FLIPS_FOR_EACH_STATE * width)
+                best.offer(beam(flips, budget, width=width, below=len(best.moves)).moves)
+
+    def prove(allowance: Budget) -> None:
         if len(sizes) <= TALLEST_PROOF:
-            part = allowance(budget, effort.proof_positions)
-            best.improve(ida_star, space, part, at_least=best.lower_bound, batch=PROOF_BATCH)
+            best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=PROOF_BATCH)
+
+    shorten(NARROW_BEAM, NARROW_BEAM_WORK)
+    prove(budget.part(QUICK_PROOF_EFFORT))
+    shorten(WIDE_BEAM, WIDE_BEAM_WORK)
+    prove(proof_budget(budget, PROOF_EFFORT))
     return best.solution(budget)
 
 

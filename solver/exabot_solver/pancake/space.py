@@ -1,91 +1,60 @@
-"""The pancake rules on arrays of stacks.
+"""The pancake rules on arrays of stacks, with the gap bound.
 
-A state is a row of sizes, top first, counted from 0 and ending with the plate, the largest of all.
+A gap is a pair of neighbours that the sorted stack has and this one lacks, the plate counting as
+the largest pancake. A flip changes only one pair of neighbours, so it closes at most one gap.
+
+A state is a row: the sizes, top first and counted from 0, then the plate, then the number of gaps.
 """
 
-from functools import cache
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot_solver.pancake.rules import Pancakes
+from exabot_solver.pancake.flips import flip_orders, reordered
 from exabot_solver.search.space import Children, Integers, Space, States
 
-Flags = NDArray[np.bool_]
+Changes = NDArray[np.int8]
+"""By stack, and for the flips of 2, 3 and so on: the gaps that the flip adds, from -1 to 1."""
 
+SMALLEST_FLIP = 2
 GAP_WEIGHT = 4
 """In a guess, one gap is as bad as this many blocks."""
-
-
-def sizes_of(board: Pancakes) -> list[int]:
-    """Number the items from 0 in ascending order, equal ones alike. They need not be hashable."""
-    stack = board.stack
-    order = sorted(range(len(stack)), key=stack.__getitem__)
-    sizes = [0] * len(stack)
-    for smaller, larger in pairwise(order):
-        sizes[larger] = sizes[smaller] + bool(stack[smaller] < stack[larger])
-    return sizes
-
-
-@cache
-def flip_orders(length: int) -> Integers:
-    """Row k lists the places of a row in their order after the first k are reversed."""
-    count, place = np.ogrid[: length + 1, :length]
-    return np.where(place < count, count - 1 - place, place)
-
-
-def flipped(stacks: States, which: Integers, counts: Integers) -> States:
-    """Stack `which[i]` with its top `counts[i]` flipped, for each i."""
-    length = stacks.shape[1]
-    places = flip_orders(length).take(counts, axis=0)
-    places += (which * length)[:, None]
-    return stacks.take(places)
 
 
 class PancakeSpace(Space):
     """One stack, for the search core."""
 
     def __init__(self, sizes: list[int]) -> None:
-        self._plate = max(sizes) + 1
-        self._has_equals = self._plate < len(sizes)
-        self.start = np.array([[*sizes, self._plate]], np.min_scalar_type(-self._plate - 1))
+        plate = max(sizes) + 1
+        gaps = _neighbours([*sorted(sizes), plate]) - _neighbours([*sizes, plate])
+        self.start = np.array([[*sizes, plate, gaps.total()]], np.min_scalar_type(-len(sizes) - 1))
+        self._changes = _changes_if_all_differ if plate == len(sizes) else _changes_with_equals
+        self._orders = flip_orders(np.arange(len(sizes) + 1), self.start.shape[1]).astype(np.int16)
 
     def expand(self, states: States, limit: int) -> Children:
-        spare = limit - self.bound(states)
-        return self._flips(states, np.flatnonzero(self._changes(states) <= spare[:, None]))
+        changes = self._changes(states[:, :-1])
+        places = self._choose(changes, limit - self.bound(states))
+        parents, columns = np.divmod(places, changes.shape[1])
+        counts = columns + SMALLEST_FLIP
+        children = reordered(states, parents, self._orders.take(counts, axis=0))
+        children[:, -1] += changes.take(places)
+        return Children(children, parents, counts)
 
     def bound(self, states: States) -> Integers:
-        """The gaps: pairs of neighbours that the sorted stack has and this one lacks.
-
-        A flip changes only one pair of neighbours, so it closes at most one gap.
-        """
-        steps = _steps(states)
-        if not self._has_equals:
-            return _count(steps > 1)
-        # Where sizes repeat, each size still meets the next only once in the sorted stack.
-        smaller = np.where(steps == 1, np.minimum(states[:, 1:], states[:, :-1]), self._plate)
-        meets_next = np.zeros((len(states), self._plate + 1), bool)
-        meets_next[np.arange(len(states))[:, None], smaller] = True
-        return _count(steps > 0) - _count(meets_next[:, :-1])
+        return states[:, -1].astype(np.int32)
 
     def guess(self, states: States) -> Integers:
         """Few gaps, and few blocks of joined pancakes: a lone one can be joined on either side."""
-        apart = _steps(states) > (0 if self._has_equals else 1)
-        blocks = _count(apart[:, 1:] & ~apart[:, :-1])
+        apart = np.abs(np.diff(states[:, :-1])) > 1
+        blocks = (apart[:, 1:] > apart[:, :-1]).sum(axis=1, dtype=np.int16)
         gaps = self.bound(states)
         return np.where(gaps, GAP_WEIGHT * gaps + blocks, 0)
 
-    def _changes(self, states: States) -> NDArray[np.int8]:
-        """For the flips of 2, 3, and so on: the least that each can add to the bound."""
-        opens = _steps(states[:, 1:]) <= (0 if self._has_equals else 1)
-        closes = np.abs(states[:, 2:] - states[:, :1]) <= 1
-        return np.subtract(opens, closes, dtype=np.int8)
-
-    def _flips(self, states: States, places: Integers) -> Children:
-        """Make the flips at these places of the flattened `_changes`."""
-        parents, columns = np.divmod(places, states.shape[1] - 2)
-        return Children(flipped(states, parents, columns + 2), parents, columns + 2)
+    def _choose(self, changes: Changes, spare: Integers) -> Integers:
+        """The flips to make, as places in `changes`, when each stack can spare so many gaps."""
+        return np.flatnonzero(changes <= spare.clip(-2, 1).astype(np.int8)[:, None])
 
 
 class PromisingFlips(PancakeSpace):
@@ -98,18 +67,38 @@ class PromisingFlips(PancakeSpace):
         super().__init__(sizes)
         self._quota = flips
 
-    def expand(self, states: States, limit: int) -> Children:
-        changes = self._changes(states)
+    def _choose(self, changes: Changes, spare: Integers) -> Integers:
         closing = np.flatnonzero(changes < 0)[: self._quota]
         harmless = np.flatnonzero(changes == 0)[: self._quota - len(closing)]
-        return self._flips(states, np.concatenate([closing, harmless]))
+        return np.concatenate([closing, harmless])
 
 
-def _steps(states: States) -> States:
-    steps: States = np.abs(states[:, 1:] - states[:, :-1])
-    return steps
+def _neighbours(stack: list[int]) -> Counter[tuple[int, int]]:
+    return Counter((min(pair), max(pair)) for pair in pairwise(stack))
 
 
-def _count(flags: Flags) -> Integers:
-    counts: Integers = flags.sum(axis=1, dtype=np.int32)
-    return counts
+def _changes_if_all_differ(stacks: States) -> Changes:
+    """A flip parts an upper pancake from a lower one, and lays the top one on the lower."""
+    top, upper, lower = stacks[:, :1], stacks[:, 1:-1], stacks[:, 2:]
+    opens, closes = np.abs(upper - lower) == 1, np.abs(top - lower) == 1
+    changes: Changes = opens.view(np.int8) - closes.view(np.int8)
+    return changes
+
+
+def _changes_with_equals(stacks: States) -> Changes:
+    """Equal neighbours are always wanted, but each size should meet the next only once."""
+    top, upper, lower = stacks[:, :1], stacks[:, 1:-1], stacks[:, 2:]
+    # Each stack counts its meetings by their smaller size, in a tally of its own.
+    tallies = np.arange(0, stacks.size, stacks.shape[1])[:, None]
+    steps = np.abs(np.diff(stacks))
+    meetings = np.flatnonzero(steps == 1)
+    entries = (tallies + np.minimum(stacks[:, :-1], stacks[:, 1:])).take(meetings)
+    met = np.bincount(entries, minlength=stacks.size)
+
+    opens = steps == 0
+    opens.put(meetings, met.take(entries) == 1)
+    closes = lower == top
+    closes |= (lower == top + 1) & (met.take(tallies + top) == 0)
+    closes |= (lower == top - 1) & (met.take(tallies + top - 1) == 0)
+    changes: Changes = (opens[:, 1:].view(np.int8) - closes.view(np.int8)) * (upper != top)
+    return changes

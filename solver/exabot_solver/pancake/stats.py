@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from exabot_solver.errors import InputError
-from exabot_solver.pancake.space import flip_orders
+from exabot_solver.pancake.flips import flip_orders
 from exabot_solver.pancake.strategies import STRATEGIES, Strategy
 from exabot_solver.search import Budget, distance_table
 from exabot_solver.search.space import Children, Integers, Space, States
@@ -54,7 +54,7 @@ class _AllStacks(Space):
     def __init__(self, size: int) -> None:
         self.start = np.arange(size, dtype=np.int8)[None]
         self._counts = np.arange(2, size + 1)
-        self._orders = flip_orders(size)[self._counts]
+        self._orders = flip_orders(self._counts, size)
 
     def expand(self, states: States, limit: int) -> Children:
         children = states.take(self._orders, axis=1).reshape(-1, states.shape[1])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exabot_solver.pancake.space import flipped
+from exabot_solver.pancake.flips import flip_orders, reordered
 from exabot_solver.search.space import Integers, States
 
 
@@ -29,7 +29,8 @@ def naive(stacks: States) -> Round:
     largest = stacks.argmax(axis=1)
     misplaced = stacks[each, largest] != stacks[:, -1]
     lift, drop = misplaced * (largest + 1), misplaced * height
-    rest = flipped(flipped(stacks, each, lift), each, drop)[:, :-1]
+    lifted = reordered(stacks, each, flip_orders(lift, height))
+    rest = np.where(misplaced[:, None], lifted[:, :0:-1], stacks[:, :-1])
     return Round(lift, drop, np.zeros_like(lift), rest)
 
 

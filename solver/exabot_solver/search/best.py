@@ -1,6 +1,5 @@
 """What several searches of one puzzle have found and proved between them."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from exabot_solver.search.budget import Budget
@@ -27,8 +26,11 @@ class Best:
             return
         outcome = search(space, budget, below=len(self.moves), **options)
         self.lower_bound = max(self.lower_bound, outcome.lower_bound)
-        if outcome.moves is not None:
-            self.moves = outcome.moves
+        self.offer(outcome.moves)
+
+    def offer(self, moves: Sequence[int] | None) -> None:
+        if moves is not None and len(moves) < len(self.moves):
+            self.moves = moves
 
     def solution(self, budget: Budget) -> Solution[int]:
         reason = "is out of reach" if budget.seconds_left else "was not found in time"
@@ -40,4 +42,4 @@ class Best:
 
 def proof_budget(budget: Budget, positions: int) -> Budget:
     """All the time that the user has offered, or else a fixed effort."""
-    return budget if math.isfinite(budget.seconds_left) else budget.part(positions)
+    return budget if budget.has_deadline else budget.part(positions)

@@ -33,6 +33,10 @@ class Budget:
     def seconds_left(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
 
+    @property
+    def has_deadline(self) -> bool:
+        return math.isfinite(self._deadline)
+
     def spend(
         self, expanded: int, activity: str, *, held: int = 0, share: float | None = None
     ) -> bool:

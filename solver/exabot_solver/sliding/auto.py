@@ -22,12 +22,17 @@ NEAR_ENOUGH = 14
 EASY_PROOF_EFFORT = 10_000
 CELLS_WITHOUT_TABLES = 9
 
+STOPGAP_BEAM = 4096
+TABLE_BEAM = 1024
+LONG_PLAN = 70
+"""From here on a proof may well fail, so a good plan is worth looking for first."""
 PROOF_BATCH = 8192
-FIRST_PROOF_EFFORT = 10_000_000
 PROOF_EFFORT = 300_000_000
 
-WIDE_BEAM_EFFORT = 8_000_000
-"""A wide beam's width times the length of the plan that it has to beat."""
+WIDE_BEAM_WORK = 8_000_000
+"""A wide beam's width times the length of the plan by hand."""
+TRIAL_RUN = 16
+"""A beam this many times narrower goes first, in case time is short."""
 WIDEST_BEAM = 50_000
 BEAM_LINES = (16, 13, 10)
 """The most rows and columns, counted together, left to a beam. If it is lost, it gets fewer."""
@@ -49,33 +54,33 @@ def best_plan(grid: Grid, budget: Budget) -> Solution[int]:
 
 
 def _prove(grid: Grid, best: Best, budget: Budget) -> None:
+    if budget.has_deadline and pattern_tables(grid.shape, budget.part(0)) is None:
+        # Building the tables may take all the time there is.
+        best.improve(beam, GuidedSpace(grid), budget, width=STOPGAP_BEAM)
     tables = pattern_tables(grid.shape, budget)
     if tables is None:
         return
     space = TableSpace(grid, tables)
-
-    def deepen(allowance: Budget) -> None:
-        # The blank changes its colour on a chessboard with each move, so lengths go up in twos.
-        best.improve(
-            ida_star, space, allowance, at_least=best.lower_bound, stride=2, batch=PROOF_BATCH
-        )
-
-    deepen(budget.part(FIRST_PROOF_EFFORT))
-    best.improve(beam, space, budget, width=WIDEST_BEAM)
-    deepen(proof_budget(budget, PROOF_EFFORT))
+    best.improve(beam, space, budget, width=TABLE_BEAM)
+    if len(best.moves) >= LONG_PLAN:
+        best.improve(beam, space, budget, width=WIDEST_BEAM)
+    # On a chessboard the blank would change colour with each move, so lengths go up in twos.
+    best.improve(ida_star, space, proof_budget(budget, PROOF_EFFORT), stride=2, batch=PROOF_BATCH)
 
 
 def _shorten(grid: Grid, best: Best, budget: Budget) -> None:
     """Finish the far lines one tile at a time, and leave the rest to a beam."""
     hand = GuidedHand(grid, budget)
-    width = min(WIDEST_BEAM, WIDE_BEAM_EFFORT // len(line_by_line_plan(grid)))
+    width = min(WIDEST_BEAM, WIDE_BEAM_WORK // len(line_by_line_plan(grid)))
     for lines in BEAM_LINES:
         finish_lines(hand, leaving=lines)
         rest, spots = hand.remainder()
-        by_hand = line_by_line_plan(rest)
-        by_beam = beam(GuidedSpace(rest), budget, width=width, below=len(by_hand)).moves
-        if by_beam is not None:
+        by_hand, space = line_by_line_plan(rest), GuidedSpace(rest)
+        ending = Best(by_hand, space.least_moves)
+        ending.improve(beam, space, budget, width=width // TRIAL_RUN)
+        ending.improve(beam, space, budget, width=width)
+        if ending.proved or ending.moves != by_hand:
             break
         width //= 2
-    hand.slide(spots[cell] for cell in by_beam or by_hand)
-    best.moves = min(best.moves, hand.plan, key=len)
+    hand.slide(spots[cell] for cell in ending.moves)
+    best.offer(hand.plan)

@@ -11,8 +11,8 @@ from exabot_solver.sliding.rules import BLANK
 # These were chosen by trial. A tile far from home counts for more than its distance, since the
 # last strays are the dearest to fetch.
 STRAIN_OF_A_STEP = 8
-STRAIN_EXPONENT = 1.5
-STRAIN_OF_A_CONFLICT = 20
+STRAIN_EXPONENT = 1.4
+STRAIN_OF_A_CONFLICT = 22
 START_STRAIN = 2**24
 """Strain is only ever compared, so it is counted from here, well clear of zero."""
 
