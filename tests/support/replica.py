@@ -8,6 +8,9 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 
+from exabot_solver.solitaire.cards import SUIT_SIZE, SUITS
+from exabot_solver.solitaire.rules import LOCKED
+
 
 @contextmanager
 def running(command, display, **options):
@@ -50,12 +53,17 @@ class Referee:
 
 @contextmanager
 def replica(reference_data, display, folder, *options, deals=()):
-    """Run the replica, dealing those boards first. They may be in mid-game, but not locked."""
-    lines = [" | ".join(" ".join(pile) for pile in board.piles) for board in deals]
-    (folder / "deals.txt").write_text("\n".join(lines))
+    """Run the replica, dealing those boards first. They may be in mid-game."""
+    (folder / "deals.txt").write_text("\n".join(map(_as_line, deals)))
     command = [sys.executable, reference_data / "replica" / "replica.py", *options]
     command += ["--deals", folder / "deals.txt", "--log", folder / "replica.jsonl"]
     referee = Referee(folder / "replica.jsonl")
     with running(command, display):
         wait_for(lambda: referee.events, "the replica")
         yield referee
+
+
+def _as_line(board):
+    out_of_play = (suit for suit in SUITS if all(suit not in pile for pile in board.piles))
+    piles = [(next(out_of_play),) * SUIT_SIZE if pile == LOCKED else pile for pile in board.piles]
+    return " | ".join(map(" ".join, piles))

@@ -3,32 +3,33 @@
 from collections import deque
 from statistics import median
 
-FIRST_GAP, SHORTEST_GAP, LONGEST_GAP = 0.04, 0.02, 0.32
+GAPS = (0.0, 0.02, 0.06, 0.2)
+FIRST_LEVEL = 2
 FIRST_LAG = 0.1
-PROOF = 2
-"""Moves that must go well before the gap is halved, unless halving it has just gone wrong."""
-TRIAL = 3
-"""A failure within this many moves of speeding up is blamed on the speed."""
+TOO_FAST = 3
+"""This many failures in a row are blamed on the speed. Fewer are put down to chance."""
+FIRST_PROOF, LONGEST_PROOF, PROOF_GROWTH = 1, 900, 30
+"""How many moves must land before a shorter gap is tried."""
 
 
 class Pace:
     """The pause between mouse events. It shrinks to nothing while moves land, and grows if not.
 
-    A game that loses the odd drop by chance is soon back at full speed. One that needs the pause
-    fails each time it is cut, so the next try is put off for ever longer.
+    A game that loses the odd drop by chance is played at full speed. One that needs a pause fails
+    as soon as it is cut, and then the next try is put off for much longer.
     """
 
     def __init__(self, least_gap: float = 0) -> None:
         self.least_gap = least_gap
-        self._gap = FIRST_GAP
-        self._proof = PROOF
-        self._streak = 0
+        self._level = FIRST_LEVEL
+        self._proof = FIRST_PROOF
+        self._successes = self._failures_in_a_row = 0
         self._on_trial = False
         self._lags: deque[float] = deque([FIRST_LAG], maxlen=9)
 
     @property
     def gap(self) -> float:
-        return max(self._gap, self.least_gap)
+        return max(GAPS[self._level], self.least_gap)
 
     @property
     def lag(self) -> float:
@@ -37,15 +38,18 @@ class Pace:
 
     def succeeded(self, lag: float) -> None:
         self._lags.append(lag)
-        self._streak += 1
-        if self._on_trial and self._streak >= TRIAL:
-            self._on_trial, self._proof = False, PROOF
-        if self._gap and not self._on_trial and self._streak >= self._proof:
-            self._gap = self._gap / 2 if self._gap > SHORTEST_GAP else 0
-            self._streak, self._on_trial = 0, True
+        self._successes, self._failures_in_a_row = self._successes + 1, 0
+        if self._level and self._successes >= self._proof:
+            self._change_level(-1)
 
     def failed(self) -> None:
-        if self._on_trial:
-            self._proof *= 4
-        self._gap = min(max(2 * self._gap, SHORTEST_GAP), LONGEST_GAP)
-        self._streak, self._on_trial = 0, False
+        self._failures_in_a_row += 1
+        if self._failures_in_a_row >= TOO_FAST and self._level + 1 < len(GAPS):
+            if self._on_trial and self._successes < TOO_FAST:
+                self._proof = min(self._proof * PROOF_GROWTH, LONGEST_PROOF)
+            self._change_level(+1)
+
+    def _change_level(self, change: int) -> None:
+        self._level += change
+        self._successes = self._failures_in_a_row = 0
+        self._on_trial = change < 0

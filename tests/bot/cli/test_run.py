@@ -1,4 +1,7 @@
+from unittest.mock import Mock
+
 from exabot.cli.scoreboard import Scoreboard
+from exabot.errors import NotReadyError
 from exabot.play.game import steps_of
 from exabot.play.tally import Tally
 from exabot_solver import solve
@@ -15,7 +18,7 @@ class StoppedClock:
 
 def test_with_no_display_the_demo_plays_in_memory_and_says_so(monkeypatch):
     # On Windows and macOS there always is a display, and it is the user's.
-    monkeypatch.setattr("exabot.desktop.screen.sys.platform", "linux")
+    monkeypatch.setattr("exabot.cli.demo.open_desktop", Mock(side_effect=NotReadyError("None.")))
     result = exabot("demo", "--seed", 1, "--json")
     assert (result.code, result.json["wins"]) == (0, 1)
     assert result.json["moves"] == len(solve(deal(1)).moves)

@@ -2,10 +2,8 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,20 +19,6 @@ pytestmark = pytest.mark.live
 
 FIFTEEN = Path("/usr/games/sgt-fifteen")
 SMALL = ("--size", "1366x768", "--deal-seconds", 1)
-BUTTON_IS_DOWN = """
-from Xlib import X, display
-print(bool(display.Display().screen().root.query_pointer().mask & X.Button1Mask))
-"""
-DIALOG = """
-import os, time
-os.environ["SDL_VIDEO_WINDOW_POS"] = "500,250"
-import pygame
-pygame.display.set_mode((400, 250), pygame.NOFRAME).fill("grey94")
-for frame in range(100000):
-    pygame.event.pump(), pygame.display.flip(), time.sleep(0.02)
-    if frame == 10:
-        print("shown", flush=True)
-"""
 
 
 @pytest.fixture
@@ -52,12 +36,13 @@ def game(reference_data, display, tmp_path):
 
 
 @pytest.fixture
-def xdotool(display):
-    if not shutil.which("xdotool"):
-        pytest.skip("xdotool is not installed")
-    return lambda *words: subprocess.run(
-        ["xdotool", *map(str, words)], env=os.environ | {"DISPLAY": display}, check=True
-    )
+def user(display):
+    """Someone else's connection to the same display."""
+    from Xlib.display import Display
+
+    connection = Display(display)
+    yield connection
+    connection.close()
 
 
 @contextmanager
@@ -103,39 +88,54 @@ def test_it_redeals_only_what_cannot_be_won_without_splits(game, display):
     assert (referee.counts["win"], referee.counts["abandoned"]) == (1, 2)
 
 
-def test_it_waits_out_a_dialog_and_follows_the_window(game, display, xdotool):
+def test_it_waits_out_a_dialog_and_follows_the_window(game, display, user):
+    from Xlib import X
+
+    root = user.screen().root
     with game(*SMALL) as referee, bot(display) as process:
+        # The replica does not repaint what a dialog uncovers, so the server must remember it.
+        for window in root.query_tree().children:
+            window.change_attributes(backing_store=X.Always)
+        user.sync()
         referee.await_moves(3)
-        with running([sys.executable, "-c", DIALOG], display, stdout=subprocess.PIPE) as dialog:
-            assert b"shown\n" in iter(dialog.stdout.readline, b"")
-            time.sleep(0.5)
-            before = referee.events
-            xdotool("search", "--name", "EXAPUNKS", "windowmove", 90, 60)
-            time.sleep(1.5)
-            assert referee.events == before
+        window = root.query_pointer().child
+        dialog = root.create_window(500, 250, 400, 250, 0, 0, background_pixel=0xF0F0F0)
+        dialog.map()
+        user.sync()
+        time.sleep(1.5)
+        before = referee.events
+        window.configure(x=90, y=60)
+        user.sync()
+        time.sleep(1.5)
+        assert referee.events == before
+        dialog.destroy()
+        user.sync()
         assert ending(process)[0] == 0
     assert (referee.counts["win"], referee.counts["new_game"]) == (1, 0)
 
 
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "corner", "grab"])
-def test_it_stops_with_the_button_up_and_a_summary(game, display, xdotool, how):
+def test_it_stops_with_the_button_up_and_a_summary(game, display, user, how):
+    from Xlib import X
+
+    root = user.screen().root
     # A game this slow has the button down nearly all the time.
     with game(*SMALL, "--fps", 10) as referee, bot(display) as process:
         referee.await_moves(1)
 
         def stopped():
-            xdotool("mousemove", *((0, 0) if how == "corner" else (1700, 900)))
+            root.warp_pointer(*((0, 0) if how == "corner" else (1700, 900)))
+            user.sync()
             return process.poll() is not None
 
+        wait_for(lambda: root.query_pointer().mask & X.Button1Mask, "a drag")
         if how.startswith("SIG"):
-            time.sleep(0.4)
             process.send_signal(getattr(signal, how))
         else:
             wait_for(stopped, "the bot to let go")
         code, summary = ending(process)
     assert (code, summary["wins"]) == (130, 0)
-    with running([sys.executable, "-c", BUTTON_IS_DOWN], display, stdout=subprocess.PIPE) as probe:
-        assert probe.communicate()[0].split()[-1] == b"False"
+    assert not root.query_pointer().mask & X.Button1Mask
 
 
 def test_a_dry_run_shows_the_plan_and_touches_nothing(game, display):

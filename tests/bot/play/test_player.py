@@ -98,7 +98,7 @@ def test_a_slow_game_makes_no_unplanned_move(slowness):
 def test_the_pace_settles_on_what_the_game_needs(need):
     tally = Run(desktop_with(deal(2), **{need: always})).play()
     assert tally.wins == 1
-    assert 1 <= tally.retries <= 3
+    assert tally.retries in (3, 6)
 
 
 def test_a_fixed_pace_is_kept():
