@@ -26,4 +26,5 @@ def flip_orders(counts: Integers, length: int) -> Integers:
 
 def reordered(stacks: States, which: Integers, orders: Integers) -> States:
     """Stack `which[i]` in the order `orders[i]`, for each i."""
-    return stacks.take(orders + (which * stacks.shape[1])[:, None])
+    places: Integers = orders + (which * stacks.shape[1])[:, None]
+    return stacks.take(places)

@@ -14,18 +14,19 @@ from exabot_solver.search.best import Best, proof_budget
 from exabot_solver.solution import Solution
 
 FLIPS_FOR_EACH_STATE = 2
-TALLEST_PROOF = 64
-PROOF_BATCH = 2048
 
 NARROW_BEAM, NARROW_BEAM_WORK = 384, 20_000_000
 WIDE_BEAM, WIDE_BEAM_WORK = 8192, 200_000_000
 """A beam's work is its width times the square of the stack's height."""
+
+MOST_GAPS_FOR_PROOF = 64
+PROOF_BATCH = 2048
 QUICK_PROOF_EFFORT = 500_000
 PROOF_EFFORT = 25_000_000
 
 
 def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
-    """Start from the naive plan, shorten it with beams, and prove it if the stack is low enough."""
+    """Start from the naive plan, shorten it with beams, and prove it if the gaps are few enough."""
     sizes = sizes_of(board)
     space = PancakeSpace(sizes)
     best = Best(follow(naive, sizes), space.least_moves)
@@ -41,14 +42,18 @@ def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
                 flips = PromisingFlips(numbering, FLIPS_FOR_EACH_STATE * width)
                 best.offer(beam(flips, budget, width=width, below=len(best.moves)).moves)
 
+    # A tall stack has more flips, and each is dearer, so its proof gets fewer positions.
+    dearness = max(1, len(sizes) / MOST_GAPS_FOR_PROOF) ** 2
+
     def prove(allowance: Budget) -> None:
-        if len(sizes) <= TALLEST_PROOF:
-            best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=PROOF_BATCH)
+        if space.least_moves <= MOST_GAPS_FOR_PROOF:
+            batch = round(PROOF_BATCH / dearness)
+            best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=batch)
 
     shorten(NARROW_BEAM, NARROW_BEAM_WORK)
-    prove(budget.part(QUICK_PROOF_EFFORT))
+    prove(budget.part(QUICK_PROOF_EFFORT / dearness))
     shorten(WIDE_BEAM, WIDE_BEAM_WORK)
-    prove(proof_budget(budget, PROOF_EFFORT))
+    prove(proof_budget(budget, PROOF_EFFORT / dearness))
     return best.solution(budget)
 
 

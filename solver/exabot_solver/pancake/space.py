@@ -54,7 +54,8 @@ class PancakeSpace(Space):
 
     def _choose(self, changes: Changes, spare: Integers) -> Integers:
         """The flips to make, as places in `changes`, when each stack can spare so many gaps."""
-        return np.flatnonzero(changes <= spare.clip(-2, 1).astype(np.int8)[:, None])
+        allowed = spare.clip(-2, 1).astype(changes.dtype)  # Bytes compare faster.
+        return np.flatnonzero(changes <= allowed[:, None])
 
 
 class PromisingFlips(PancakeSpace):

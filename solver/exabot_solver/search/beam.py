@@ -16,7 +16,8 @@ FEWEST_SLOTS = 2**16
 def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) -> Outcome:
     """Look for a plan of fewer than `below` moves, keeping the `width` best guesses at each depth.
 
-    It proves nothing beyond the start's bound. `expand` gets its states best first.
+    It proves nothing beyond the start's bound. `expand` gets its states best first. It remembers
+    only recent states, so where there is no plan it may take `below` or the budget to end it.
     """
     bound = space.least_moves
     if bound == 0 < below:
@@ -70,7 +71,7 @@ class _RecentKeys:
 
 def _lowest(guesses: Integers, count: int) -> Integers:
     """The places of the lowest guesses. Ties keep their order, so results repeat on any machine."""
-    if len(guesses) and guesses.max() - (least := guesses.min()) < 2**16:
+    if len(guesses) and int(guesses.max()) - (least := int(guesses.min())) < 2**16:
         guesses = (guesses - least).astype(np.uint16)  # NumPy sorts these in linear time.
     return guesses.argsort(kind="stable")[:count]
 

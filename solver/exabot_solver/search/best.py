@@ -40,6 +40,6 @@ class Best:
         return Solution("solved", tuple(self.moves), self.lower_bound, explanation=explanation)
 
 
-def proof_budget(budget: Budget, positions: int) -> Budget:
+def proof_budget(budget: Budget, positions: float) -> Budget:
     """All the time that the user has offered, or else a fixed effort."""
     return budget if budget.has_deadline else budget.part(positions)

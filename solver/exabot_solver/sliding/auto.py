@@ -1,6 +1,6 @@
 """The default method: a plan at once, then shorter ones, and a proof where one is within reach.
 
-Effort is counted in positions rather than seconds, so that a board always gets the same plan.
+Effort is counted in positions rather than seconds, so that results repeat.
 """
 
 from exabot_solver.search import Budget, astar, beam, ida_star
@@ -15,12 +15,14 @@ from exabot_solver.sliding.space import SlidingSpace
 from exabot_solver.sliding.table_space import TableSpace
 from exabot_solver.solution import Solution
 
+CELLS_WITHOUT_TABLES = 9
+EASY_DISTANCE = 24
+"""A board within this Manhattan distance of won is tried without tables first."""
 NARROW_BEAM = 128
 NARROW_BEAM_EFFORT = 50_000
 NEAR_ENOUGH = 14
 """A plan this close to the Manhattan distance can often be proved with no tables."""
 EASY_PROOF_EFFORT = 10_000
-CELLS_WITHOUT_TABLES = 9
 
 STOPGAP_BEAM = 4096
 TABLE_BEAM = 1024
@@ -41,14 +43,16 @@ BEAM_LINES = (16, 13, 10)
 def best_plan(grid: Grid, budget: Budget) -> Solution[int]:
     space = SlidingSpace(grid)
     best = Best(line_by_line_plan(grid), space.least_moves)
-    best.improve(beam, GuidedSpace(grid), budget.part(NARROW_BEAM_EFFORT), width=NARROW_BEAM)
+    fits_tables = grid.shape.cells <= MOST_CELLS
     if grid.shape.cells <= CELLS_WITHOUT_TABLES:
         best.improve(astar, space, budget)
-    elif len(best.moves) - best.lower_bound <= NEAR_ENOUGH:
-        best.improve(astar, space, budget.part(EASY_PROOF_EFFORT))
+    elif not fits_tables or best.lower_bound <= EASY_DISTANCE:
+        best.improve(beam, GuidedSpace(grid), budget.part(NARROW_BEAM_EFFORT), width=NARROW_BEAM)
+        if len(best.moves) - best.lower_bound <= NEAR_ENOUGH:
+            best.improve(astar, space, budget.part(EASY_PROOF_EFFORT))
 
     if not best.proved:
-        search = _prove if grid.shape.cells <= MOST_CELLS else _shorten
+        search = _prove if fits_tables else _shorten
         search(grid, best, budget)
     return best.solution(budget)
 

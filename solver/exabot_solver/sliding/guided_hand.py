@@ -60,7 +60,7 @@ class _CarrySpace(GuidedSpace):
         self._direct = self._moves_to_go[tiles.index(tile), tiles.index(BLANK)]
 
     def bound(self, states: States) -> Integers:
-        return self._distances[self._target].take(self._carried(states))
+        return self._distances.take(self._target, axis=0).take(self._carried(states))
 
     def guess(self, states: States) -> Integers:
         """Delay grows ever dearer, or else the blank would never tire of helping the others."""

@@ -74,7 +74,8 @@ class Hand:
             self.slide([*min(routes, key=len), spot])
         if blank_to is not None:
             self.walk(target, within=abs(RIGHT + DOWN))
-            self.slide(min(self._round(target, blank_to), key=len))
+            way_round = min(self._round(target, blank_to), key=len)
+            self.slide(way_round)
 
     def _steps(self, spot: Spot, target: Spot) -> list[Spot]:
         """The free spots beside this one that are nearer to the target, the nearest first."""

@@ -105,7 +105,7 @@ class _PatternSpace(Space):
         return Children(children, parents, moves)
 
     def bound(self, states: States) -> Integers:
-        return (states != self.start).astype(np.int8)
+        return np.where(states == self.start, 0, 1)
 
     def key(self, states: States) -> Integers:
         return states & (1 << self._scene_shift) - 1

@@ -1,0 +1,163 @@
+"""The core, through its public names only, on puzzles that it has never heard of."""
+
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+
+from exabot_solver.search import (
+    UNREACHABLE,
+    Budget,
+    Children,
+    Space,
+    astar,
+    beam,
+    breadth_first,
+    distance_table,
+    ida_star,
+)
+
+
+class Doubling(Space):
+    """A whole new puzzle: reach a number from 1 by adding one (move 0) or doubling (move 1)."""
+
+    def __init__(self, target):
+        self.start = np.array([1])
+        self.target = target
+
+    def expand(self, states, limit):
+        children = np.stack([states + 1, states * 2], axis=1)
+        parents, moves = np.nonzero(children <= self.target)
+        return Children(children[parents, moves], parents, moves)
+
+    def bound(self, states):
+        return np.ceil(np.log2(self.target / states)).astype(int)
+
+
+class Maze(Space):
+    """Random one-way doors from room 1 to room 0, and half the true distance as the bound."""
+
+    ROOMS = 60
+
+    def __init__(self, seed):
+        chance = random.Random(seed)
+        self.doors = np.array([chance.choices(range(self.ROOMS), k=2) for _ in range(self.ROOMS)])
+        self.truth = np.full(self.ROOMS, 2 * self.ROOMS)
+        self.truth[0] = 0
+        for _ in range(self.ROOMS):
+            self.truth = np.minimum(self.truth, self.truth[self.doors].min(axis=1) + 1)
+        self.start = np.array([[1, 7, 7]], np.uint8)
+
+    def expand(self, states, limit):
+        parents, moves = np.indices((len(states), 2)).reshape(2, -1)
+        children = states[parents]
+        children[:, 0] = self.doors[children[:, 0], moves]
+        return Children(children, parents, moves)
+
+    def bound(self, states):
+        return np.minimum((self.truth[states[:, 0]] + 1) // 2, 3)
+
+    def leads_out(self, moves):
+        room = 1
+        for move in moves:
+            room = self.doors[room, move]
+        return room == 0
+
+
+MAZES = [Maze(seed) for seed in range(60)]
+OPEN_MAZES = [maze for maze in MAZES if maze.truth[1] < Maze.ROOMS]
+CLOSED_MAZE = next(maze for maze in MAZES if maze not in OPEN_MAZES)
+EXACT = {
+    "astar": astar,
+    "breadth_first": breadth_first,
+    "ida_star": ida_star,
+    "ida_star in small batches": partial(ida_star, batch=3),
+}
+ALL = {**EXACT, "beam": partial(beam, width=1000)}
+each_exact_search = pytest.mark.parametrize("search", EXACT.values(), ids=EXACT)
+each_search = pytest.mark.parametrize("search", ALL.values(), ids=ALL)
+
+
+@each_search
+@pytest.mark.parametrize("target", [1, 2, 7, 100, 255])
+def test_a_new_puzzle_is_solved_in_the_fewest_moves(search, target):
+    moves = search(Doubling(target), Budget()).moves
+    number = 1
+    for move in moves:
+        number += number if move else 1
+    assert number == target
+    assert len(moves) == target.bit_length() + target.bit_count() - 2
+
+
+@each_exact_search
+def test_the_shortest_way_is_found_and_proved(search):
+    for maze in OPEN_MAZES:
+        outcome = search(maze, Budget())
+        assert maze.leads_out(outcome.moves)
+        assert len(outcome.moves) == outcome.lower_bound == maze.truth[1]
+
+
+@pytest.mark.parametrize("search", [astar, ida_star])
+def test_failing_to_beat_a_plan_proves_it_shortest(search):
+    for maze in OPEN_MAZES:
+        shortest = int(maze.truth[1])
+        outcome = search(maze, Budget(), below=shortest)
+        assert (outcome.moves, outcome.lower_bound) == (None, shortest)
+        assert len(search(maze, Budget(), below=shortest + 1).moves) == shortest
+
+
+@pytest.mark.parametrize("search", [astar, breadth_first])
+def test_running_out_of_states_proves_that_there_is_no_plan(search):
+    outcome = search(CLOSED_MAZE, Budget())
+    assert (outcome.moves, outcome.lower_bound) == (None, UNREACHABLE)
+
+
+def test_a_beam_claims_nothing_beyond_the_bound():
+    for maze in MAZES:
+        outcome = beam(maze, Budget(), width=1, below=40)
+        assert outcome.lower_bound == maze.least_moves
+        assert outcome.moves is None or maze.leads_out(outcome.moves)
+
+
+def test_a_beam_finds_only_plans_below_the_limit():
+    assert beam(Doubling(255), Budget(), width=1000, below=14).moves is None
+    assert len(beam(Doubling(255), Budget(), width=1000, below=15).moves) == 14
+
+
+@each_search
+@pytest.mark.parametrize("allowance", [{"seconds": 0}, {"memory": 10}], ids=str)
+def test_out_of_budget_there_is_no_plan_but_a_true_bound(search, allowance):
+    outcome = search(Doubling(255), Budget(**allowance))
+    assert outcome.moves is None
+    assert 1 <= outcome.lower_bound <= 14
+
+
+@each_search
+def test_a_part_of_a_budget_ends_alone_and_reports_to_the_whole(search):
+    reports = []
+    whole = Budget(on_progress=reports.append)
+    assert search(Doubling(255), whole.part(5)).moves is None
+    assert reports[-1].expanded == whole.expanded >= 5
+    assert search(Doubling(255), whole).moves
+
+
+def test_ida_star_skips_lengths_that_are_already_ruled_out():
+    afresh, resumed = Budget(), Budget()
+    assert ida_star(Doubling(255), afresh) == ida_star(Doubling(255), resumed, at_least=14)
+    assert resumed.expanded < afresh.expanded
+
+
+def test_a_distance_table_covers_every_state_and_marks_the_rest():
+    reports = []
+    table = distance_table(Doubling(20_000), Budget(on_progress=reports.append), keys=20_001)
+    expected = [number.bit_length() + number.bit_count() - 2 for number in range(1, 20_001)]
+    assert table.tolist() == [255, *expected]
+    shares = [report.share for report in reports]
+    assert shares == sorted(shares)
+    assert shares[-1] == pytest.approx(1, abs=0.001)
+
+
+@pytest.mark.parametrize("budget", [Budget(seconds=0), Budget(memory=10), Budget().part(5)])
+def test_an_unfinished_distance_table_is_not_returned(budget):
+    assert distance_table(Doubling(100), budget, keys=101) is None

@@ -1,0 +1,173 @@
+import pytest
+from hypothesis import given
+
+from exabot_solver import InputError, Sliding, solve
+from exabot_solver.search import Budget
+from exabot_solver.sliding import auto, three_cycle
+from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
+from exabot_solver.sliding.line_by_line import line_by_line_plan
+from exabot_solver.sliding.solving import METHODS
+from exabot_solver.sliding.three_cycle import three_cycle_plan
+from tests.support.exhaustive import CountedBudget, true_distances, wins
+from tests.support.positions import known_positions
+from tests.support.sliding import (
+    any_boards,
+    shuffled_board,
+    square_board,
+    stirred_board,
+    won_board,
+)
+
+HARDEST_EIGHT = Sliding([[8, 6, 7], [2, 5, 4], [3, 0, 1]])
+KORFS_FIRST = square_board("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3")
+each_construction = pytest.mark.parametrize("construct", [line_by_line_plan, three_cycle_plan])
+
+
+def by_hand(board):
+    return len(line_by_line_plan(to_grid(board)))
+
+
+@pytest.mark.parametrize("method", ["auto", "dijkstra", "astar"])
+@pytest.mark.parametrize(
+    "won", [won_board(2, 2), won_board(2, 3, "blank-first"), won_board(3, 2)], ids=repr
+)
+def test_small_boards_get_their_shortest_plans(won, method):
+    truth = true_distances(won)
+    for board in list(truth)[:: len(truth) // 50 + 1]:
+        solution = solve(board, method=method)
+        assert (len(solution.moves), solution.optimal) == (truth[board], True)
+
+
+def test_the_textbook_searches_agree_and_the_bound_saves_work():
+    blind, guided = (solve(HARDEST_EIGHT, method=method) for method in ("dijkstra", "astar"))
+    assert len(blind.moves) == len(guided.moves) == 31
+    assert 181_440 >= blind.expanded > 10 * guided.expanded > 0
+
+
+@pytest.mark.parametrize("goal", ["blank-last", "blank-first"])
+@pytest.mark.parametrize(("height", "width"), [(2, 5), (5, 2), (3, 4)])
+def test_tables_and_astar_agree_on_rectangles(height, width, goal, monkeypatch):
+    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    board = shuffled_board(height, width, seed=1, goal=goal, first_tile=2)
+    solution = solve(board)
+    assert solution.optimal
+    assert len(solution.moves) == len(solve(board, method="astar").moves)
+
+
+@pytest.mark.parametrize("beam_width", [1, auto.TABLE_BEAM])
+def test_a_hard_fifteen_puzzle_is_proved_however_good_the_first_plan(beam_width, monkeypatch):
+    monkeypatch.setattr(auto, "TABLE_BEAM", beam_width)
+    monkeypatch.setattr(auto, "WIDEST_BEAM", beam_width)
+    solution = solve(KORFS_FIRST)
+    assert (len(solution.moves), solution.optimal) == (57, True)
+
+
+def test_korfs_boards_get_their_published_lengths(reference_data):
+    for text, length in known_positions(reference_data / "positions" / "sliding-korf100.txt")[::7]:
+        solution = solve(square_board(text))
+        assert (len(solution.moves), solution.optimal) == (length, True)
+
+
+def test_a_proof_that_takes_too_much_effort_leaves_a_plan_and_a_true_bound(monkeypatch):
+    monkeypatch.setattr(auto, "PROOF_EFFORT", 100)
+    solution = solve(KORFS_FIRST)
+    assert 45 <= solution.lower_bound < 57 <= len(solution.moves)
+    assert "out of reach" in solution.explanation
+    assert solve(KORFS_FIRST, timeout=1e6).optimal, "time that is offered is used"
+
+
+def test_a_twenty_four_puzzle_comes_within_a_tenth_of_its_shortest():
+    board = square_board("16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 3 14")
+    solution = solve(board)
+    assert solution.lower_bound <= 96 <= len(solution.moves) <= 105
+
+
+@pytest.mark.parametrize(("height", "width"), [(10, 11), (2, 20), (17, 3)])
+def test_large_boards_get_shorter_plans_than_by_hand(height, width, monkeypatch):
+    monkeypatch.setattr(auto, "WIDE_BEAM_WORK", 500_000)
+    board = shuffled_board(height, width, seed=0)
+    assert len(solve(board).moves) < 0.9 * by_hand(board)
+
+
+def test_a_lightly_stirred_large_board_is_proved():
+    solution = solve(stirred_board(20, 20, moves=30, seed=0))
+    assert solution.optimal
+    assert len(solution.moves) <= 30
+
+
+@pytest.mark.parametrize("side", [3, 4, 5, 20])
+def test_with_no_time_there_is_still_a_plan(side):
+    solution = solve(shuffled_board(side, side, seed=0), timeout=0)
+    assert (solution.status, solution.optimal) == ("solved", False)
+    assert "in time" in solution.explanation
+
+
+@pytest.mark.parametrize("reports", [100, 600, 1100])
+def test_time_can_end_at_any_stage_of_a_large_board(reports):
+    board, budget = shuffled_board(9, 9, seed=0), CountedBudget(reports)
+    moves = METHODS["auto"](board, budget).moves
+    assert wins(board, moves)
+    assert len(moves) <= by_hand(board)
+    assert reports <= len(budget.reports) < reports + 10
+
+
+@pytest.mark.parametrize("method", ["dijkstra", "astar"])
+@pytest.mark.parametrize(
+    ("allowance", "cause"), [({"seconds": 0}, "out of time"), ({"memory": 10**6}, "out of memory")]
+)
+def test_a_textbook_search_says_why_it_gave_up(method, allowance, cause):
+    solution = METHODS[method](KORFS_FIRST, Budget(**allowance))
+    assert solution.status == "unknown"
+    assert 0 < solution.lower_bound < 57
+    assert cause in solution.explanation
+
+
+@pytest.mark.parametrize(("method", "side", "most"), [("dijkstra", 5, 16), ("astar", 6, 25)])
+def test_a_board_too_large_for_a_method_is_named(method, side, most):
+    with pytest.raises(InputError, match=f"up to {most} cells, and a {side}x{side} board"):
+        solve(shuffled_board(side, side, seed=0), method=method)
+
+
+@each_construction
+@pytest.mark.parametrize("won", [won_board(2, 2), won_board(2, 3), won_board(3, 3)], ids=repr)
+def test_a_construction_solves_every_small_board(construct, won):
+    farthest = 12 if len(won.tiles) == 9 else 99
+    for board in true_distances(won, farthest):
+        assert wins(board, tiles_moved(board, construct(to_grid(board))))
+
+
+@each_construction
+@given(board=any_boards(longest_side=8))
+def test_a_construction_solves_any_board(construct, board):
+    assert wins(board, tiles_moved(board, construct(to_grid(board))))
+
+
+@pytest.mark.parametrize(("height", "width"), [(2, 20), (20, 3), (20, 20)])
+def test_three_cycles_solve_the_largest_boards_with_no_search(height, width):
+    solution = solve(shuffled_board(height, width, seed=0), method="three-cycle")
+    assert (solution.status, solution.expanded) == ("solved", 0)
+
+
+def test_each_conjugate_of_the_rotation_moves_exactly_three_tiles(monkeypatch):
+    cycle, changes = three_cycle._cycle, []
+
+    def watched(hand, pocket, spot):
+        before = dict(hand.spot_of)
+        cycle(hand, pocket, spot)
+        changes.append(len(hand.spot_of.items() - before.items()))
+
+    monkeypatch.setattr(three_cycle, "_cycle", watched)
+    solve(KORFS_FIRST, method="three-cycle")
+    assert set(changes) == {3}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_won_board_needs_no_moves(method):
+    solution = solve(won_board(4, 4), method=method)
+    assert (solution.moves, solution.optimal) == ((), True)
+
+
+def test_both_goals_and_both_ways_round_share_one_grid():
+    boards = [won_board(2, 8), won_board(8, 2), won_board(2, 8, "blank-first")]
+    assert {to_grid(board).shape for board in boards} == {Shape(8, 2)}
+    assert {to_grid(board).tiles for board in boards} == {tuple(range(16))}

@@ -1,0 +1,92 @@
+"""The fast forms of the rules against the plain ones, and the bounds against the truth."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exabot_solver.search import UNREACHABLE, Budget
+from exabot_solver.sliding import guided
+from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
+from exabot_solver.sliding.guided import GuidedSpace
+from exabot_solver.sliding.patterns import pattern_tables, patterns_for
+from exabot_solver.sliding.space import SlidingSpace
+from exabot_solver.sliding.table_space import TableSpace
+from tests.support.exhaustive import true_distances
+from tests.support.sliding import any_boards, shuffled_board, won_board
+
+
+def table_space(grid):
+    return TableSpace(grid, pattern_tables(grid.shape, Budget()))
+
+
+def children_of(board, space):
+    """Each child state, with the board that the plain rules get from the same move."""
+    states, _, cells = space.expand(space.start, UNREACHABLE)
+    moves = [tiles_moved(board, [cell])[0] for cell in cells]
+    assert sorted(moves) == sorted(board.legal_moves())
+    return [(states[[place]], board.apply(move)) for place, move in enumerate(moves)]
+
+
+def strain(grid):
+    places = [
+        (divmod(cell, grid.shape.width), divmod(tile, grid.shape.width))
+        for cell, tile in enumerate(grid.tiles)
+        if tile
+    ]
+    conflicts = sum(
+        at[axis] == home[axis] == later_at[axis] == later_home[axis] and later_home < home
+        for (at, home), (later_at, later_home) in combinations(places, 2)
+        for axis in (0, 1)
+    )
+    distances = np.array([np.hypot(*np.subtract(at, home)) for at, home in places])
+    strays = (guided.STRAIN_OF_A_STEP * distances**guided.STRAIN_EXPONENT).round().sum()
+    return strays + guided.STRAIN_OF_A_CONFLICT * conflicts
+
+
+@given(any_boards(longest_side=20))
+def test_rows_of_tiles_move_by_the_plain_rules(board):
+    for state, child in children_of(board, SlidingSpace(to_grid(board))):
+        assert tuple(state[0]) == to_grid(child).tiles
+
+
+@given(any_boards(longest_side=6))
+def test_records_are_kept_up_to_date(board):
+    space = GuidedSpace(to_grid(board))
+    for state, child in children_of(board, space):
+        grid = to_grid(child)
+        assert tuple(state["tiles"][0]) == grid.tiles
+        assert space.bound(state) == SlidingSpace(grid).least_moves
+        assert state["strain"] - space.start["strain"] == strain(grid) - strain(to_grid(board))
+
+
+@pytest.mark.parametrize(("height", "width"), [(2, 4), (4, 4)])
+@given(seed=st.integers())
+def test_packed_states_move_by_the_plain_rules(height, width, seed):
+    board = shuffled_board(height, width, seed)
+    for state, child in children_of(board, table_space(to_grid(board))):
+        assert state == table_space(to_grid(child)).start
+
+
+@pytest.mark.parametrize(
+    ("height", "width", "farthest"), [(2, 3, 99), (2, 4, 99), (3, 3, 14), (4, 4, 10)]
+)
+def test_the_tables_lie_between_the_manhattan_distance_and_the_truth(height, width, farthest):
+    truth = true_distances(won_board(height, width), farthest)
+    gains = set()
+    for board in list(truth)[:: len(truth) // 2000 + 1]:
+        grid = to_grid(board)
+        manhattan, tables = SlidingSpace(grid).least_moves, table_space(grid).least_moves
+        assert min(1, truth[board]) <= manhattan <= tables <= truth[board]
+        gains.add((tables - manhattan) % 2 or tables - manhattan)
+    assert 2 in gains
+    assert 1 not in gains, "IDA* goes up in twos from the bound"
+
+
+def test_the_patterns_share_out_every_tile_once():
+    for height in range(2, 9):
+        for width in range(2, min(height, 16 // height) + 1):
+            tiles = [tile for pattern in patterns_for(Shape(height, width)) for tile in pattern]
+            assert sorted(tiles) == list(range(1, height * width))

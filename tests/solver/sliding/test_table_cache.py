@@ -1,0 +1,119 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from exabot_solver import Sliding, solve
+from exabot_solver.sliding import table_cache
+from exabot_solver.sliding.solving import METHODS
+from exabot_solver.sliding.table_cache import cached_table
+from tests.support.exhaustive import CountedBudget, wins
+from tests.support.sliding import shuffled_board, stirred_board
+
+TABLE = np.arange(200, dtype=np.uint8)
+NEEDS_SMALL_TABLES = Sliding([[0, 9, 8, 7, 6], [5, 4, 3, 2, 1]])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(table_cache, "_in_memory", {})
+    return tmp_path / "cache"
+
+
+def builds_in_a_new_run(name="numbers"):
+    """How often the table has to be built when nothing is left in memory."""
+    table_cache._in_memory.clear()
+    builds = []
+    for _ in range(2):
+        table = cached_table(name, lambda: builds.append(name) or TABLE)
+        assert table.tolist() == TABLE.tolist()
+    return len(builds)
+
+
+def test_a_table_is_built_once():
+    assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: b"",
+        lambda content: content[:3],
+        lambda content: content[:-1],
+        lambda content: content + b"\0",
+        lambda content: content[:50] + b"\xff" + content[51:],
+        lambda content: bytes(len(content)),
+    ],
+    ids=["emptied", "only a stub", "cut short", "grown", "one byte changed", "zeroed"],
+)
+def test_a_damaged_table_is_rebuilt_and_saved_again(folder, damage):
+    builds_in_a_new_run()
+    (path,) = folder.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 0]
+
+
+def test_a_table_under_the_name_of_another_is_not_trusted(folder):
+    builds_in_a_new_run("numbers")
+    (path,) = folder.iterdir()
+    shutil.copy(path, folder / path.name.replace("numbers", "others"))
+    assert builds_in_a_new_run("others") == 1
+
+
+def test_a_table_of_another_format_is_not_read(monkeypatch):
+    builds_in_a_new_run()
+    monkeypatch.setattr(table_cache, "FORMAT_VERSION", table_cache.FORMAT_VERSION + 1)
+    assert builds_in_a_new_run() == 1
+
+
+def test_a_cache_that_cannot_be_made_costs_one_build_a_run(folder):
+    folder.write_text("a file in the folder's place")
+    assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 1]
+
+
+def test_a_read_only_cache_costs_one_build_a_run(monkeypatch):
+    # Permissions would not stop an administrator, so the refusal is staged.
+    def refuse(path, data):
+        raise PermissionError(path)
+
+    monkeypatch.setattr(table_cache, "write_whole", refuse)
+    assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 1]
+
+
+def test_two_processes_can_build_at_once(folder):
+    code = (
+        "from exabot_solver import Sliding, solve\n"
+        f"raise SystemExit(not solve(Sliding({NEEDS_SMALL_TABLES.rows})).optimal)"
+    )
+    processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert [path.suffix for path in folder.iterdir()] == [".table", ".table"]
+    reports = []
+    assert solve(NEEDS_SMALL_TABLES, on_progress=reports.append).optimal
+    assert not any("building" in report.activity for report in reports)
+
+
+def test_building_reports_its_share_up_to_the_end():
+    reports = []
+    solve(NEEDS_SMALL_TABLES, on_progress=reports.append)
+    shares = [report.share for report in reports if "table 2 of 2" in report.activity]
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, pytest.approx(1, abs=0.1))
+
+
+def test_time_ending_in_a_build_still_gives_a_plan_and_saves_nothing_unfinished(folder):
+    board, budget = shuffled_board(4, 4, seed=0), CountedBudget(200)
+    solution = METHODS["auto"](board, budget)
+    assert "table 2 of 3" in budget.reports[-1].activity
+    assert len(budget.reports) == 200
+    assert wins(board, solution.moves)
+    assert solution.lower_bound < len(solution.moves) < 80
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_an_easy_board_needs_no_tables(folder):
+    assert solve(stirred_board(4, 4, moves=25, seed=0)).optimal
+    assert not folder.exists()
