@@ -1,1 +1,19 @@
-"""Wins ПАСЬЯНС from the screen, and solves sliding boards and pancake stacks."""
+"""Wins ПАСЬЯНС from the screen, and solves sliding boards and pancake stacks.
+
+The public API is `__all__`. It loads on first use, so that `exabot --help` need not wait for it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from exabot.api import InputError, UnreadableError, parse_board, recognize, solve
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'exabot' has no attribute {name!r}")
+        return getattr(import_module("exabot.api"), name)
+
+
+__all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]

@@ -25,6 +25,10 @@ class Box(NamedTuple):
         return cls(left, top, right - left, bottom - top)
 
     @property
+    def corner(self) -> Point:
+        return Point(self.x, self.y)
+
+    @property
     def right(self) -> float:
         return self.x + self.width
 

@@ -45,7 +45,7 @@ class View(NamedTuple):
         return Point((pixel.x - self.origin.x) / self.scale, (pixel.y - self.origin.y) / self.scale)
 
     def to_pixels(self, box: Box) -> Box:
-        return Box(*self.to_pixel(corner_of(box)), box.width * self.scale, box.height * self.scale)
+        return Box(*self.to_pixel(box.corner), box.width * self.scale, box.height * self.scale)
 
 
 class Canvas:
@@ -130,10 +130,6 @@ class Canvas:
         paint = PIL.Image.new("RGBA", coverage.size, colour)
         paint.putalpha(ImageChops.multiply(coverage, paint.getchannel("A")))
         self._picture.alpha_composite(paint, (left, top))
-
-
-def corner_of(box: Box) -> Point:
-    return Point(box.x, box.y)
 
 
 def text_width(text: str, size: float) -> float:

@@ -4,13 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from exabot import layout
-from exabot.drawing.canvas import corner_of
 from exabot.drawing.motion import partway
 from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import Cards
-from exabot_solver.solitaire.rules import CardMove, Solitaire
-
-Piles = tuple[Cards, ...]
+from exabot_solver.solitaire.rules import CardMove, Piles, Solitaire
 
 
 class Loose(NamedTuple):
@@ -41,7 +38,7 @@ class Scene:
 
 
 def place(pile: int, row: int) -> Point:
-    return corner_of(layout.card_box(pile, row))
+    return layout.card_box(pile, row).corner
 
 
 def lifted(piles: Piles, source: int, cards: Cards) -> Piles:
