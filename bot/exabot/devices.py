@@ -25,7 +25,7 @@ class Frame:
         return Point((point.x - self.region.x) * self._zoom, (point.y - self.region.y) * self._zoom)
 
     def box_to_desktop(self, box: Box) -> Box:
-        x, y = self.to_desktop(Point(box.x, box.y))
+        x, y = self.to_desktop(box.corner)
         return Box(x, y, box.width / self._zoom, box.height / self._zoom)
 
     @property

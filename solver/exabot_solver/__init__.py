@@ -1,4 +1,7 @@
-"""Puzzle rules and the search core that solves them."""
+"""Puzzle rules and the search core that solves them.
+
+The public API is what this package and `exabot_solver.search` list in `__all__`.
+"""
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.rules import Pancakes
@@ -6,5 +9,15 @@ from exabot_solver.sliding.rules import Sliding
 from exabot_solver.solitaire.rules import CardMove, Solitaire
 from exabot_solver.solution import Solution
 from exabot_solver.solving import solve
+from exabot_solver.text import parse_board
 
-__all__ = ["CardMove", "InputError", "Pancakes", "Sliding", "Solitaire", "Solution", "solve"]
+__all__ = [
+    "CardMove",
+    "InputError",
+    "Pancakes",
+    "Sliding",
+    "Solitaire",
+    "Solution",
+    "parse_board",
+    "solve",
+]

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from exabot.cli.console import count
+from exabot.cli.console import count, say
+from exabot.cli.steps import BoardPrinter
 from exabot_solver import CardMove, Pancakes, Sliding, Solution
 from exabot_solver.board import Board
 from exabot_solver.sliding.rules import BLANK
@@ -45,3 +46,26 @@ def solution_json(puzzle: str, solution: Solution[Any]) -> dict[str, Any]:
         "lower_bound": None if solution.status == "unsolvable" else solution.lower_bound,
         "expanded": solution.expanded,
     } | ({"message": solution.explanation} if solution.explanation else {})
+
+
+def print_solution(board: Board[Any] | None, solution: Solution[Any], *, steps: bool) -> None:
+    """The board, each move (with the board after it, for `steps`), and how the search ended."""
+    if board is not None:
+        _print_moves(board, solution, steps)
+    say(f"{verdict(solution)} {solution.explanation}".strip())
+    if solution.expanded:
+        say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
+
+
+def _print_moves(board: Board[Any], solution: Solution[Any], steps: bool) -> None:
+    printer = BoardPrinter()
+    printer.show(board)
+    say()
+    digits = len(str(len(solution.moves)))
+    for number, move in enumerate(solution.moves, 1):
+        say(f"{number:{digits}}. {describe_move(board, move)}")
+        board = board.apply(move)
+        if steps:
+            printer.show(board, move)
+        if steps or number == len(solution.moves):
+            say()

@@ -46,7 +46,7 @@ class ProgressDisplay:
 
     def _draw(self, progress: Progress) -> None:
         if self._bar is None:
-            self._bar = _new_bar()
+            self._bar = new_bar()
             self._bar.start()
         (task,) = self._bar.tasks
         # Without a total the bar pulses, and `update` cannot take a total away.
@@ -61,7 +61,8 @@ def _describe(progress: Progress) -> str:
     return ", ".join([activity, *figures])
 
 
-def _new_bar() -> "Bar":
+def new_bar() -> "Bar":
+    """A bar with one task, which leaves no trace when it stops."""
     from rich.progress import BarColumn, TextColumn
     from rich.progress import Progress as Bar
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from exabot.cli.console import count, note, say, say_json
 from exabot.cli.exits import ExitCode
-from exabot.cli.plans import solution_json
+from exabot.cli.plans import print_solution, solution_json
 from exabot.cli.progress import ProgressDisplay
 from exabot.cli.scoreboard import Scoreboard
-from exabot.cli.solve import _print_outcome, _print_plan
 from exabot.desktop import open_desktop, open_screen, stop_on_signals
 from exabot.devices import Clock, Mouse, Screen, SystemClock
 from exabot.errors import StuckError
@@ -84,8 +83,7 @@ def _show_plan(board: Any, extras: dict[str, Any] | None) -> int:
     with ProgressDisplay() as display:
         solution = solve(board, on_progress=display.update)
     if extras is None:
-        _print_plan(board, solution, steps=False)
-        _print_outcome(solution)
+        print_solution(board, solution, steps=False)
     else:
         extras.update(board=board.to_json(), plan=solution_json(board.puzzle, solution))
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT

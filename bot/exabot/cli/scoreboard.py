@@ -1,12 +1,12 @@
 """How a run is going, on standard error: live on a terminal, and plain lines anywhere else."""
 
+import sys
 from datetime import timedelta
 from typing import Self
 
-from rich.progress import BarColumn, Progress, TextColumn
-
-from exabot.cli.console import count, note, plain, rich_console
+from exabot.cli.console import count, is_terminal, note, plain
 from exabot.cli.plans import describe_move
+from exabot.cli.progress import new_bar
 from exabot.devices import Clock
 from exabot.play.game import Step
 from exabot.play.tally import Tally
@@ -24,17 +24,10 @@ class Scoreboard:
         self._wait_told = False
         self._moves_before = 0
         self._score = f"0/{games} wins"
-        console = rich_console(stderr=True)
-        self._live = console.is_terminal and not console.is_dumb_terminal
-        self._bar = Progress(
-            BarColumn(bar_width=16),
-            TextColumn("{task.description}", markup=False),
-            console=console,
-            transient=True,
-            redirect_stdout=False,
-            disable=not self._live,
-        )
-        self._task = self._bar.add_task(self._score, total=games)
+        self._bar = new_bar()
+        self._live = is_terminal(sys.stderr) and self._bar.console.is_interactive
+        (self._task,) = self._bar.task_ids
+        self._bar.update(self._task, description=self._score, total=games)
 
     def __enter__(self) -> Self:
         if self._live:

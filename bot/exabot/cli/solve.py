@@ -7,10 +7,9 @@ from typing import Any
 
 from exabot.cli.console import count, is_terminal, note, say, say_json
 from exabot.cli.exits import ExitCode
-from exabot.cli.plans import describe_move, solution_json, verdict
+from exabot.cli.plans import print_solution, solution_json, verdict
 from exabot.cli.progress import ProgressDisplay
 from exabot.cli.sources import board_from_argument, open_source
-from exabot.cli.steps import BoardPrinter
 from exabot.files import SIGNATURE_BYTES, picture_format, write_output
 from exabot_solver import InputError, Solitaire, Solution, solve
 from exabot_solver.board import Board, replay
@@ -48,9 +47,7 @@ def solve_one(source: str, request: Request, *, gif: Path | None, steps: bool) -
             record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
         say_json(record | ({"error": fault} if fault else {}))
     else:
-        if board is not None:
-            _print_plan(board, solution, steps)
-        _print_outcome(solution)
+        print_solution(board, solution, steps=steps)
     if fault:
         note(f"Error: {fault}")
         return ExitCode.BAD_INPUT
@@ -70,26 +67,6 @@ def _save_gif(path: Path, board: Board[Any] | None, solution: Solution[Any]) -> 
         return str(error)
     note(f"Wrote {path}")
     return None
-
-
-def _print_plan(board: Board[Any], solution: Solution[Any], steps: bool) -> None:
-    printer = BoardPrinter()
-    printer.show(board)
-    say()
-    digits = len(str(len(solution.moves)))
-    for number, move in enumerate(solution.moves, 1):
-        say(f"{number:{digits}}. {describe_move(board, move)}")
-        board = board.apply(move)
-        if steps:
-            printer.show(board, move)
-        if steps or number == len(solution.moves):
-            say()
-
-
-def _print_outcome(solution: Solution[Any]) -> None:
-    say(f"{verdict(solution)} {solution.explanation}".strip())
-    if solution.expanded:
-        say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
 
 
 def solve_batch(source: str, request: Request) -> int:

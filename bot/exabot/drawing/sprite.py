@@ -6,7 +6,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from exabot.drawing.canvas import Canvas, View, corner_of
+from exabot.drawing.canvas import Canvas, View
 from exabot.shapes import Box, Image, Point
 
 _DETAIL = 2
@@ -20,7 +20,7 @@ class Sprite:
     """What `paint` draws within the bounds, ready for pictures that have this view."""
 
     def __init__(self, view: View, bounds: Box, paint: Callable[[Canvas], None]) -> None:
-        self._view, self._corner = view, corner_of(bounds)
+        self._view, self._corner = view, bounds.corner
         pixels, scale = view.to_pixels(bounds), view.scale * _DETAIL
         width, height = math.ceil(pixels.width) + 1, math.ceil(pixels.height) + 1
         fine_view = View(scale, Point(-bounds.x * scale, -bounds.y * scale))

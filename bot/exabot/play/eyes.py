@@ -14,9 +14,9 @@ from exabot.vision.recognize import recognize_image
 from exabot.vision.solitaire.covers import find_cover
 from exabot.vision.solitaire.locating import is_in_place, locate_table
 from exabot.vision.solitaire.placement import Placement
-from exabot.vision.solitaire.reader import Piles, read_piles, to_reading
+from exabot.vision.solitaire.reader import read_piles, to_reading
 from exabot_solver.sliding.rules import Goal, Sliding
-from exabot_solver.solitaire.rules import settle
+from exabot_solver.solitaire.rules import Piles, settle
 
 TABLE_MARGIN = 20
 BOARD_MARGIN = 0.2
@@ -26,13 +26,13 @@ BOARD_MARGIN = 0.2
 @dataclass(frozen=True)
 class TableSight(Sight):
     placement: Placement
-    piles: Piles | None
+    piles: Piles
+    """As they show; under the banner there are none."""
 
     @property
     def face_up_stack(self) -> int | None:
         """A column that the rules call locked, but that the game has not turned over."""
-        piles = enumerate(self.piles or ())
-        return next((pile for pile, cards in piles if settle(cards) != cards), None)
+        return next((pile for pile, cards in enumerate(self.piles) if settle(cards) != cards), None)
 
     @property
     def won(self) -> bool:
@@ -66,7 +66,7 @@ class TableEye:
             pointer = placement.layout_point(frame.to_pixel(self._pointer()))
             if cover := find_cover(frame.image, placement, piles, pointer):
                 raise UnreadableError(f"something covers the table at {cover}")
-        return TableSight(frame, to_reading(piles, placement), placement, piles)
+        return TableSight(frame, to_reading(piles, placement), placement, piles or ())
 
 
 class BoardEye:

@@ -32,7 +32,7 @@ class SolitaireGame:
         board: Solitaire = sight.board
         if board.won and (stack := sight.face_up_stack) is not None:
             # Four of a suit that were dealt together may lock only once they are moved.
-            cards = (sight.piles or ())[stack]
+            cards = sight.piles[stack]
             return [Step(board, CardMove(stack, board.columns.index(()), cards), board)]
         for split_runs in self._rules_to_try():
             budget = Budget(on_progress=lambda _: self._hand.check())
@@ -55,7 +55,7 @@ class SolitaireGame:
             self._refusals += self._dragger.drag(sight, source, source)
             self._testing_whole_run = False
             return
-        exposed = max(0, len(sight.board.piles[step.move.target]) - 1)
+        exposed = max(0, len(sight.piles[step.move.target]) - 1)
         lifted = self._dragger.drag(sight, source, (step.move.target, exposed))
         if _splits_run(step) and lifted:
             self._has_split, self._refusals = True, 0
@@ -70,7 +70,7 @@ class SolitaireGame:
         return (False, True) if self._refusals else (True,)
 
     def _source(self, sight: TableSight, step: Step) -> tuple[int, int]:
-        pile = (sight.piles or ())[step.move.source]
+        pile = sight.piles[step.move.source]
         testing = self._testing_whole_run and _splits_run(step)
         return step.move.source, len(pile) - len(top_run(pile) if testing else step.move.cards)
 

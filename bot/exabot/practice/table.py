@@ -8,11 +8,11 @@ from typing import NamedTuple
 from exabot import layout
 from exabot.drawing.cards import CARD
 from exabot.drawing.furniture import BUTTONS
-from exabot.drawing.scene import Loose, Piles, Scene, lifted, place
+from exabot.drawing.scene import Loose, Scene, lifted, place
 from exabot.practice.dealing import dealing_scene
 from exabot.shapes import Point
 from exabot_solver.solitaire.cards import Cards, top_run
-from exabot_solver.solitaire.rules import LOCKED, CardMove, Solitaire
+from exabot_solver.solitaire.rules import LOCKED, CardMove, Piles, Solitaire
 
 DEAL_SECONDS = 2.0
 LANDING_SECONDS = 0.06

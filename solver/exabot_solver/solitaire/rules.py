@@ -22,6 +22,8 @@ COLUMNS = 9
 CELL = 9
 """The free cell's number as a pile, after columns 0 to 8."""
 PILES = range(COLUMNS + 1)
+Piles = tuple[Cards, ...]
+"""The columns, then the cell."""
 LOCKED: Cards = ("locked",)
 """A column that holds a locked stack. The game hides its suit, so a board does too."""
 
@@ -89,8 +91,7 @@ class Solitaire:
         return cls.dealt(chance.sample(list(DECK.elements()), DECK.total()))
 
     @property
-    def piles(self) -> tuple[Cards, ...]:
-        """The columns, then the cell."""
+    def piles(self) -> Piles:
         return (*self.columns, () if self.cell is None else (self.cell,))
 
     @property

@@ -6,10 +6,10 @@ This is stricter than reading: it is for live captures, where a click must reach
 from exabot.layout import BANNER, POINTER
 from exabot.shapes import Image, Point
 from exabot.vision.solitaire.placement import Placement
-from exabot.vision.solitaire.reader import Piles, spot_name
+from exabot.vision.solitaire.reader import spot_name
 from exabot.vision.solitaire.surfaces import Surfaces
 from exabot_solver.solitaire.cards import RANKS
-from exabot_solver.solitaire.rules import COLUMNS, LOCKED, pile_name
+from exabot_solver.solitaire.rules import COLUMNS, LOCKED, Piles, pile_name
 
 TOLERANCE = 12
 """Colour levels: less than lie between the paper and a light grey dialog."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from exabot.errors import UnreadableError
 from exabot.vision.solitaire.marks import MARKS, Marks
 from exabot_solver.solitaire.cards import DECK, SUITS, Card, deck_fault, fits, is_red, mark_of
-from exabot_solver.solitaire.rules import CELL, pile_name
+from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name
 
 Costs = NDArray[np.float64]
 """By place and by kind of card: how badly the card explains what is seen there."""
@@ -28,6 +28,9 @@ NEAR_TIE = 0.15
 """The deck may overrule a mark by this much, and must win by this much."""
 RUN_BONUS = NEAR_TIE / 3
 """Play builds runs, so a card that continues one is a little likelier than one that does not."""
+PLAYED_BONUS = NEAR_TIE
+"""Much likelier below the dealt rows, where only play can have put it."""
+DEALT_ROWS = DECK.total() // COLUMNS
 
 
 def name_cards(marks: Marks, locked_stacks: int) -> list[Card]:
@@ -35,7 +38,7 @@ def name_cards(marks: Marks, locked_stacks: int) -> list[Card]:
     if not marks.places:
         raise UnreadableError("no card shows on the table")
     costs = _costs(marks)
-    costs -= RUN_BONUS * _links(marks.places, costs.argmin(axis=1))
+    costs -= _run_bonuses(marks.places, costs.argmin(axis=1))
     at_face_value = [KINDS[kind] for kind in costs.argmin(axis=1)]
     deck = _cards_in_play(at_face_value, locked_stacks)
     if len(deck) != len(costs):
@@ -70,13 +73,14 @@ def _costs(marks: Marks) -> Costs:
     return np.asarray(shape + COLOUR_WEIGHT * too_black.clip(0), np.float64)
 
 
-def _links(places: list[tuple[int, int]], seen: NDArray[np.intp]) -> Costs:
-    """By place and by kind of card: how many of its two neighbours it would form a run with."""
-    stacked = np.diff([pile for pile, _ in places])[:, None] == 0
-    links = np.zeros((len(places), len(KINDS)))
-    links[1:] += FITS[seen[:-1]] & stacked
-    links[:-1] += FITS.T[seen[1:]] & stacked
-    return links
+def _run_bonuses(places: list[tuple[int, int]], seen: NDArray[np.intp]) -> Costs:
+    """By place and by kind of card: the credit for forming a run with the cards above and below."""
+    rows = np.array([[row] for _, row in places])[1:]
+    credit = RUN_BONUS * (rows > 0) + PLAYED_BONUS * (rows >= DEALT_ROWS)
+    bonuses = np.zeros((len(places), len(KINDS)))
+    bonuses[1:] += credit * FITS[seen[:-1]]
+    bonuses[:-1] += credit * FITS.T[seen[1:]]
+    return bonuses
 
 
 def _cards_in_play(seen: list[Card], locked_stacks: int) -> NDArray[np.intp]:

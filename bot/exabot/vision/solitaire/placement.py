@@ -36,9 +36,7 @@ class Placement(NamedTuple):
         return Point(self.across.layout_place(pixel.x), self.down.layout_place(pixel.y))
 
     def box(self, box: Box) -> Box:
-        return Box.between(
-            *self.point(Point(box.x, box.y)), *self.point(Point(box.right, box.bottom))
-        )
+        return Box.between(*self.point(box.corner), *self.point(Point(box.right, box.bottom)))
 
     def cut(self, image: Image, box: Box, step: tuple[float, float] = (1, 1)) -> Image:
         """Resample a box of the layout, a pixel every `step`. Beyond the picture it is black."""

@@ -11,11 +11,7 @@ from exabot.vision.solitaire.marks import match_marks
 from exabot.vision.solitaire.naming import name_cards, place_name
 from exabot.vision.solitaire.placement import Placement
 from exabot.vision.solitaire.surfaces import Slot, Surfaces
-from exabot_solver.solitaire.cards import Cards
-from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED, PILES, Solitaire, pile_name
-
-Piles = tuple[Cards, ...]
-"""The columns and the cell as they show: four of a suit are locked only if they lie face down."""
+from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED, PILES, Piles, Solitaire, pile_name
 
 SMALLEST_SCALE = 0.48
 """Any smaller, and a 6, an 8 and a 9 are the same few pixels."""
@@ -30,7 +26,10 @@ def read_solitaire(image: Image) -> Reading[Solitaire | None]:
 
 
 def read_piles(image: Image, placement: Placement) -> Piles | None:
-    """Read a table whose place is known. None stands for the win banner."""
+    """Read a table whose place is known. None stands for the win banner.
+
+    The piles are as they show: four of a suit are locked only if they lie face down.
+    """
     surfaces = Surfaces(image, placement)
     if surfaces.shows_banner():
         return None
