@@ -15,6 +15,7 @@ from exabot.vision.solitaire.covers import find_cover
 from exabot.vision.solitaire.locating import is_in_place, locate_table
 from exabot.vision.solitaire.placement import Placement
 from exabot.vision.solitaire.reader import read_piles, to_reading
+from exabot_solver.board import Board
 from exabot_solver.sliding.rules import Goal, Sliding
 from exabot_solver.solitaire.rules import Piles, settle
 
@@ -37,6 +38,10 @@ class TableSight(Sight):
     @property
     def won(self) -> bool:
         return super().won and self.face_up_stack is None
+
+    def confirms(self, board: Board[Any]) -> bool:
+        # Until its banner starts, the game may not have counted the win, and NEW GAME could lose it.
+        return self.board is None if board.won else super().confirms(board)
 
     def on_desktop(self, point: Point) -> Point:
         return self.frame.to_desktop(self.placement.point(point))

@@ -12,7 +12,7 @@ from exabot.vision.reading import Reading
 from exabot_solver.sliding.rules import Goal
 from exabot_solver.solitaire.rules import Solitaire
 
-IDLE_POLL = 0.05
+IDLE_POLL = 0.015
 
 
 def glance(

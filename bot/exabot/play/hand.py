@@ -52,7 +52,7 @@ class Hand:
             self.rest(min(POLL, left + 1e-6))
         return True
 
-    def rest(self, seconds: float = POLL) -> None:
+    def rest(self, seconds: float) -> None:
         self.clock.sleep(seconds)
         self.check()
 

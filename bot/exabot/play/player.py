@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from exabot.errors import GameOverError, StuckError
 from exabot.play.game import Game, Step
-from exabot.play.glance import await_game
-from exabot.play.hand import Hand
+from exabot.play.glance import IDLE_POLL, await_game
+from exabot.play.hand import POLL, Hand
 from exabot.play.tally import Audience, Tally
 from exabot.play.watcher import Sight, Watcher
 from exabot.shapes import Point
@@ -23,6 +23,7 @@ NEW_GAME_PATIENCE = 2.5
 """A second click on a button that did answer would throw away a fresh deal, so wait longer."""
 MOST_LOSSES_IN_A_ROW = 10
 WORTH_MENTIONING = 1.0
+"""A picture that is unreadable for less than this is only a card on its way."""
 SHIFT = 8
 """Two readings of a board that has not moved place it within this many units."""
 
@@ -77,13 +78,9 @@ class Player(Generic[Seen]):
             return changed
         self._game.perform(sight, step)
         self._has_moved, performed_at = True, self._clock.now()
-
-        def as_planned(seen: Seen) -> bool:
-            return seen.won if step.after.won else seen.board == step.after
-
-        seen = self._await(as_planned)
+        seen = self._await(lambda seen: seen.confirms(step.after))
         self._tally.moves += not _same(seen, sight)
-        if as_planned(seen):
+        if seen.confirms(step.after):
             self._pace.succeeded(self._clock.now() - performed_at)
             self._plan.popleft()
             self._note_progress()
@@ -141,16 +138,17 @@ class Player(Generic[Seen]):
         steady, since = None, self._clock.now()
         while True:
             seen, now = self._watcher.look(), self._clock.now()
-            self._check_progress(seen)
             if not _same(seen, steady):
                 steady, since = seen, now
             if seen is not None:
+                self._check_progress("the game does not follow the mouse")
                 self.last_sight = seen
                 if expected(seen) or now - since >= settling:
                     return seen
             elif now - since > WORTH_MENTIONING:
+                self._check_progress(str(self._watcher.fault))
                 self._audience.on_wait(str(self._watcher.fault))
-            self._hand.rest()
+            self._hand.rest(POLL if now - since < 2 * self._pace.lag else IDLE_POLL)
 
     def _start_afresh(self) -> None:
         self._plan.clear()
@@ -161,10 +159,9 @@ class Player(Generic[Seen]):
         if len(self._plan) < self._fewest_steps:
             self._fewest_steps, self._progressed_at = len(self._plan), self._clock.now()
 
-    def _check_progress(self, seen: Seen | None) -> None:
+    def _check_progress(self, reason: str) -> None:
         patience = PATIENCE + 20 * self._pace.least_gap
         if self._clock.now() - self._progressed_at > patience:
-            reason = self._watcher.fault if seen is None else "the game does not follow the mouse"
             raise StuckError(f"No progress for {patience:.0f} seconds: {reason}.")
 
 

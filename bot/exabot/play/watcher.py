@@ -10,6 +10,7 @@ from exabot.devices import Clock, Frame, Screen
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.shapes import Box
 from exabot.vision.reading import Reading
+from exabot_solver.board import Board
 
 SEARCH_INTERVAL = 0.5
 """When nothing has been readable for this long, the window may have moved."""
@@ -33,6 +34,10 @@ class Sight:
     @property
     def won(self) -> bool:
         return self.board is None or bool(self.board.won)
+
+    def confirms(self, board: Board[Any]) -> bool:
+        """Whether the game has taken the move that leads to this board."""
+        return bool(self.board == board)
 
 
 AnySight = TypeVar("AnySight", bound=Sight, covariant=True)

@@ -23,11 +23,12 @@ from exabot_solver.solitaire.rules import CELL, COLUMNS
 
 # Brightness, as a share of the paper's.
 DARK, GOLD, LIGHT = (0.0, 0.3), (0.35, 0.75), (0.75, 1.1)
+NOT_DARK = (GOLD[0], LIGHT[1])
 BANNER_BANDS = (
-    (BANNER.y - 14, BANNER.y - 4, LIGHT),
     (BANNER.y + 6, BANNER.y + 20, DARK),
     (BANNER.y + 100, BANNER.y + 120, DARK),
     (BANNER.y + 138, BANNER.bottom - 10, GOLD),
+    (BANNER.y - 14, BANNER.y - 4, NOT_DARK),
     (BANNER.bottom + 6, BANNER.bottom + 16, LIGHT),
 )
 FELT = Box.between(PLAY_AREA.x + 25, STRIPES[-1].bottom + 5, PLAY_AREA.right - 24, BOTTOM_BAR.y - 4)
@@ -56,10 +57,13 @@ class Surfaces:
         self._paper = max(1.0, float(np.median(paper)))
 
     def shows_banner(self) -> bool:
+        """Any third of it will do, since it slides in."""
         third = BANNER.width / 3
-        return all(
-            self._is(brightness, Box(BANNER.x + part * third, top, third, bottom - top))
-            for top, bottom, brightness in BANNER_BANDS
+        return any(
+            all(
+                self._is(brightness, Box(BANNER.x + part * third, top, third, bottom - top))
+                for top, bottom, brightness in BANNER_BANDS
+            )
             for part in range(3)
         )
 
@@ -69,7 +73,7 @@ class Surfaces:
         margins = [Box(x, top, width - 40, 5) for top in (y + 3, y + height - 8)]
         colours = np.vstack([self._placement.cut(self._image, box, (5, 5)) for box in margins])
         blue, green, red = colours.reshape(-1, colours.shape[2]).T[:3].astype(int)
-        golden = (red >= green) & (green > blue) & (red > 0.4 * self._paper)
+        golden = (np.minimum(red, green) > blue) & (red > 0.4 * self._paper)
         edged = self._levels(margins[0], (5, 5)) < self._levels(margins[0].moved(0, -10), (5, 5))
         return bool(golden.mean() > 0.8 and edged.mean() > 0.8)
 
