@@ -17,9 +17,7 @@ from pathlib import Path
 
 import cv2
 
-from exabot.errors import UnreadableError
-from exabot.vision.pancake import read_pancakes
-from exabot.vision.sliding import read_sliding
+from tests.support.readers import board_in
 from tests.support.styles.canvas import worn
 from tests.support.styles.others import OTHERS
 from tests.support.styles.pancake import draw_stack, random_stack
@@ -50,16 +48,11 @@ def other(rng, font):
 
 
 def outcome(image, truth):
-    """Both readers see every picture, so taking one puzzle for the other is a misreading too."""
-    boards = []
-    for read in (read_sliding, read_pancakes):
-        try:
-            boards.append(read(image).board)
-        except UnreadableError:
-            continue
-    if any(board != truth for board in boards):
+    """The puzzle is not named. Any board but the true one, from either reader, is a misreading."""
+    told, *_ = boards = [board_in(image, puzzle) for puzzle in (None, "sliding", "pancake")]
+    if any(board not in (truth, None) for board in boards):
         return "misread"
-    return "read" if boards else "refused"
+    return "read" if told else "refused"
 
 
 def measure(draw, seeds, fonts, keep):

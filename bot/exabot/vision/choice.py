@@ -15,7 +15,7 @@ _THUMBNAIL = 0.5
 
 
 def the_one_meant(readings: Sequence[Reading[Shown]]) -> Reading[Shown]:
-    """The largest; of several as large, the one still to be solved, since the rest show its goal."""
+    """The largest; of several as large, the one still to be solved: the rest show its goal."""
     by_size = sorted(readings, key=lambda reading: -reading.area.area)
     large = [each for each in by_size if each.area.area >= _THUMBNAIL * by_size[0].area.area]
     meant, *others = [reading for reading in large if not reading.board.won] or large

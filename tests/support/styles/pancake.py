@@ -18,18 +18,23 @@ def draw_stack(rng, sizes, font=None):
     bottom = top + (len(sizes) - 1) * pitch + thickness
     canvas = Canvas(axis + half + rng.uniform(50, 220), bottom + top + 60, backdrop(rng), font)
     _draw_surroundings(rng, canvas, top, bottom)
-    _draw_support(rng, canvas, axis, bottom + rng.choice([0, pitch - thickness]), half, thickness)
+    in_front = rng.random() < 0.1
+    ground = bottom - 0.8 * thickness if in_front else bottom + rng.choice([0, pitch - thickness])
+    _draw_support(rng, canvas, axis, ground, half, thickness * (1 + in_front))
 
     shape = rng.choice(["square", "square", "rounded", "pill", "oval"])
     faces, outline = _colours(rng, canvas.background, len(widths))
     line = rng.choice([1, 1, 2])
     labels = rng.choice([None, None, "inside", "inside", "beside"]) if pitch > 16 else None
-    burnt = shape == "square" and rng.random() < 0.2
-    for index, size in enumerate(sizes):
+    burnt = shape == "square" and faces[0] != canvas.background and rng.random() < 0.2
+    overlap = rng.choice([0, 0, rng.uniform(0, 0.25)]) * thickness
+    for index, size in reversed(list(enumerate(sizes))):
         y, reach, face = top + index * pitch, widths[size - 1] / 2, faces[size - 1]
         corners = (axis - reach, y, axis + reach, y + thickness)
         if shape == "oval":
-            canvas.oval(corners, face, outline, line)
+            canvas.oval(
+                (corners[0], y - overlap, corners[2], corners[3] + overlap), face, outline, line
+            )
         else:
             radius = {"square": 0, "rounded": 0.25, "pill": 0.47}[shape] * thickness
             canvas.box(corners, face, outline, line, radius)

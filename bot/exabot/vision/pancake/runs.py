@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from exabot.shapes import Box, Image
-from exabot.vision.pancake.surfaces import has_ends, is_plain
+from exabot.vision.pancake.surfaces import has_ends, is_plain, lean, stands_out
 
 LEAST_DIFFERENCE = 2.5
 """Widths nearer than this many pixels cannot be told apart."""
@@ -17,7 +17,7 @@ _FEWEST = 3
 _THINNEST = 3
 _SMALLEST = (40, 24)
 """A stack narrower or lower than this many pixels is an icon."""
-_BOLD_STEP = 8
+_BOLD_STEP = 6
 _SLIVER = 0.4
 """A slab thinner than this share of a pancake is a shadow, a rim or a blur."""
 
@@ -49,16 +49,27 @@ class Run:
         return (self.slabs[-1].centre.y - self.slabs[0].centre.y) / (len(self) - 1)
 
     @property
+    def place_above(self) -> Box:
+        """Where one more slab would lie."""
+        return self.area._replace(height=self.thickness).moved(0, -self.pitch)
+
+    @property
+    def place_below(self) -> Box:
+        return self.place_above._replace(y=self.area.bottom + self.pitch - self.thickness)
+
+    @property
     def in_even_steps(self) -> bool:
         """Whether its widths, once sorted, grow evenly, as they do in most drawings."""
         steps = np.diff(sorted(self.widths))
         return bool(np.abs(steps - np.median(steps)).max() <= 2.5 + 0.08 * np.median(steps))
 
-    def matches(self, slab: Box) -> bool:
-        """Whether the slab is as thick as these, and centred on them."""
+    def is_centred(self, slab: Box) -> bool:
         last = self.slabs[-1]
-        centred = abs(slab.centre.x - last.centre.x) <= 2 + 0.025 * max(slab.width, last.width)
-        return centred and abs(slab.height - self.thickness) <= 1.2 + 0.22 * self.thickness
+        return abs(slab.centre.x - last.centre.x) <= 2 + 0.025 * max(slab.width, last.width)
+
+    def matches(self, slab: Box) -> bool:
+        as_thick = abs(slab.height - self.thickness) <= 1.2 + 0.22 * self.thickness
+        return as_thick and self.is_centred(slab)
 
     def goes_on_with(self, slab: Box) -> bool:
         step = slab.centre.y - self.slabs[-1].centre.y
@@ -92,19 +103,35 @@ def is_like_a_stack(image: Image, run: Run) -> bool:
         and run.area.width >= max(_SMALLEST[0], 1.8 * run.thickness)
         and run.area.height >= _SMALLEST[1]
         # The more slabs there are, the less likely that thin, distant ones line up by chance.
-        and run.pitch <= run.thickness * (len(run) - 1)
+        and run.pitch <= run.thickness * (1 + (len(run) - 2) ** 2)
         # The bars of a chart are flush, so their centres spread by half as much as their widths.
         and max(centres) - min(centres) <= 0.15 * (widths[-1] - widths[0])
-        and not _is_a_slope(run)
+        and not _is_a_slope(image, run)
         and all(has_ends(image, slab) for slab in run.slabs)
         and is_plain(image, run.slabs)
+        and _has_bare_gaps(image, run)
     )
 
 
-def _is_a_slope(run: Run) -> bool:
-    """The ragged side of any round or slanting shape is a staircase too, of small or uneven steps."""
+def _has_bare_gaps(image: Image, run: Run) -> bool:
+    """Whether gaps that could hold a pancake look the same inside the stack as beside it."""
+    area, narrowest = run.area, min(run.slabs, key=lambda slab: slab.width)
+    gaps = [
+        narrowest._replace(y=upper.bottom, height=lower.y - upper.bottom)
+        for upper, lower in pairwise(run.slabs)
+        if lower.y - upper.bottom > 0.8 * run.thickness + 1
+    ]
+    return not any(stands_out(image, gap, [gap._replace(x=area.x, width=4)]) for gap in gaps)
+
+
+def _is_a_slope(image: Image, run: Run) -> bool:
+    """The side of any round or slanting shape is cut into a staircase too, but its steps lean."""
     steps = np.diff(run.widths)
     one_way = (steps > -LEAST_DIFFERENCE).all() or (steps < LEAST_DIFFERENCE).all()
-    touching = run.pitch < run.thickness + 1
-    bold = run.in_even_steps and min(run.thickness, *np.abs(steps)) >= _BOLD_STEP
-    return bool(one_way and touching and not bold)
+    if not one_way or run.pitch > run.thickness + 1:
+        return False
+    least = np.abs(steps).min()
+    if min(run.thickness, least) < _BOLD_STEP:
+        return True
+    upright = sum(lean(image, slab) < least / 4 for slab in run.slabs)
+    return bool(upright <= len(run) / 2)

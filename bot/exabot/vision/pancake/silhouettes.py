@@ -11,11 +11,13 @@ from exabot.shapes import Image
 
 Mask = NDArray[np.uint8]
 
-_COMMON_COLOURS = 3
+_COMMON_COLOURS = 4
 _LEAST_BACKGROUND = 0.02
 """The share of the picture that a background covers, at least."""
 _COLOUR_TOLERANCES = (14, 40)
 _STEP_TOLERANCES = (5, 14)
+_MARGIN = 15
+_MARGIN_TOLERANCE = 28
 _HAIRLINE = np.ones((5, 5), np.uint8)
 
 
@@ -28,17 +30,39 @@ class Silhouette(NamedTuple):
 
 
 def find_silhouettes(image: Image) -> Iterator[Silhouette]:
+    seen = set()
+    for silhouette in _looks(image):
+        mask, *corner = silhouette
+        fingerprint = (*corner, mask.shape, cv2.countNonZero(mask))
+        if fingerprint not in seen:
+            seen.add(fingerprint)
+            yield silhouette
+
+
+def _looks(image: Image) -> Iterator[Silhouette]:
     """Several looks at the picture, since no one look suits every style."""
     for colour in _common_colours(image):
         for tolerance in _COLOUR_TOLERANCES:
-            plain = cv2.inRange(image, colour - tolerance, colour + tolerance)
-            yield from _against(plain)
-        # Grid lines cut a background to pieces, unless they are counted as part of it.
-        yield from _against(cv2.morphologyEx(plain, cv2.MORPH_CLOSE, _HAIRLINE))
+            alike = cv2.inRange(image, colour - tolerance, colour + tolerance)
+            yield from _against(alike)
+        # Grid lines cut a background to pieces, and outlines a stack, unless they are bridged.
+        bridged = cv2.morphologyEx(alike, cv2.MORPH_CLOSE, _HAIRLINE)
+        yield from _against(bridged)
+        # The colour may be the pancakes' own, which parts them from a plate behind them.
+        if cv2.countNonZero(bridged) < bridged.size / 2:
+            yield from _against(cv2.bitwise_not(bridged))
+    # A wall above a table is two backgrounds, but each row has only one.
+    margin = np.median(image[:, :_MARGIN], axis=1, keepdims=True).astype(np.uint8)
+    backdrop = cv2.resize(margin, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    yield from _against(_faint(cv2.absdiff(image, backdrop), _MARGIN_TOLERANCE))
     # A shaded background has no one colour, but it has no sharp steps either.
     steps = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     for tolerance in _STEP_TOLERANCES:
-        yield from _against(cv2.inRange(steps, np.zeros(3), np.full(3, float(tolerance))))
+        yield from _against(_faint(steps, tolerance))
+
+
+def _faint(differences: cv2.typing.MatLike, tolerance: float) -> cv2.typing.MatLike:
+    return cv2.inRange(differences, np.zeros(3), np.full(3, float(tolerance)))
 
 
 def _common_colours(image: Image) -> Iterator[NDArray[np.float64]]:

@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+import numpy as np
+
 from exabot.shapes import Box, Image
 from exabot.vision.pancake.runs import LEAST_DIFFERENCE, Run, is_like_a_stack
-from exabot.vision.pancake.surfaces import has_level_edge, is_plain, stands_out
+from exabot.vision.pancake.surfaces import has_level_edge, is_plain, shape_within, stands_out
 
 
 class DoubtfulStackError(Exception):
@@ -19,13 +21,14 @@ def stack_in(image: Image, run: Run, pile: list[Box]) -> Run | None:
     """The pancakes of the run, without any plate; None if it is nothing like a stack."""
     if not is_like_a_stack(image, run) or _hangs_from_something(run, pile):
         return None
-    stack = Run(run.slabs[:-1]) if _ends_in_a_plate(image, run) else run
+    stack = _down_to_the_plate(image, run, pile)
     if not is_like_a_stack(image, stack):
         return None
     _check_top(image, stack)
     others = [slab for slab in pile if slab not in stack.slabs]
     for side in ("above", "below"):
         _check_beyond(image, stack, others, side)
+    _check_support(image, stack, others)
     _check_widths(stack)
     return stack
 
@@ -35,14 +38,33 @@ def _hangs_from_something(run: Run, pile: list[Box]) -> bool:
     return any(slab.bottom == top.y and slab.width > 1.5 * run.area.width for slab in pile)
 
 
+def _down_to_the_plate(image: Image, run: Run, pile: list[Box]) -> Run:
+    """The lowest pancake may be drawn over the plate, and then has no silhouette of its own."""
+    on_a_plate = shape_within(image, run.slabs[-1]) or _ends_in_a_plate(image, run)
+    stack = Run(run.slabs[:-1]) if on_a_plate else run
+    place = stack.place_below
+    for plate in pile:
+        if plate.contains(place.centre) and plate.width > min(stack.widths):
+            width = min(plate.width, 1.1 * place.width + 2.5 * np.ptp(stack.widths) / len(stack))
+            sunken = shape_within(image, place._replace(x=place.centre.x - width / 2, width=width))
+            if sunken:
+                stack = Run((*stack.slabs, sunken))
+                if not stack.in_even_steps:
+                    raise DoubtfulStackError(stack, "there may be one more pancake on the plate")
+    return stack
+
+
 def _ends_in_a_plate(image: Image, run: Run) -> bool:
     """A plate about as thick as a pancake is the widest, and unlike the rest in two more ways."""
     rest, last = Run(run.slabs[:-1]), run.slabs[-1]
     widest = last.width > max(rest.widths)
     odd_colour = stands_out(image, last, rest.slabs)
-    odd_width = not run.in_even_steps and (odd_colour or (len(rest) > 2 and rest.in_even_steps))
+    breaks_the_steps = not run.in_even_steps and (
+        odd_colour or (len(rest) > 2 and rest.in_even_steps)
+    )
+    far_too_wide = last.width - max(rest.widths) > 3 * np.diff(sorted(rest.widths)).max()
     odd_thickness = all(abs(last.height - slab.height) > 2 for slab in rest.slabs)
-    oddities = odd_colour + odd_width + odd_thickness
+    oddities = sum((odd_colour, breaks_the_steps, far_too_wide, odd_thickness))
     if widest and oddities >= 2:
         return True
     if widest + oddities >= 2:
@@ -58,11 +80,8 @@ def _check_top(image: Image, stack: Run) -> None:
 def _check_beyond(image: Image, stack: Run, others: list[Box], side: str) -> None:
     """A spatula, a pointer or a flip in progress can part a stack, and a part is another stack."""
     area, thickness = stack.area, stack.thickness
-    end, step = (
-        (area.y, -stack.pitch) if side == "above" else (area.bottom - thickness, stack.pitch)
-    )
-    next_place = Box(area.x, end + step, area.width, thickness)
-    vicinity = Box(area.x, end + 2 * step, area.width, thickness).grown(1.4 * stack.pitch)
+    next_place = stack.place_above if side == "above" else stack.place_below
+    vicinity = next_place.grown(2 * stack.pitch)
     suspects = [
         slab
         for slab in others
@@ -81,11 +100,32 @@ def _check_beyond(image: Image, stack: Run, others: list[Box], side: str) -> Non
     y = next_place.y if side == "above" else next_place.bottom
     reach = min(stack.widths) / 4
     edge = Box(area.centre.x - reach, y, 2 * reach, 0)
-    seen = any(
-        slab.height > 0.3 * thickness and slab.overlap(edge.grown(4)).area for slab in others
-    )
+    ends = [
+        end for slab in others if slab.height > 0.3 * thickness for end in (slab.y, slab.bottom)
+    ]
+    seen = any(abs(end - y) < 5 for end in ends)
     if not seen and has_level_edge(image, edge):
         raise DoubtfulStackError(stack, f"there may be a faint pancake {side} it")
+
+
+def _check_support(image: Image, stack: Run, others: list[Box]) -> None:
+    """What the stack rests on may be a wider pancake, badly seen, rather than a plate."""
+    area, pitch = stack.area, stack.pitch
+    beneath = [
+        slab
+        for slab in others
+        if area.bottom <= slab.y < area.bottom + 4 * pitch
+        and 0.6 * stack.thickness < slab.height < 2.5 * stack.thickness
+        and stack.is_centred(slab)
+        and slab.width > stack.thickness
+        and not stands_out(image, slab, stack.slabs)
+    ]
+    if not beneath or beneath[0].y > area.bottom + 2 * pitch:
+        return
+    adjoins = beneath[0].y < area.bottom + pitch - stack.thickness / 2
+    next_size = adjoins and Run((*stack.slabs, beneath[0])).in_even_steps
+    if next_size or (len(beneath) > 1 and is_plain(image, beneath)):
+        raise DoubtfulStackError(stack, "what it rests on may be part of it")
 
 
 def _check_widths(stack: Run) -> None:

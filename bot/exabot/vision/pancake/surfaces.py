@@ -1,5 +1,6 @@
 """What the face of a slab looks like."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,6 +43,29 @@ def has_level_edge(image: Image, line: Box) -> bool:
     """Whether an edge runs all along this level line."""
     band = _crop(image, line.grown(_BLUR))
     return bool(band.size and np.ptp(band, axis=0).max(axis=1).min() > _EDGE)
+
+
+def shape_within(image: Image, place: Box) -> Box | None:
+    """The widest thing centred in this place that has an end on either side, labels apart."""
+    x, y = place.centre
+    reach = int(min(0.46 * place.width - _BLUR, x - 1, image.shape[1] - x - 1))
+    band = _crop(image, Box(int(x) - reach, y - 1, 2 * reach, 3)).astype(np.int16)
+    if not band.size or reach < 2 * _BLUR:
+        return None
+    steps = np.abs(band[:, _BLUR:] - band[:, :-_BLUR]).max(axis=2).min(axis=0)
+    mirrored = np.minimum(steps, steps[::-1])[: reach - int(0.6 * place.height)]
+    ends = np.flatnonzero(mirrored > _SAME_COLOUR)
+    if not len(ends):
+        return None
+    left = int(x) - reach + int(ends[0]) + _BLUR
+    return Box.between(left, place.y, 2 * int(x) - left, place.bottom)
+
+
+def lean(image: Image, slab: Box) -> float:
+    """How much its width differs between its upper and its lower half."""
+    half = slab.grown(0.1 * slab.width + 2 * _BLUR)._replace(height=slab.height / 2)
+    upper, lower = (shape_within(image, half._replace(y=y)) for y in (slab.y, slab.centre.y))
+    return abs(upper.width - lower.width) if upper and lower else math.inf
 
 
 def _face(image: Image, slab: Box) -> Image:

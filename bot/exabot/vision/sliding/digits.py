@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Ink = NDArray[np.float32]
 """A patch of a picture: 0 where it is bare, up to 1 where it is inked."""
 
-INKED = 0.5
+_INKED = 0.5
 _SIDE = 24
 """Digits are compared in a square of this many pixels."""
 _DIRECTIONS = 8
@@ -21,13 +21,13 @@ _SMALL_PRINT = 0.27
 
 
 def unlikeness(glyphs: Sequence[Ink]) -> NDArray[np.float32]:
-    """For each glyph, its distance from the nearest template of each digit: 0 is a perfect match."""
+    """Each glyph's distance from the nearest template of each digit: 0 is a perfect match."""
     likeness = _describe(glyphs) @ _templates().T
     return np.asarray(1 - likeness.reshape(len(glyphs), -1, 10).max(axis=1))
 
 
 def trimmed(ink: Ink) -> Ink:
-    x, y, width, height = cv2.boundingRect((ink > INKED).view(np.uint8))
+    x, y, width, height = cv2.boundingRect((ink > _INKED).view(np.uint8))
     return ink[y : y + height, x : x + width] if width else ink
 
 
@@ -67,7 +67,7 @@ def _describe(glyphs: Sequence[Ink]) -> NDArray[np.float32]:
 
 @cache
 def _zone_weights() -> NDArray[np.float32]:
-    """How much each pixel of a line counts in each zone. Zones overlap, so a shift matters little."""
+    """How much each pixel of a line counts in each zone. They overlap, to forgive a shift."""
     zone = _SIDE / _ZONES
     centres = (np.arange(_ZONES) + 0.5) * zone - 0.5
     offsets = (np.arange(_SIDE) - centres[:, None]) / (zone / 2)

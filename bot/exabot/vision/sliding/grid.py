@@ -26,6 +26,8 @@ class Grid:
     rows: range
     columns: range
     area: Box
+    print_size: tuple[float, float]
+    """The width and height that hold any of its numbers."""
     offsets: dict[Cell, float]
     """How far each number is from its proper place, in cells."""
 
@@ -33,11 +35,21 @@ class Grid:
     def cells(self) -> list[Cell]:
         return cells_of(self.rows, self.columns)
 
+    def cells_within(self, reach: int) -> list[Cell]:
+        """Its own cells, and those round it."""
+        spans = (self.rows, self.columns)
+        return cells_of(*(range(span.start - reach, span.stop + reach) for span in spans))
+
     def box(self, cell: Cell) -> Box:
         width, height = self.area.width / len(self.columns), self.area.height / len(self.rows)
         return Box(self.area.x, self.area.y, width, height).moved(
-            self.columns.index(cell.column) * width, self.rows.index(cell.row) * height
+            (cell.column - self.columns.start) * width, (cell.row - self.rows.start) * height
         )
+
+    def place(self, cell: Cell) -> Box:
+        """Where the cell's number would be printed."""
+        width, height = self.print_size
+        return Box(*self.box(cell).centre, width, height).moved(-width / 2, -height / 2)
 
     def name(self, cell: Cell) -> str:
         row, column = self.rows.index(cell.row) + 1, self.columns.index(cell.column) + 1
@@ -46,6 +58,8 @@ class Grid:
 
 def rectangles(lattice: Lattice) -> Iterator[tuple[range, range]]:
     """The rows and columns that may be a board, if few of their cells are bare; fullest first."""
+    if not lattice:
+        return
     places = np.array(list(lattice))
     corner = places.min(axis=0)
     filled = np.zeros(np.ptp(places, axis=0) + 1, bool)
@@ -74,7 +88,7 @@ def fit_grid(lattice: Lattice, rows: range, columns: range) -> Grid | None:
     )
     area = Box(left - across / 2, top - down / 2, across * len(columns), down * len(rows))
     offsets = dict(zip(cells, np.maximum(off_x, off_y).tolist(), strict=True))
-    return Grid(rows, columns, area, offsets)
+    return Grid(rows, columns, area, (1.1 * width.max(), 1.05 * height.max()), offsets)
 
 
 def _fit_line(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exabot.shapes import Box
 from exabot.vision.sliding.words import Boxes, Indices, of_like_height, pairs_within
@@ -20,16 +21,17 @@ Lattice = dict[Cell, Box]
 _STEPS = (Cell(0, 1), Cell(1, 0), Cell(0, -1), Cell(-1, 0))
 _NOBODY = -1
 _FEW = 7
+_MOST_SEEDS = 300
+"""A speckled picture offers thousands; the most regular are tried."""
 _LONGEST_STEP = 16
 """From one word to the next, over their height."""
-_MOST_OBLONG = 3.2
+_MOST_OBLONG = 4.3
 _STEP_TOLERANCE = 0.33
 
 
 def find_lattices(words: Boxes) -> Iterator[Lattice]:
     """Each lattice grows from a word, and the steps to one neighbour across and one up or down."""
     centres = (words[:, :2] + words[:, 2:]) / 2
-    heights = words[:, 3] - words[:, 1]
     neighbours = np.column_stack([_nearest(words, step) for step in _STEPS])
     lengths = np.abs(centres[neighbours, [0, 1, 0, 1]] - centres[:, [0, 1, 0, 1]])
     lengths[neighbours == _NOBODY] = np.inf
@@ -39,7 +41,8 @@ def find_lattices(words: Boxes) -> Iterator[Lattice]:
 
     links = (neighbours.tolist(), lengths.tolist())
     grown_at: dict[int, list[float]] = {}
-    for seed in seeds[np.argsort(-heights[seeds], kind="stable")].tolist():
+    irregularity = _irregularity(words, neighbours, lengths)[seeds]
+    for seed in seeds[np.argsort(irregularity, kind="stable")[:_MOST_SEEDS]].tolist():
         pitch = pitches[seed].tolist()
         if seed in grown_at and math.dist(grown_at[seed], pitch) < _STEP_TOLERANCE * min(pitch):
             continue
@@ -48,6 +51,18 @@ def find_lattices(words: Boxes) -> Iterator[Lattice]:
         found = list(members.values())
         if _is_no_accident(words[found], pitch) and _stand_clear(words, found):
             yield {cell: Box.between(*words[word].tolist()) for cell, word in members.items()}
+
+
+def same_place(first: Lattice, second: Lattice) -> bool:
+    """Whether both hold the same words, to a pixel or two."""
+    return len(first) == len(second) and all(
+        math.dist(one, other) <= 2
+        for one, other in zip(_in_order(first), _in_order(second), strict=True)
+    )
+
+
+def _in_order(lattice: Lattice) -> list[Box]:
+    return [lattice[cell] for cell in sorted(lattice)]
 
 
 def _is_no_accident(own: Boxes, pitch: list[float]) -> bool:
@@ -70,7 +85,8 @@ def _stand_clear(words: Boxes, members: list[int]) -> bool:
     among = words[inside.all(axis=1)]
     height = (own[:, 3] - own[:, 1]).mean()
     alike = np.abs(among[:, 3] - among[:, 1] - height) < 0.15 * height
-    return bool(alike.sum() <= 1.3 * len(members))
+    in_a_row = np.abs(among[:, 1, None] - own[:, 1]).min(axis=1) < height
+    return bool((alike & in_a_row).sum() <= 1.3 * len(members))
 
 
 def _nearest(words: Boxes, step: Cell) -> Indices:
@@ -91,6 +107,17 @@ def _nearest(words: Boxes, step: Cell) -> Indices:
     nearest = np.full(len(words), _NOBODY)
     nearest[one[furthest_first]] = other[furthest_first]
     return nearest
+
+
+def _irregularity(
+    words: Boxes, neighbours: Indices, lengths: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """How much each word's neighbours differ from it in height, and from each other in distance."""
+    heights = words[:, 3] - words[:, 1]
+    unlike = np.abs(heights[neighbours] / heights[:, None] - 1) * (neighbours != _NOBODY)
+    with np.errstate(invalid="ignore"):
+        uneven = np.abs(lengths[:, :2] - lengths[:, 2:]) / (lengths[:, :2] + lengths[:, 2:])
+    return np.asarray(unlike.max(axis=1) + np.fmin(uneven, 0.1).sum(axis=1))
 
 
 def _grow(

@@ -4,36 +4,54 @@ import heapq
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.shapes import Image
-from exabot.vision.choice import the_one_meant
+from exabot.vision.choice import around, the_one_meant
 from exabot.vision.reading import Reading
-from exabot.vision.sliding.board import read_board
-from exabot.vision.sliding.lattice import find_lattices
+from exabot.vision.sliding.board import DoubtfulBoardError, read_board
+from exabot.vision.sliding.lattice import Lattice, find_lattices, same_place
 from exabot.vision.sliding.words import find_words
 from exabot_solver.sliding.rules import Sliding
 
 _MOST_LATTICES = 10
 """Of one look at the picture, only this many are read; the fullest."""
 _PATIENCE = 250
-"""After this many words, a board that was refused gets no further look."""
+"""After this many words, a picture in which some board was seen gets no further look."""
 
 
 def read_sliding(image: Image) -> Reading[Sliding]:
     """The board, with the grid as its area and each tile's cell as a label."""
-    refusals = []
-    words_read = 0
+    readings: list[Reading[Sliding]] = []
+    doubts: list[DoubtfulBoardError] = []
+    tried: list[Lattice] = []
     for words in find_words(image):
-        readings = []
         for lattice in heapq.nlargest(_MOST_LATTICES, find_lattices(words), key=len):
-            words_read += len(lattice)
+            if any(same_place(lattice, other) for other in tried):
+                continue
+            tried.append(lattice)
             try:
                 if reading := read_board(image, lattice):
                     readings.append(reading)
-            except UnreadableError as refusal:
-                refusals.append(refusal)
-        if readings:
-            return the_one_meant(readings)
-        if refusals and words_read > _PATIENCE:
+            except DoubtfulBoardError as doubt:
+                doubts.append(doubt)
+        doubts = [doubt for doubt in doubts if _stands(doubt, readings)]
+        # A won board may be a picture of the goal, beside one that takes another look to find.
+        settled = not doubts and not all(reading.board.won for reading in readings)
+        if settled or ((readings or doubts) and sum(map(len, tried)) > _PATIENCE):
             break
-    if refusals:
-        raise refusals[0]
-    raise NotFoundError("no grid of numbered tiles is in the picture")
+    if doubts:
+        fullest = max(doubts, key=lambda doubt: len(doubt.grid.offsets))
+        place = around(fullest.grid.area)
+        raise UnreadableError(f"the sliding board {place} is not certain: {fullest}")
+    if not readings:
+        raise NotFoundError("the picture shows no sliding board: a grid of numbers with one blank")
+    return the_one_meant(readings)
+
+
+def _stands(doubt: DoubtfulBoardError, readings: list[Reading[Sliding]]) -> bool:
+    """Whether nothing has been read but, elsewhere, what may be a preview of this board."""
+    area, cells = doubt.grid.area, len(doubt.grid.cells)
+    return all(
+        len(reading.board.tiles) == cells
+        and reading.area.area < 1.2 * area.area
+        and not reading.area.contains(area.centre)
+        for reading in readings
+    )

@@ -1,6 +1,7 @@
 """Finds the places where a short number may be printed, in any colour on any other."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,16 +19,26 @@ LIKE_HEIGHT = 1.55
 _LEAST_HEIGHT = 7
 _WIDEST = 3.2
 """Width over height of a number of three digits."""
-_DIGIT_GAP = 0.55
-"""The widest gap inside a number, over its height."""
 _SECOND_LOOK_PIXELS = 1_500_000
+
+
+class _Spacing(NamedTuple):
+    gap: float
+    """The widest gap inside a number, over its height."""
+    slimmest: float
+    """Height over width of the slimmest digit."""
+
+
+_ROOMY = _Spacing(gap=0.55, slimmest=14)
+_CRAMPED = _Spacing(gap=0.35, slimmest=5)
+"""For numbers that nearly fill their cells, or stand between the bars of a table in text."""
 
 
 def find_words(image: Image) -> Iterator[Boxes]:
     """Several looks at the picture, since no one look suits every style; the likeliest first."""
     colour = image if image.shape[2] == 3 else cv2.cvtColor(image, cv2.COLOR_BGRA2BGR)
     grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
-    yield _words(_steps(grey) > 36, outlines=True)
+    yield _words(_outlined(_steps(grey) > 36), _ROOMY)
 
     shrink = int(np.ceil(np.sqrt(grey.size / _SECOND_LOOK_PIXELS)))
     if shrink > 1 and min(grey.shape) >= shrink:
@@ -38,12 +49,12 @@ def find_words(image: Image) -> Iterator[Boxes]:
     blue, green, red = cv2.split(_steps(colour))
     steps = np.maximum(np.maximum(blue, green), red)
     for least in (16, 40, 80):
-        yield shrink * _words(steps > least, outlines=True)
+        yield shrink * _words(_outlined(steps > least), _ROOMY)
     # Print that all but touches the tile's edge is told from it only by being darker or lighter.
-    for window in (15, 61):
+    for window, spacing in ((15, _ROOMY), (61, _CRAMPED)):
         around = cv2.blur(grey, (window, window))
-        yield shrink * _words(cv2.subtract(around, grey) > 24, outlines=False)
-        yield shrink * _words(cv2.subtract(grey, around) > 24, outlines=False)
+        for contrast in (cv2.subtract(around, grey), cv2.subtract(grey, around)):
+            yield shrink * _words(_blots(contrast > 24), spacing)
 
 
 def pairs_within(
@@ -66,23 +77,29 @@ def _steps(picture: cv2.typing.MatLike) -> cv2.typing.MatLike:
     return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
 
 
-def _words(marked: NDArray[np.bool_], *, outlines: bool) -> Boxes:
+def _blots(marked: NDArray[np.bool_]) -> Boxes:
     stats = cv2.connectedComponentsWithStats(marked.view(np.uint8))[2][1:]
-    left, top, width, height = stats[:, :4].T.astype(np.float64)
-    # An outline is one pixel larger than what it goes round.
-    width, height = width - outlines, height - outlines
-    glyphs = np.column_stack([left, top, left + width, top + height])
-    plausible = (height >= _LEAST_HEIGHT - 1) & (width < _WIDEST * height) & (height < 14 * width)
-    words = _joined(glyphs[plausible])
+    return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]).astype(np.float64)
+
+
+def _outlined(steps: NDArray[np.bool_]) -> Boxes:
+    """An outline is one pixel larger than what it goes round."""
+    return _blots(steps) - (0, 0, 1, 1)
+
+
+def _words(glyphs: Boxes, spacing: _Spacing) -> Boxes:
+    width, height = (glyphs[:, 2:] - glyphs[:, :2]).T
+    shaped = (width < _WIDEST * height) & (height < spacing.slimmest * width)
+    words = _joined(glyphs[shaped & (height >= _LEAST_HEIGHT - 1)], spacing.gap)
     width, height = (words[:, 2:] - words[:, :2]).T
     return np.asarray(words[(width < _WIDEST * height) & (height >= _LEAST_HEIGHT)])
 
 
-def _joined(glyphs: Boxes) -> Boxes:
+def _joined(glyphs: Boxes, gap: float) -> Boxes:
     """The boxes round runs of glyphs that stand side by side."""
     left, top, right, bottom = glyphs.T
     height, middle = bottom - top, (top + bottom) / 2
-    one, other = pairs_within(left, right - 0.25 * height, right + _DIGIT_GAP * height)
+    one, other = pairs_within(left, right - 0.25 * height, right + gap * height)
     level = np.abs(middle[one] - middle[other]) < 0.35 * height[one]
     one, other = one[level], other[level]
     linked = of_like_height(height[one], height[other]) & (left[other] > left[one])
