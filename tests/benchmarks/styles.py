@@ -17,6 +17,7 @@ from pathlib import Path
 
 import cv2
 
+from exabot_solver import Pancakes
 from tests.support.readers import board_in
 from tests.support.styles.canvas import worn
 from tests.support.styles.others import OTHERS
@@ -49,7 +50,9 @@ def other(rng, font):
 
 def outcome(image, truth):
     """The puzzle is not named. Any board but the true one, from either reader, is a misreading."""
-    told, *_ = boards = [board_in(image, puzzle) for puzzle in (None, "sliding", "pancake")]
+    told = board_in(image)
+    # The pancake reader comes last, so it has had no turn if another found something.
+    boards = [told, told if isinstance(told, Pancakes) else board_in(image, "pancake")]
     if any(board not in (truth, None) for board in boards):
         return "misread"
     return "read" if told else "refused"

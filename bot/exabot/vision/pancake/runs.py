@@ -17,7 +17,10 @@ _FEWEST = 3
 _THINNEST = 3
 _SMALLEST = (40, 24)
 """A stack narrower or lower than this many pixels is an icon."""
+_DETAIL = 0.025
+"""The share of the picture up to which a run is one of its details."""
 _BOLD_STEP = 6
+"""Steps of fewer pixels, all one way, are a ragged slope."""
 _SLIVER = 0.4
 """A slab thinner than this share of a pancake is a shadow, a rim or a blur."""
 
@@ -107,6 +110,7 @@ def is_like_a_stack(image: Image, run: Run) -> bool:
         # The bars of a chart are flush, so their centres spread by half as much as their widths.
         and max(centres) - min(centres) <= 0.15 * (widths[-1] - widths[0])
         and not _is_a_slope(image, run)
+        and not _is_a_detail(image, run)
         and all(has_ends(image, slab) for slab in run.slabs)
         and is_plain(image, run.slabs)
         and _has_bare_gaps(image, run)
@@ -122,6 +126,14 @@ def _has_bare_gaps(image: Image, run: Run) -> bool:
         if lower.y - upper.bottom > 0.8 * run.thickness + 1
     ]
     return not any(stands_out(image, gap, [gap._replace(x=area.x, width=4)]) for gap in gaps)
+
+
+def _is_a_detail(image: Image, run: Run) -> bool:
+    """Among a picture's many small shapes some line up by chance, but not without a flaw."""
+    if run.area.area > _DETAIL * image.shape[0] * image.shape[1]:
+        return False
+    upright = sum(lean(image, slab) < 3 + 0.2 * slab.height for slab in run.slabs)
+    return not (run.in_even_steps and (len(run) > 5 or upright == len(run)))
 
 
 def _is_a_slope(image: Image, run: Run) -> bool:

@@ -28,12 +28,14 @@ def stack_in(image: Image, run: Run, pile: list[Box]) -> Run | None:
     others = [slab for slab in pile if slab not in stack.slabs]
     for side in ("above", "below"):
         _check_beyond(image, stack, others, side)
+        _check_for_a_faint_pancake(image, stack, others, side)
     _check_support(image, stack, others)
     _check_widths(stack)
     return stack
 
 
 def _hangs_from_something(run: Run, pile: list[Box]) -> bool:
+    """Then it is the ragged underside of a larger shape."""
     top = run.slabs[0]
     return any(slab.bottom == top.y and slab.width > 1.5 * run.area.width for slab in pile)
 
@@ -45,6 +47,7 @@ def _down_to_the_plate(image: Image, run: Run, pile: list[Box]) -> Run:
     place = stack.place_below
     for plate in pile:
         if plate.contains(place.centre) and plate.width > min(stack.widths):
+            # Room for one a size wider than the widest, but not for the plate's own rim.
             width = min(plate.width, 1.1 * place.width + 2.5 * np.ptp(stack.widths) / len(stack))
             sunken = shape_within(image, place._replace(x=place.centre.x - width / 2, width=width))
             if sunken:
@@ -65,7 +68,7 @@ def _ends_in_a_plate(image: Image, run: Run) -> bool:
     far_too_wide = last.width - max(rest.widths) > 3 * np.diff(sorted(rest.widths)).max()
     odd_thickness = all(abs(last.height - slab.height) > 2 for slab in rest.slabs)
     oddities = sum((odd_colour, breaks_the_steps, far_too_wide, odd_thickness))
-    if widest and oddities >= 2:
+    if widest and oddities >= 2 and (odd_colour or odd_thickness):
         return True
     if widest + oddities >= 2:
         raise DoubtfulStackError(run, "the lowest slab may be a pancake or a plate")
@@ -96,13 +99,16 @@ def _check_beyond(image: Image, stack: Run, others: list[Box], side: str) -> Non
     if twins or (covered > 0.55 * thickness and is_plain(image, adjoining)):
         raise DoubtfulStackError(stack, f"the shape {side} it may be part of it")
 
-    # A pancake that was taken for background still has an edge, where nothing seen has one.
-    y = next_place.y if side == "above" else next_place.bottom
+
+def _check_for_a_faint_pancake(image: Image, stack: Run, others: list[Box], side: str) -> None:
+    """One that was taken for background still has an edge, where no plate or button has one."""
+    area = stack.area
+    y = stack.place_above.y if side == "above" else stack.place_below.bottom
     reach = min(stack.widths) / 4
     edge = Box(area.centre.x - reach, y, 2 * reach, 0)
-    ends = [
-        end for slab in others if slab.height > 0.3 * thickness for end in (slab.y, slab.bottom)
-    ]
+    solid = [slab for slab in others if slab.height > 0.3 * stack.thickness]
+    ends = [slab.y for slab in solid]
+    ends += [slab.bottom for slab in solid if side == "above" or slab.width > area.width]
     seen = any(abs(end - y) < 5 for end in ends)
     if not seen and has_level_edge(image, edge):
         raise DoubtfulStackError(stack, f"there may be a faint pancake {side} it")

@@ -53,7 +53,7 @@ def shape_within(image: Image, place: Box) -> Box | None:
     if not band.size or reach < 2 * _BLUR:
         return None
     steps = np.abs(band[:, _BLUR:] - band[:, :-_BLUR]).max(axis=2).min(axis=0)
-    mirrored = np.minimum(steps, steps[::-1])[: reach - int(0.6 * place.height)]
+    mirrored = np.minimum(steps, steps[::-1])[: max(0, reach - int(0.6 * place.height))]
     ends = np.flatnonzero(mirrored > _SAME_COLOUR)
     if not len(ends):
         return None

@@ -72,10 +72,17 @@ def test_a_picture_cropped_to_the_stack():
     [
         (picture([3, 5, 1, 5, 4, 2]), "pancakes 2 and 4 from the top are too alike"),
         (picture(SIZES, behind=[(place(6, 7), GREY)]), "a pancake or a plate"),
+        (picture([2, 1, 3, 9]), "a pancake or a plate"),
         (picture([3, 6, 1, None, 5, 4, 2]), "may be part of it"),
         (picture(SIZES, behind=[((190, 56, 210, 76), BLACK)]), "a pancake or a topping"),
     ],
-    ids=["equal widths", "a plate of the next size", "a parted stack", "a topping"],
+    ids=[
+        "equal widths",
+        "a plate of the next size",
+        "a very wide pancake",
+        "a parted stack",
+        "a topping",
+    ],
 )
 def test_an_uncertain_stack_is_refused_with_the_reason(image, reason):
     with pytest.raises(UnreadableError, match=reason):
