@@ -24,6 +24,8 @@ BANNER = Box.between(PLAY_AREA.x, 515, PLAY_AREA.right, 706)
 CARD_WIDTH, CARD_HEIGHT = 120, 180
 COLUMN_PITCH, ROW_PITCH = 134, 30
 MOST_ROWS = 8
+MARK_WIDTH, MARK_HEIGHT = 32, 28
+"""The part of a card, from its corner, that holds its mark."""
 LOCKED_RISE = 7.5
 """A locked stack's card back lies this much higher than a card."""
 GRIP = Point(60, 15)

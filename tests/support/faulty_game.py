@@ -38,6 +38,8 @@ class FaultyTable(PracticeTable):
             super().grab(pile, row)
 
     def drop(self, hand, target):
+        legal = CardMove(hand.source, target, hand.cards) in self.board.legal_moves()
+        self.log["illegal_drop"] += target != hand.source and not legal
         hasty = self.pointer != self.last_pointer and self.strikes("needs_pause_before_drop")
         if self.strikes("lose_drop") or hasty:
             target = None
@@ -80,11 +82,14 @@ class FaultyDesktop(SimulatedDesktop):
         self.cover, until = (box, grey), self.now() + seconds
         self.when(lambda: self.now() > until, lambda: setattr(self, "cover", None))
 
+    def stall(self, seconds):
+        self._stalled_until = self.now() + seconds
+
     def step(self):
         if self.now() >= self._stalled_until:
             super().step()
             if self._chance.random() < self._stalls / self.fps:
-                self._stalled_until = self.now() + self._stall_seconds
+                self.stall(self._stall_seconds)
         for event in [event for event in self.events if event[0]()]:
             self.events.remove(event)
             event[1]()

@@ -13,6 +13,7 @@ from exabot.vision.reading import Reading
 from exabot.vision.recognize import recognize_image
 from exabot.vision.solitaire.covers import find_cover
 from exabot.vision.solitaire.locating import is_in_place, locate_table
+from exabot.vision.solitaire.marks import Memory
 from exabot.vision.solitaire.placement import Placement
 from exabot.vision.solitaire.reader import read_piles, to_reading
 from exabot_solver.board import Board
@@ -40,7 +41,7 @@ class TableSight(Sight):
         return super().won and self.face_up_stack is None
 
     def confirms(self, board: Board[Any]) -> bool:
-        # Until its banner starts, the game may not have counted the win, and NEW GAME could lose it.
+        # Until the banner starts the game may not have counted the win, so NEW GAME must wait.
         return self.board is None if board.won else super().confirms(board)
 
     def on_desktop(self, point: Point) -> Point:
@@ -56,6 +57,7 @@ class TableEye:
     def __init__(self, pointer: Callable[[], Point] | None = None) -> None:
         self._pointer = pointer
         self._placement: Placement | None = None
+        self._memory: Memory = {}
 
     def find(self, frame: Frame) -> Box:
         table = locate_table(frame.image).box(layout.PLAY_AREA.grown(TABLE_MARGIN))
@@ -66,7 +68,7 @@ class TableEye:
         if self._placement is None or not is_in_place(frame.image, self._placement):
             self._placement = locate_table(frame.image)
         placement = self._placement
-        piles = read_piles(frame.image, placement)
+        piles = read_piles(frame.image, placement, self._memory)
         if self._pointer:
             pointer = placement.layout_point(frame.to_pixel(self._pointer()))
             if cover := find_cover(frame.image, placement, piles, pointer):

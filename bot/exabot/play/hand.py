@@ -9,7 +9,7 @@ from exabot.errors import NotReadyError, StoppedError
 from exabot.play.pace import Pace
 from exabot.shapes import Point
 
-POLL = 0.003
+POLL = 0.001
 NUDGE = 6
 """A pointer further than this from where it was sent has been moved by the user."""
 AT_REST = 0.3
@@ -27,7 +27,7 @@ class Hand:
         self._mouse = mouse
         # Where the pointer may be: some systems report a move only a little after it was sent.
         self._sent: list[Point] = []
-        self._last_event = -math.inf
+        self.last_event = -math.inf
 
     def take(self) -> None:
         """Wait until the user, who may be switching windows, has let go of the mouse."""
@@ -58,13 +58,13 @@ class Hand:
 
     def pause(self) -> None:
         """Leave the pace's gap since the last event."""
-        self.wait(self._last_event + self.pace.gap - self.clock.now())
+        self.wait(self.last_event + self.pace.gap - self.clock.now())
 
     def move(self, point: Point) -> None:
         self.check()
         self._mouse.move(point)
         self._sent.append(point)
-        self._last_event = self.clock.now()
+        self.last_event = self.clock.now()
 
     def hover(self, point: Point) -> None:
         """Go to a place that is to be pressed, and make sure of being there."""
@@ -78,12 +78,12 @@ class Hand:
     def pressing(self) -> Iterator[None]:
         try:
             self._mouse.press()
-            self._last_event = self.clock.now()
+            self.last_event = self.clock.now()
             yield
             self.pause()
         finally:
             self._mouse.release()
-            self._last_event = self.clock.now()
+            self.last_event = self.clock.now()
 
     def click(self, held: float = 0) -> None:
         with self.pressing():

@@ -1,5 +1,6 @@
 """How fast the game can be played, learned from how it answers."""
 
+import math
 from collections import deque
 from statistics import median
 
@@ -10,6 +11,9 @@ TOO_FAST = 3
 """This many failures in a row are blamed on the speed. Fewer are put down to chance."""
 FIRST_PROOF, LONGEST_PROOF, PROOF_GROWTH = 1, 900, 30
 """How many moves must land before a shorter gap is tried."""
+STREAK_TO_TRUST = 4
+FIRST_HOLD, HOLD_GROWTH = 0.6, 0.1
+"""A share of the time that a lift takes to show. The rest is the picture trailing the game."""
 
 
 class Pace:
@@ -26,6 +30,9 @@ class Pace:
         self._successes = self._failures_in_a_row = 0
         self._on_trial = False
         self._lags: deque[float] = deque([FIRST_LAG], maxlen=9)
+        self._lifts: deque[float] = deque(maxlen=9)
+        self._hold = FIRST_HOLD
+        self._streak = 0
 
     @property
     def gap(self) -> float:
@@ -36,13 +43,30 @@ class Pace:
         """How long the picture usually takes to show what the mouse did."""
         return median(self._lags)
 
+    @property
+    def sure_hold(self) -> float:
+        """How long after a press the game has the card, where that can be trusted unseen."""
+        trusted = self._lifts and not self.gap and self._streak >= STREAK_TO_TRUST
+        return self._hold * median(self._lifts) if trusted and self._hold < 1 else math.inf
+
+    @property
+    def has_just_failed(self) -> bool:
+        return self._streak < 0
+
+    def saw_lift(self, seconds: float) -> None:
+        self._lifts.append(seconds)
+
     def succeeded(self, lag: float) -> None:
+        self._streak = max(0, self._streak) + 1
         self._lags.append(lag)
         self._successes, self._failures_in_a_row = self._successes + 1, 0
         if self._level and self._successes >= self._proof:
             self._change_level(-1)
 
     def failed(self) -> None:
+        if self.sure_hold < math.inf:
+            self._hold += HOLD_GROWTH
+        self._streak = -1
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= TOO_FAST and self._level + 1 < len(GAPS):
             if self._on_trial and self._successes < TOO_FAST:

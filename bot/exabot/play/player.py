@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from exabot.errors import GameOverError, StuckError
 from exabot.play.game import Game, Step
 from exabot.play.glance import IDLE_POLL, await_game
-from exabot.play.hand import POLL, Hand
+from exabot.play.hand import Hand
 from exabot.play.tally import Audience, Tally
 from exabot.play.watcher import Sight, Watcher
 from exabot.shapes import Point
@@ -24,6 +24,7 @@ NEW_GAME_PATIENCE = 2.5
 MOST_LOSSES_IN_A_ROW = 10
 WORTH_MENTIONING = 1.0
 """A picture that is unreadable for less than this is only a card on its way."""
+BUSY_POLL = 0.003
 SHIFT = 8
 """Two readings of a board that has not moved place it within this many units."""
 
@@ -77,11 +78,11 @@ class Player(Generic[Seen]):
         if (changed := self._reach(sight, self._game.grip(sight, step))) is not None:
             return changed
         self._game.perform(sight, step)
-        self._has_moved, performed_at = True, self._clock.now()
+        self._has_moved = True
         seen = self._await(lambda seen: seen.confirms(step.after))
         self._tally.moves += not _same(seen, sight)
         if seen.confirms(step.after):
-            self._pace.succeeded(self._clock.now() - performed_at)
+            self._pace.succeeded(self._clock.now() - self._hand.last_event)
             self._plan.popleft()
             self._note_progress()
         else:
@@ -148,7 +149,7 @@ class Player(Generic[Seen]):
             elif now - since > WORTH_MENTIONING:
                 self._check_progress(str(self._watcher.fault))
                 self._audience.on_wait(str(self._watcher.fault))
-            self._hand.rest(POLL if now - since < 2 * self._pace.lag else IDLE_POLL)
+            self._hand.rest(BUSY_POLL if now - since < 2 * self._pace.lag else IDLE_POLL)
 
     def _start_afresh(self) -> None:
         self._plan.clear()

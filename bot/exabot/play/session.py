@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import cv2
 import platformdirs
 
 from exabot.devices import Clock, Frame, Mouse, Screen
@@ -46,6 +47,8 @@ def play(
     order: Order, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally, audience: Audience
 ) -> None:
     """Win the games, counting in `tally`, which stays true however the run ends."""
+    # Threads only delay work on patches this small, and take a core from the game.
+    cv2.setNumThreads(1)
     hand = Hand(mouse, clock, Pace(order.least_gap))
     game: Game[Any]
     watcher: Watcher[Any]

@@ -3,7 +3,7 @@
 from exabot import layout
 from exabot.devices import Screen
 from exabot.errors import StuckError
-from exabot.play.dragging import Dragger, grip
+from exabot.play.dragging import Drag, Place, grip
 from exabot.play.eyes import TableSight
 from exabot.play.game import Step, steps_of
 from exabot.play.hand import Hand
@@ -21,8 +21,7 @@ class SolitaireGame:
     """Nobody has seen the game lift part of a run, so it is tried, and given up if refused."""
 
     def __init__(self, screen: Screen, hand: Hand) -> None:
-        self._hand = hand
-        self._dragger = Dragger(screen, hand)
+        self._screen, self._hand = screen, hand
         self._has_split = False
         self._refusals = 0
         # A failed split is a refusal only if the whole run then lifts. Else the mouse is at fault.
@@ -52,11 +51,14 @@ class SolitaireGame:
     def perform(self, sight: TableSight, step: Step) -> None:
         source = self._source(sight, step)
         if self._testing_whole_run and _splits_run(step):
-            self._refusals += self._dragger.drag(sight, source, source)
+            self._refusals += Drag(self._screen, self._hand, sight, source, source).make(
+                watch_lift=True
+            )
             self._testing_whole_run = False
             return
         exposed = max(0, len(sight.piles[step.move.target]) - 1)
-        lifted = self._dragger.drag(sight, source, (step.move.target, exposed))
+        drag = Drag(self._screen, self._hand, sight, source, (step.move.target, exposed))
+        lifted = drag.make(watch_lift=_splits_run(step))
         if _splits_run(step) and lifted:
             self._has_split, self._refusals = True, 0
         self._testing_whole_run = _splits_run(step) and not self._has_split
@@ -69,7 +71,7 @@ class SolitaireGame:
             return (False,)
         return (False, True) if self._refusals else (True,)
 
-    def _source(self, sight: TableSight, step: Step) -> tuple[int, int]:
+    def _source(self, sight: TableSight, step: Step) -> Place:
         pile = sight.piles[step.move.source]
         testing = self._testing_whole_run and _splits_run(step)
         return step.move.source, len(pile) - len(top_run(pile) if testing else step.move.cards)

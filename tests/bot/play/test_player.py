@@ -94,6 +94,22 @@ def test_a_slow_game_makes_no_unplanned_move(slowness):
     assert desktop.table.log["move"] == 14
 
 
+@pytest.mark.parametrize("lag", [2, 5])
+def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
+    desktop = FaultyDesktop(FaultyTable([deal(2)]), lag=lag)
+    for move in range(7, 30, 6):
+        desktop.after_move(move, lambda: desktop.stall(1.2))
+    assert Run(desktop).play().wins == 1
+    log = desktop.table.log
+    assert (log["move"], log["illegal_drop"]) == (len(solve(deal(2)).moves), 0)
+
+
+def test_every_move_can_be_retried_on_a_slow_picture():
+    table = FaultyTable([deal(2)], lose_drop=lambda drop: drop % 2)
+    tally = Run(FaultyDesktop(table, fps=20, lag=5)).play()
+    assert (tally.wins, tally.retries) == (1, tally.moves)
+
+
 @pytest.mark.parametrize("need", ["needs_hover", "needs_pause_before_drop"])
 def test_the_pace_settles_on_what_the_game_needs(need):
     tally = Run(desktop_with(deal(2), **{need: always})).play()

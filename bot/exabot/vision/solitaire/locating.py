@@ -5,6 +5,7 @@ place across, and then far-apart edges refine both to a fraction of a pixel.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -14,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from exabot.errors import NotFoundError
 from exabot.layout import BOTTOM_BAR, CELL_FRAME, HEADER, PLAY_AREA, STRIPES
 from exabot.shapes import Box, Image
-from exabot.vision.solitaire.placement import Axis, Levels, Placement, grey
+from exabot.vision.solitaire.placement import Axis, Levels, Placement, grey, typical
 
 GOLD_LEVEL = 0.54
 """Gold's brightness as a share of the paper's, which no tint changes much."""
@@ -76,7 +77,7 @@ def locate_table(image: Image) -> Placement:
 
 def is_in_place(image: Image, placement: Placement) -> bool:
     """Whether the stripes and the cell's frame are where the placement says."""
-    profile = np.median(placement.cut_grey(image, STRIPE_BAND, (32, 1)), axis=1)
+    profile = typical(placement.cut_grey(image, STRIPE_BAND, (32, 1)).T)
     if _likeness(profile, _stripe_profile()) < LEAST_LIKENESS:
         return False
     # A flying card or the picture's border may hide some of the frame.
@@ -124,7 +125,7 @@ def _cell_candidates(image: Image, down: Axis) -> Iterator[Axis]:
     if width < CELL_FRAME.width:
         return
     upper, lower = (
-        np.median(unplaced.cut_grey(image, Box.between(0, top, width, bottom), (1, 5)), axis=0)
+        typical(unplaced.cut_grey(image, Box.between(0, top, width, bottom), (1, 5)))
         for top, bottom in (BESIDE_HEADER, BELOW_STRIPES)
     )
     rise, fall = upper[4:] - upper[:-4], lower[:-4] - lower[4:]
@@ -171,7 +172,7 @@ def _measure(
         patch = placement.cut_grey(image, Box.between(start, first, end, last), (1, 5))
     else:
         patch = placement.cut_grey(image, Box.between(first, start, last, end), (5, 1)).T
-    slope = landmark.change * np.diff(np.median(patch, axis=0))
+    slope = landmark.change * np.diff(typical(patch))
     peak = int(slope.argmax())
     if not 2 <= peak < len(slope) - 2:
         return None
@@ -184,6 +185,7 @@ def _measure(
     return axis(place) if 2 < axis(place) < size - 2 else None
 
 
+@cache
 def _stripe_profile() -> Levels:
     rows = np.arange(STRIPE_BAND.y, STRIPE_BAND.bottom) + 0.5
     gold = sum((np.minimum(rows - box.y, box.bottom - rows) + 0.5).clip(0, 1) for box in STRIPES)

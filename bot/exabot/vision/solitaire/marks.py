@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 import exabot_templates
-from exabot.layout import MOST_ROWS, ROW_PITCH, card_box
+from exabot.layout import MARK_HEIGHT, MARK_WIDTH, MOST_ROWS, ROW_PITCH, card_box
 from exabot.shapes import Box, Image
 from exabot.vision.solitaire.placement import Levels, Placement, grey
 from exabot_solver.solitaire.cards import DECK, mark_of
@@ -20,7 +20,7 @@ PLACES = [(pile, row) for pile in PILES for row in ROWS_OF_PILE[pile]]
 REACH = 3
 """A mark this many pixels off its place belongs to a card that is not at rest there."""
 SHIFTS = 2 * REACH + 1
-CORNER_WIDTH, CORNER_HEIGHT = 32 + 2 * REACH, 28 + 2 * REACH
+CORNER_WIDTH, CORNER_HEIGHT = MARK_WIDTH + 2 * REACH, MARK_HEIGHT + 2 * REACH
 INK_ZONE = np.s_[:, REACH + 8 : REACH + 18, REACH + 10 : REACH + 17]
 """Every mark has ink here, and the card's border has none."""
 LEAST_INK = 0.15
@@ -45,19 +45,39 @@ class Marks(NamedTuple):
     """By place: how much red light the best mark's ink absorbs. Near 1 if black, 0 if red."""
 
 
-def match_marks(image: Image, placement: Placement) -> Marks:
+class Match(NamedTuple):
+    scores: Levels
+    blackness: float
+
+
+Memory = dict[bytes, Match]
+"""The corners of the last picture, by their pixels. A move changes only a few of them."""
+
+
+def match_marks(image: Image, placement: Placement, memory: Memory) -> Marks:
     corners = _cut_corners(image, placement)
-    levels = grey(corners.reshape(-1, *corners.shape[2:])).reshape(corners.shape[:3])
-    paper = levels.max(axis=(1, 2))
-    inked = np.flatnonzero(levels[INK_ZONE].min(axis=(1, 2)) < paper * (1 - LEAST_INK))
-    scores = _score(levels[inked]) if len(inked) else np.zeros((0, len(MARKS)), np.float32)
-    clear = scores.max(axis=1) >= LEAST_SCORE
-    marked, scores = inked[clear], scores[clear]
-    blackness = [
-        _blackness(corners[place, :, :, 2], _templates()[mark])
-        for place, mark in zip(marked, scores.argmax(axis=1), strict=True)
+    green = corners[..., 1]
+    inked = green[INK_ZONE].min(axis=(1, 2)) < green.max(axis=(1, 2)) * (1 - LEAST_INK)
+    pixels = {place: corners[place].tobytes() for place in np.flatnonzero(inked)}
+    for gone in memory.keys() - pixels.values():
+        del memory[gone]
+    if new := [place for place in pixels if pixels[place] not in memory]:
+        memory.update(zip([pixels[place] for place in new], _match(corners[new]), strict=True))
+
+    matches = {PLACES[place]: memory[corner] for place, corner in pixels.items()}
+    clear = {place: match for place, match in matches.items() if match.scores.max() >= LEAST_SCORE}
+    return Marks(
+        list(clear),
+        np.array([match.scores for match in clear.values()]),
+        np.array([match.blackness for match in clear.values()]),
+    )
+
+
+def _match(corners: Image) -> list[Match]:
+    return [
+        Match(scores, _blackness(corner[..., 2], _templates()[scores.argmax()]))
+        for corner, scores in zip(corners, _score(corners), strict=True)
     ]
-    return Marks([PLACES[place] for place in marked], scores, np.array(blackness, np.float32))
 
 
 def _cut_corners(image: Image, placement: Placement) -> Image:
@@ -71,9 +91,9 @@ def _cut_corners(image: Image, placement: Placement) -> Image:
     return np.array(corners)
 
 
-def _score(corners: Levels) -> Levels:
+def _score(corners: Image) -> Levels:
     # Side by side in one strip, since one match is several times faster than one for each corner.
-    strip = cv2.GaussianBlur(-np.hstack(list(corners)), (0, 0), PICTURE_BLUR)
+    strip = cv2.GaussianBlur(-grey(np.hstack(list(corners))), (0, 0), PICTURE_BLUR)
     side_by_side = np.asarray(strip, np.float32).reshape(CORNER_HEIGHT, -1, CORNER_WIDTH)
     squares = np.concatenate([_correlate(side_by_side, template) for template in _templates()])
     return _peaks(squares).reshape(len(MARKS), -1).T

@@ -59,3 +59,8 @@ class Placement(NamedTuple):
 def grey(image: Image) -> Levels:
     """Luma, which JPEG and video keep sharp while they smear the colours."""
     return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32)
+
+
+def typical(levels: Levels) -> Levels:
+    """The median down the first axis. On patches this small, `np.median` is mostly overhead."""
+    return np.asarray(np.sort(levels, axis=0)[len(levels) // 2])

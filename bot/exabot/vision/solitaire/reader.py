@@ -7,7 +7,7 @@ from exabot.layout import CARD_WIDTH, COLUMN_PITCH, PLAY_AREA, ROW_PITCH, card_b
 from exabot.shapes import Image, Point
 from exabot.vision.reading import Label, Reading
 from exabot.vision.solitaire.locating import locate_table
-from exabot.vision.solitaire.marks import match_marks
+from exabot.vision.solitaire.marks import Memory, match_marks
 from exabot.vision.solitaire.naming import name_cards, place_name
 from exabot.vision.solitaire.placement import Placement
 from exabot.vision.solitaire.surfaces import Slot, Surfaces
@@ -25,7 +25,7 @@ def read_solitaire(image: Image) -> Reading[Solitaire | None]:
     return to_reading(read_piles(image, placement), placement)
 
 
-def read_piles(image: Image, placement: Placement) -> Piles | None:
+def read_piles(image: Image, placement: Placement, memory: Memory | None = None) -> Piles | None:
     """Read a table whose place is known. None stands for the win banner.
 
     The piles are as they show: four of a suit are locked only if they lie face down.
@@ -38,7 +38,7 @@ def read_piles(image: Image, placement: Placement) -> Piles | None:
             f"the table is too small to read: a card is {CARD_WIDTH * placement.across.scale:.0f} "
             f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed"
         )
-    marks = match_marks(image, placement)
+    marks = match_marks(image, placement, {} if memory is None else memory)
     rows = [[row for place, row in marks.places if place == pile] for pile in PILES]
     locked = _find_locked(surfaces, rows)
     try:

@@ -18,7 +18,7 @@ from exabot.layout import (
     card_box,
 )
 from exabot.shapes import Box, Image, Point
-from exabot.vision.solitaire.placement import Levels, Placement
+from exabot.vision.solitaire.placement import Levels, Placement, typical
 from exabot_solver.solitaire.rules import CELL, COLUMNS
 
 # Brightness, as a share of the paper's.
@@ -54,7 +54,7 @@ class Surfaces:
         self._image, self._placement = image, placement
         above_columns = Box.between(FELT.x, FELT.y, CELL_FRAME.x, card_box(0, 0).y - 15)
         paper = placement.cut_grey(image, above_columns, (32, 12))
-        self._paper = max(1.0, float(np.median(paper)))
+        self._paper = max(1.0, float(typical(paper.ravel())))
 
     def shows_banner(self) -> bool:
         """Any third of it will do, since it slides in."""
@@ -82,7 +82,7 @@ class Surfaces:
         face = self._levels(card.grown(-10), (4, 4))
         if np.mean(face < GOLD[0]) > POINTER_SHARE:
             return Slot.UNKNOWN
-        if np.median(face) > LIGHT[0]:
+        if typical(face.ravel()) > LIGHT[0]:
             return Slot.EMPTY
         gutters = [Box(x, card.y, 4, card.height) for x in (card.x - 10, card.right + 4)]
         stands_alone = pile == CELL or all(self._is(LIGHT, gutter) for gutter in gutters)
@@ -99,13 +99,13 @@ class Surfaces:
             left, top, width, height = box.overlap(FELT).moved(-FELT.x, -FELT.y)
             rows = slice(round(top / FELT_STEP), round((top + height) / FELT_STEP))
             bare[rows, round(left / FELT_STEP) : round((left + width) / FELT_STEP)] = False
-        paper = np.median(felt[::4, ::4][bare[::4, ::4]], axis=0)
+        paper = np.median(felt[::8, ::8][bare[::8, ::8]], axis=0)
         like_paper = cv2.inRange(felt, paper - tolerance, paper + tolerance)
-        stray = np.argwhere(bare & (like_paper == 0))
+        stray = np.flatnonzero(bare & (like_paper == 0))
         if len(stray) < LEAST_STRAY:
             return None
-        y, x = stray[len(stray) // 2] * FELT_STEP
-        return Point(FELT.x + int(x), FELT.y + int(y))
+        y, x = divmod(int(stray[len(stray) // 2]), bare.shape[1])
+        return Point(FELT.x + x * FELT_STEP, FELT.y + y * FELT_STEP)
 
     def shows_outlines(self, pile: int, cards: int) -> bool:
         """Whether each card's top edge shows along its width. A cover may spare the marks."""
@@ -117,7 +117,7 @@ class Surfaces:
 
     def _is(self, brightness: tuple[float, float], box: Box) -> bool:
         low, high = brightness
-        return low <= float(np.median(self._levels(box, (4, 2)))) < high
+        return low <= float(typical(self._levels(box, (4, 2)).ravel())) < high
 
     def _levels(self, box: Box, step: tuple[float, float]) -> Levels:
         return self._placement.cut_grey(self._image, box, step) / np.float32(self._paper)
