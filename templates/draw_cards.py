@@ -5,9 +5,9 @@ Lengths are in pixels of the game at 1920x1080, from the card's corner.
 
 from PIL import Image, ImageDraw, ImageFont
 
+from exabot.layout import MARK_HEIGHT, MARK_WIDTH
 from exabot_templates import CARD_FONT, MARK_ZOOM, card_mark
 
-WIDTH, HEIGHT = 32, 28
 OVERSAMPLING = 4
 ZOOM = MARK_ZOOM * OVERSAMPLING
 INK = 255
@@ -44,7 +44,7 @@ def draw_suit(pen: ImageDraw.ImageDraw, suit: str) -> None:
 
 
 def draw_mark(name: str) -> Image.Image:
-    picture = Image.new("L", (WIDTH * ZOOM, HEIGHT * ZOOM))
+    picture = Image.new("L", (MARK_WIDTH * ZOOM, MARK_HEIGHT * ZOOM))
     draw = draw_suit if name in SUITS else draw_number
     draw(ImageDraw.Draw(picture), name)
     return picture.reduce(OVERSAMPLING)

@@ -29,7 +29,8 @@ class Game(Protocol[GameSight]):
     def perform(self, sight: GameSight, step: Step) -> None:
         """Make the step with the mouse, which is at its grip. Whether it took is seen later."""
 
-    def new_game_button(self, sight: GameSight) -> Point | None: ...
+    def new_game_button(self, sight: GameSight) -> Point:
+        """Raises `GameOverError` if the game has none."""
 
 
 def steps_of(board: Board[Any], moves: Iterable[Any]) -> list[Step]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from exabot.errors import GameOverError, StuckError
+from exabot.errors import StuckError
 from exabot.play.game import Game, Step
 from exabot.play.glance import IDLE_POLL, await_game
 from exabot.play.hand import Hand
@@ -17,6 +17,8 @@ Seen = TypeVar("Seen", bound=Sight)
 
 PATIENCE = 30.0
 """Seconds without getting nearer a win, after which the run gives up."""
+GAPS_OF_PATIENCE = 20
+"""A slow fixed pace adds the pauses of a few moves to that."""
 SETTLING = 0.6
 """How long a board other than the expected one must stay before it is believed."""
 NEW_GAME_PATIENCE = 2.5
@@ -61,7 +63,7 @@ class Player(Generic[Seen]):
             self._audience.on_win()
             return sight
         if sight.won:
-            return self._deal_again(sight, "This board is solved already.")
+            return self._deal_again(sight)
         if self._plan and self._plan[0].before == sight.board and self._game.allows(self._plan[0]):
             return self._make_step(sight, self._plan[0])
         plan = self._game.plan(sight)
@@ -69,7 +71,8 @@ class Player(Generic[Seen]):
             return self._give_up(sight)
         self._plan = deque(plan)
         self._note_progress()
-        # Planning took time, so look again. A step that is not allowed is still the only hope.
+        # Planning took time, so look again. If the plan has a step that the game has refused
+        # before, there is no other way to win, so it is tried.
         again = self._await_same(sight)
         return self._make_step(again, plan[0]) if _same(again, sight) else again
 
@@ -97,18 +100,15 @@ class Player(Generic[Seen]):
             return steady
         if self._losses_in_a_row >= MOST_LOSSES_IN_A_ROW:
             raise StuckError(f"{MOST_LOSSES_IN_A_ROW} deals in a row could not be won.")
-        fresh = self._deal_again(steady, "This board cannot be solved.")
+        fresh = self._deal_again(steady)
         if not _same(fresh, steady):
             self._tally.redeals += 1
             self._losses_in_a_row += 1
             self._audience.on_news("That deal could not be won: dealt again.")
         return fresh
 
-    def _deal_again(self, old: Seen, otherwise: str) -> Seen:
-        button = self._game.new_game_button(old)
-        if button is None:
-            raise GameOverError(otherwise)
-        if (changed := self._reach(old, button)) is not None:
+    def _deal_again(self, old: Seen) -> Seen:
+        if (changed := self._reach(old, self._game.new_game_button(old))) is not None:
             return changed
         self._hand.click(held=2 * self._pace.lag)
         seen = self._await(lambda seen: not _same(seen, old), NEW_GAME_PATIENCE)
@@ -161,7 +161,7 @@ class Player(Generic[Seen]):
             self._fewest_steps, self._progressed_at = len(self._plan), self._clock.now()
 
     def _check_progress(self, reason: str) -> None:
-        patience = PATIENCE + 20 * self._pace.least_gap
+        patience = PATIENCE + GAPS_OF_PATIENCE * self._pace.least_gap
         if self._clock.now() - self._progressed_at > patience:
             raise StuckError(f"No progress for {patience:.0f} seconds: {reason}.")
 

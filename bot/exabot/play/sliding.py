@@ -1,5 +1,6 @@
 """Playing a sliding board in another program, by clicking each tile that is to slide."""
 
+from exabot.errors import GameOverError
 from exabot.play.game import Step, steps_of
 from exabot.play.hand import Hand
 from exabot.play.watcher import Sight
@@ -11,9 +12,11 @@ class SlidingGame:
     def __init__(self, hand: Hand) -> None:
         self._hand = hand
 
-    def plan(self, sight: Sight) -> list[Step] | None:
+    def plan(self, sight: Sight) -> list[Step]:
         solution = solve(sight.board, on_progress=lambda _: self._hand.check())
-        return steps_of(sight.board, solution.moves) if solution.status == "solved" else None
+        if solution.status != "solved":
+            raise GameOverError(f"This board cannot be solved. {solution.explanation}")
+        return steps_of(sight.board, solution.moves)
 
     def allows(self, step: Step) -> bool:
         return True
@@ -30,5 +33,5 @@ class SlidingGame:
     def perform(self, sight: Sight, step: Step) -> None:
         self._hand.click()
 
-    def new_game_button(self, sight: Sight) -> None:
-        """Every program has its own, so there is none to press."""
+    def new_game_button(self, sight: Sight) -> Point:
+        raise GameOverError("This board is solved already. Shuffle it, and run exabot again.")
