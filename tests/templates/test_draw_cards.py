@@ -6,10 +6,11 @@ import PIL.Image
 import pytest
 
 from exabot import layout
+from exabot.layout import MARK_HEIGHT, MARK_WIDTH
 from exabot.pictures import load_picture
 from exabot_solver.solitaire.cards import DECK, SUITS, mark_of
 from exabot_templates import MARK_ZOOM, card_mark
-from templates.draw_cards import HEIGHT, WIDTH, draw_mark
+from templates.draw_cards import draw_mark
 
 MARKS = sorted(set(map(mark_of, DECK)))
 
@@ -32,8 +33,8 @@ def correlation(screenshot, pile, row, name):
     half = (scale - 1) / 2
     to_screenshot = np.array([[scale, 0, x * scale + half], [0, scale, y * scale + half]])
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    ink = ~cv2.warpAffine(screenshot[..., 1], to_screenshot, (WIDTH, HEIGHT), flags=flags)
-    mark = saved_mark(name).reshape(HEIGHT, MARK_ZOOM, WIDTH, MARK_ZOOM).mean(axis=(1, 3))
+    ink = ~cv2.warpAffine(screenshot[..., 1], to_screenshot, (MARK_WIDTH, MARK_HEIGHT), flags=flags)
+    mark = saved_mark(name).reshape(MARK_HEIGHT, MARK_ZOOM, MARK_WIDTH, MARK_ZOOM).mean(axis=(1, 3))
     inside = np.s_[4:24, 4:22] if name in SUITS else np.s_[4:21, 4 : 10 + 10 * len(name)]
     return np.corrcoef(ink[inside].ravel(), mark[inside].ravel())[0, 1]
 

@@ -31,7 +31,7 @@ class Pace:
         self._successes_at_level = 0
         self._successes_in_a_row = self._failures_in_a_row = 0
         self._lags: deque[float] = deque([FIRST_LAG], TIMINGS_KEPT)
-        self._lifts: deque[float] = deque([], TIMINGS_KEPT)
+        self._lifts: deque[float] = deque(maxlen=TIMINGS_KEPT)
 
     @property
     def gap(self) -> float:

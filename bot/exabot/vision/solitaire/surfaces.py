@@ -104,7 +104,7 @@ class Surfaces:
         stray = np.flatnonzero(bare & (like_paper == 0))
         if len(stray) < LEAST_STRAY:
             return None
-        y, x = divmod(int(stray[len(stray) // 2]), bare.shape[1])
+        y, x = divmod(int(stray[len(stray) // 2]), felt.shape[1])
         return Point(FELT.x + x * FELT_STEP, FELT.y + y * FELT_STEP)
 
     def shows_outlines(self, pile: int, cards: int) -> bool:
