@@ -12,8 +12,10 @@ fonts-quicksand, fonts-roboto-slab, fonts-sil-charis, fonts-urw-base35 and fonts
 import argparse
 import random
 import re
+import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 import cv2
 
@@ -48,9 +50,11 @@ def other(rng, font):
     return rng.choice(OTHERS)(rng, font), None
 
 
-def outcome(image, truth):
+def outcome(image, truth, seconds):
     """The puzzle is not named. Any board but the true one, from either reader, is a misreading."""
+    started = time.perf_counter()
     told = board_in(image)
+    seconds.append(time.perf_counter() - started)
     # The pancake reader comes last, so it has had no turn if another found something.
     boards = [told, told if isinstance(told, Pancakes) else board_in(image, "pancake")]
     if any(board not in (truth, None) for board in boards):
@@ -59,16 +63,16 @@ def outcome(image, truth):
 
 
 def measure(draw, seeds, fonts, keep):
-    outcomes = Counter()
+    outcomes, seconds = Counter(), []
     for seed in seeds:
         rng = random.Random(seed)
         image, truth = draw(rng, rng.choice(fonts))
         image = worn(rng, image)
-        result = outcome(image, truth)
+        result = outcome(image, truth, seconds)
         outcomes[result] += 1
         if keep and result != ("read" if truth else "refused"):
             cv2.imwrite(str(keep / f"{draw.__name__}-{seed}-{result}.png"), image)
-    return outcomes
+    return outcomes, seconds
 
 
 def main():
@@ -88,12 +92,13 @@ def main():
     seeds = range(options.seed, options.seed + options.count)
     print(f"{len(seeds)} pictures of each kind, in {len(fonts)} fonts")
     for draw in (sliding, pancake, other):
-        outcomes = measure(draw, seeds, fonts, options.keep)
+        outcomes, seconds = measure(draw, seeds, fonts, options.keep)
         shares = (
             f"{result} {outcomes[result]:4} ({outcomes[result] / len(seeds):6.1%})"
             for result in ("read", "refused", "misread")
         )
-        print(f"{draw.__name__:8}", *shares, sep="   ", flush=True)
+        timing = f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s"
+        print(f"{draw.__name__:8}", *shares, timing, sep="   ", flush=True)
 
 
 if __name__ == "__main__":

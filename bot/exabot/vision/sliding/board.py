@@ -17,7 +17,8 @@ Numbers = dict[Cell, Number]
 
 _SAMPLE = 5
 _MOST_GRIDS = 3
-_SUDOKU_BOX = 9
+_ALL_DIGITS = 10
+"""A board of up to this many cells shows only single digits, as any part of a sudoku does."""
 _TALLEST_CAPTION = 0.7
 """Print beside the board that is lower than this share of the tiles' is not a tile's."""
 _MARKABLE = 8
@@ -73,7 +74,7 @@ def _second_look(image: Image, grid: Grid, numbers: Numbers) -> Numbers:
     It reads round the board too: with a column overlooked, it could pass for a smaller one.
     """
     copies = Counter(number.value for number in numbers.values())
-    nearby = grid.cells_within(2 if len(grid.cells) <= _SUDOKU_BOX else 1)
+    nearby = grid.cells_within(2 if len(grid.cells) <= _ALL_DIGITS else 1)
     unsure = [cell for cell in nearby if cell not in numbers or copies[numbers[cell].value] > 1]
     seen = _read(image, {cell: grid.place(cell) for cell in unsure})
     return {
@@ -129,7 +130,7 @@ def _check_surroundings(grid: Grid, numbers: Numbers, highest: int) -> None:
     strays = [numbers[cell].value for cell in numbers.keys() - grid.cells]
     if any(0 < stray - highest <= 1 + max(len(grid.rows), len(grid.columns)) for stray in strays):
         raise DoubtfulBoardError(grid, "its numbers go on past its edge; part of it may be hidden")
-    if len(grid.cells) <= _SUDOKU_BOX and sum(2 <= stray <= 9 for stray in strays) > 2:
+    if len(grid.cells) <= _ALL_DIGITS and sum(2 <= stray <= 9 for stray in strays) > 2:
         raise DoubtfulBoardError(grid, "it seems to be part of a larger table of digits")
 
 
