@@ -35,6 +35,10 @@ class DoubtfulBoardError(Exception):
         self.grid = grid
 
 
+class FragmentError(DoubtfulBoardError):
+    """This grid is only part of a table of digits, and so is any board no larger found there."""
+
+
 def read_board(image: Image, lattice: Lattice) -> Reading[Sliding] | None:
     """None if it is nothing like a board."""
     if not any(rectangles(lattice)) or not _starts_like_a_board(image, lattice):
@@ -48,7 +52,9 @@ def read_board(image: Image, lattice: Lattice) -> Reading[Sliding] | None:
             )
         except DoubtfulBoardError as doubt:
             doubts.append(doubt)
-    if doubts and _is_unmistakable(doubts[0].grid, numbers):
+    if doubts and (
+        isinstance(doubts[0], FragmentError) or _is_unmistakable(doubts[0].grid, numbers)
+    ):
         raise doubts[0]
     return None
 
@@ -131,7 +137,7 @@ def _check_surroundings(grid: Grid, numbers: Numbers, highest: int) -> None:
     if any(0 < stray - highest <= 1 + max(len(grid.rows), len(grid.columns)) for stray in strays):
         raise DoubtfulBoardError(grid, "its numbers go on past its edge; part of it may be hidden")
     if len(grid.cells) <= _ALL_DIGITS and sum(2 <= stray <= 9 for stray in strays) > 2:
-        raise DoubtfulBoardError(grid, "it seems to be part of a larger table of digits")
+        raise FragmentError(grid, "it seems to be part of a larger table of digits")
 
 
 def _blank(grid: Grid, numbers: Numbers) -> Cell:

@@ -6,7 +6,8 @@ from exabot.errors import NotFoundError, UnreadableError
 from exabot.shapes import Image
 from exabot.vision.choice import around, the_one_meant
 from exabot.vision.reading import Reading
-from exabot.vision.sliding.board import DoubtfulBoardError, read_board
+from exabot.vision.sliding.board import DoubtfulBoardError, FragmentError, read_board
+from exabot.vision.sliding.grid import Grid
 from exabot.vision.sliding.lattice import Lattice, find_lattices, same_place
 from exabot.vision.sliding.words import find_words
 from exabot_solver.sliding.rules import Sliding
@@ -21,6 +22,7 @@ def read_sliding(image: Image) -> Reading[Sliding]:
     """The board, with the grid as its area and each tile's cell as a label."""
     readings: list[Reading[Sliding]] = []
     doubts: list[DoubtfulBoardError] = []
+    fragments: list[Grid] = []
     tried: list[Lattice] = []
     for words in find_words(image):
         for lattice in heapq.nlargest(_MOST_LATTICES, find_lattices(words), key=len):
@@ -30,8 +32,11 @@ def read_sliding(image: Image) -> Reading[Sliding]:
             try:
                 if reading := read_board(image, lattice):
                     readings.append(reading)
+            except FragmentError as fragment:
+                fragments.append(fragment.grid)
             except DoubtfulBoardError as doubt:
                 doubts.append(doubt)
+        readings = [reading for reading in readings if not _is_among(reading, fragments)]
         doubts = [doubt for doubt in doubts if _stands(doubt, readings)]
         # A won board may be a picture of the goal, beside one that takes another look to find.
         settled = not doubts and not all(reading.board.won for reading in readings)
@@ -44,6 +49,13 @@ def read_sliding(image: Image) -> Reading[Sliding]:
     if not readings:
         raise NotFoundError("the picture shows no sliding board: a grid of numbers with one blank")
     return the_one_meant(readings)
+
+
+def _is_among(reading: Reading[Sliding], fragments: list[Grid]) -> bool:
+    return any(
+        len(reading.board.tiles) <= len(grid.cells) and grid.area.contains(reading.area.centre)
+        for grid in fragments
+    )
 
 
 def _stands(doubt: DoubtfulBoardError, readings: list[Reading[Sliding]]) -> bool:
