@@ -112,3 +112,9 @@ def test_a_preview_does_not_stand_in_for_a_board_that_is_refused():
 def test_two_different_boards_are_refused():
     with pytest.raises(UnreadableError, match="crop the picture to one"):
         read_sliding(np.hstack([picture(ROWS), picture(ROWS[::-1])]))
+
+
+def test_no_part_of_a_sudoku_is_a_board():
+    lines = "009300070 000070100 000000324 000000000 200050893 001890046 000060510 460518032"
+    with pytest.raises(UnreadableError):
+        read_sliding(picture([list(map(int, line)) for line in lines.split()]))
