@@ -62,7 +62,7 @@ def test_the_other_puzzles_are_left_to_their_own_readers(reference_data, puzzle)
 
 @pytest.mark.parametrize("draw", [styles.sliding, styles.pancake])
 def test_made_up_styles_are_read(draw):
-    outcomes = styles.measure(draw, range(12), fonts=[None], keep=None)
+    outcomes, _ = styles.measure(draw, range(12), fonts=[None], keep=None)
     assert outcomes["misread"] == 0
     assert outcomes["read"] >= 11
 
