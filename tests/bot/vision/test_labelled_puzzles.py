@@ -5,12 +5,16 @@ import random
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from exabot.drawing.pancake import draw_pancakes
+from exabot.drawing.sliding import draw_sliding
 from exabot.errors import NotFoundError
 from exabot.pictures import load_picture
 from exabot.vision.pancake import read_pancakes
 from exabot.vision.sliding import read_sliding
-from exabot_solver import solve
+from exabot_solver import Pancakes, Sliding, solve
 from tests.benchmarks import styles
 from tests.support.readers import board_in, labelled_pictures
 from tests.support.screenshots import as_jpeg, rescaled
@@ -78,3 +82,17 @@ def test_other_things_are_refused(draw):
 def test_empty_pictures_of_any_shape_are_refused(puzzle, shape):
     with pytest.raises(NotFoundError):
         READERS[puzzle](np.full(shape, 200, np.uint8))
+
+
+@settings(max_examples=10)
+@given(st.integers(3, 5), st.integers(3, 5), st.data())
+def test_a_drawn_sliding_board_reads_back(width, height, data):
+    tiles = data.draw(st.permutations(range(width * height)))
+    board = Sliding(tiles[start : start + width] for start in range(0, len(tiles), width))
+    assert board_in(draw_sliding(board)) == board
+
+
+@settings(max_examples=10)
+@given(st.integers(4, 12).flatmap(lambda size: st.permutations(range(1, size + 1))))
+def test_a_drawn_stack_reads_back(sizes):
+    assert board_in(draw_pancakes(Pancakes(sizes))) == Pancakes(sizes)
