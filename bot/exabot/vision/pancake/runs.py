@@ -110,6 +110,7 @@ def is_like_a_stack(image: Image, run: Run) -> bool:
         # The bars of a chart are flush, so their centres spread by half as much as their widths.
         and max(centres) - min(centres) <= 0.15 * (widths[-1] - widths[0])
         and not _is_a_slope(image, run)
+        and not _is_a_waist(image, run)
         and not _is_a_detail(image, run)
         and all(has_ends(image, slab) for slab in run.slabs)
         and is_plain(image, run.slabs)
@@ -147,3 +148,13 @@ def _is_a_slope(image: Image, run: Run) -> bool:
         return True
     upright = sum(lean(image, slab) < least / 4 for slab in run.slabs)
     return bool(upright <= len(run) / 2)
+
+
+def _is_a_waist(image: Image, run: Run) -> bool:
+    """The gap between two round shapes is a slope inwards and a slope outwards."""
+    steps = np.diff(run.widths)
+    narrows_then_widens = steps[0] < 0 < steps[-1] and (np.diff(np.sign(steps)) >= 0).all()
+    if not narrows_then_widens or run.pitch > run.thickness + 1:
+        return False
+    upright = sum(lean(image, slab) < np.median(np.abs(steps)) / 4 for slab in run.slabs)
+    return bool(upright < len(run) / 2)

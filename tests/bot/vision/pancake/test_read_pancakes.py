@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -108,3 +109,11 @@ def test_bars_that_are_flush_left_are_a_chart():
 def test_a_picture_of_the_goal_is_passed_over():
     image = np.hstack([picture(sorted(SIZES)), picture(SIZES)])
     assert read_pancakes(image).board == Pancakes(SIZES)
+
+
+def test_the_gap_between_round_tiles_is_no_stack():
+    image = np.zeros((660, 460, 3), np.uint8)
+    for tile in set(range(16)) - {10}:
+        centre = 84 + 86 * (tile % 4), 202 + 86 * (tile // 4)
+        cv2.circle(image, centre, 42, (190, 168, 236), cv2.FILLED, cv2.LINE_AA)
+    assert board_in(image, "pancake") is None
