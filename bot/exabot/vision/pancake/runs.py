@@ -154,7 +154,7 @@ def _is_a_waist(image: Image, run: Run) -> bool:
     """The gap between two round shapes is a slope inwards and a slope outwards."""
     steps = np.diff(run.widths)
     narrows_then_widens = steps[0] < 0 < steps[-1] and (np.diff(np.sign(steps)) >= 0).all()
-    if not narrows_then_widens or run.pitch > run.thickness + 1:
+    if not narrows_then_widens or run.in_even_steps or run.pitch > run.thickness + 1:
         return False
     upright = sum(lean(image, slab) < np.median(np.abs(steps)) / 4 for slab in run.slabs)
     return bool(upright < len(run) / 2)

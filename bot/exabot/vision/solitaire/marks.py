@@ -94,6 +94,8 @@ def _cut_corners(image: Image, placement: Placement) -> Image:
 def _score(corners: Image) -> Levels:
     # Side by side in one strip, since one match is several times faster than one for each corner.
     strip = cv2.GaussianBlur(-grey(np.hstack(list(corners))), (0, 0), PICTURE_BLUR)
+    # A flat patch can score a perfect match by rounding alone, so none is left quite flat.
+    strip[::2] += 1
     side_by_side = np.asarray(strip, np.float32).reshape(CORNER_HEIGHT, -1, CORNER_WIDTH)
     squares = np.concatenate([_correlate(side_by_side, template) for template in _templates()])
     return _peaks(squares).reshape(len(MARKS), -1).T
