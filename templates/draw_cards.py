@@ -5,7 +5,7 @@ Lengths are in pixels of the game at 1920x1080, from the card's corner.
 
 from PIL import Image, ImageDraw, ImageFont
 
-from exabot.layout import MARK_HEIGHT, MARK_WIDTH
+from exabot.puzzles.solitaire.layout import MARK_HEIGHT, MARK_WIDTH
 from exabot_templates import CARD_FONT, MARK_ZOOM, card_mark
 
 OVERSAMPLING = 4

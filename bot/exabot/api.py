@@ -6,8 +6,9 @@ import numpy as np
 
 from exabot.errors import UnreadableError
 from exabot.pictures import decode_picture, load_picture
+from exabot.recognition import recognize_image
 from exabot.shapes import Image
-from exabot.vision.recognize import recognize_image
+from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board, solve
 
 __all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]
@@ -30,5 +31,5 @@ def recognize(
         image = np.ascontiguousarray(picture)
     else:
         image = decode_picture(picture) if isinstance(picture, bytes) else load_picture(picture)
-    board: Solitaire | Sliding | Pancakes | None = recognize_image(image, puzzle).board
-    return board
+    board = recognize_image(image, puzzle).board
+    return None if isinstance(board, WinBanner) else board

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from typing import Protocol
 
-from exabot.shapes import Box, Image, Point
+from exabot.shapes import Box, Image, Point, Transform
 
 
 @dataclass(frozen=True)
@@ -18,22 +18,16 @@ class Frame:
     image: Image
     region: Box
 
-    def to_desktop(self, pixel: Point) -> Point:
-        return Point(self.region.x + pixel.x / self._zoom, self.region.y + pixel.y / self._zoom)
-
-    def to_pixel(self, point: Point) -> Point:
-        return Point((point.x - self.region.x) * self._zoom, (point.y - self.region.y) * self._zoom)
-
-    def box_to_desktop(self, box: Box) -> Box:
-        x, y = self.to_desktop(box.corner)
-        return Box(x, y, box.width / self._zoom, box.height / self._zoom)
-
     @property
-    def _zoom(self) -> float:
-        return float(self.image.shape[1] / self.region.width)
+    def to_desktop(self) -> Transform:
+        """From the picture's pixels to the desktop."""
+        height, width = self.image.shape[:2]
+        return Transform.between(Box(0, 0, width, height), self.region)
 
 
 class Screen(Protocol):
+    """Either call raises `UnavailableError` while the game cannot be captured."""
+
     def areas(self) -> list[Box]:
         """Where to look for a game, best first."""
 
@@ -42,7 +36,10 @@ class Screen(Protocol):
 
 
 class Mouse(Protocol):
-    """Each call sends its event and returns at once: pacing is the caller's job."""
+    """Each call sends its event and returns at once: pacing is the caller's job.
+
+    Any call but `release` may raise `UnavailableError` or `MouseTakenError`.
+    """
 
     def position(self) -> Point: ...
 

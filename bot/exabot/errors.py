@@ -1,10 +1,16 @@
 """What can go wrong between the screen and the mouse."""
 
+from exabot.shapes import Box
 from exabot_solver.errors import InputError
 
 
 class UnreadableError(InputError):
     """A picture shows no board that can be read for certain. The message says why, and where."""
+
+    def __init__(self, message: str, place: Box | None = None) -> None:
+        super().__init__(message)
+        self.place = place
+        """The part of the picture at fault, if there is one."""
 
 
 class NotFoundError(UnreadableError):
@@ -15,8 +21,16 @@ class NotReadyError(RuntimeError):
     """This machine cannot play: no display, no permission, or no game in view."""
 
 
+class UnavailableError(NotReadyError):
+    """The game is out of reach for now: behind a lock screen, minimised, or under a window."""
+
+
 class StoppedError(Exception):
     """The user stopped the run. The message says how."""
+
+
+class MouseTakenError(StoppedError):
+    """The user has moved the mouse. A run that is to resume only pauses."""
 
 
 class StuckError(RuntimeError):

@@ -1,4 +1,4 @@
-"""Points, boxes and pictures: the words that every part of the bot shares."""
+"""Points, boxes, transforms and pictures: the words that every part of the bot shares."""
 
 from typing import NamedTuple
 
@@ -60,3 +60,48 @@ class Box(NamedTuple):
         left, top = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box.between(left, top, max(left, right), max(top, bottom))
+
+
+class Transform(NamedTuple):
+    """From one system of coordinates to another: scale each axis, then shift."""
+
+    scale_x: float = 1.0
+    scale_y: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+
+    @classmethod
+    def uniform(cls, scale: float, x: float = 0, y: float = 0) -> "Transform":
+        return cls(scale, scale, x, y)
+
+    @classmethod
+    def between(cls, source: Box, target: Box) -> "Transform":
+        """The transform that lays one box exactly on the other."""
+        across, down = target.width / source.width, target.height / source.height
+        return cls(across, down, target.x - across * source.x, target.y - down * source.y)
+
+    @classmethod
+    def fitting(cls, shown: Box, width: float, height: float) -> "Transform":
+        """The transform that scales the box evenly to fit a picture, and centres it."""
+        scale, middle = min(width / shown.width, height / shown.height), shown.centre
+        return cls.uniform(scale, width / 2 - middle.x * scale, height / 2 - middle.y * scale)
+
+    @property
+    def scale(self) -> float:
+        """The smaller of the two scales."""
+        return min(self.scale_x, self.scale_y)
+
+    @property
+    def inverse(self) -> "Transform":
+        across, down = 1 / self.scale_x, 1 / self.scale_y
+        return Transform(across, down, -self.x * across, -self.y * down)
+
+    def then(self, other: "Transform") -> "Transform":
+        origin = other.point(Point(self.x, self.y))
+        return Transform(self.scale_x * other.scale_x, self.scale_y * other.scale_y, *origin)
+
+    def point(self, point: Point) -> Point:
+        return Point(self.x + point.x * self.scale_x, self.y + point.y * self.scale_y)
+
+    def box(self, box: Box) -> Box:
+        return Box(*self.point(box.corner), box.width * self.scale_x, box.height * self.scale_y)

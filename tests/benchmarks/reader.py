@@ -8,9 +8,9 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from exabot.vision.solitaire import read_solitaire
-from exabot.vision.solitaire.locating import is_in_place, locate_table
-from exabot.vision.solitaire.reader import read_piles
+from exabot.puzzles.solitaire.reader import read_solitaire
+from exabot.puzzles.solitaire.reader.locating import is_in_place, locate_table
+from exabot.puzzles.solitaire.reader.reader import read_piles
 from tests.support.screenshots import acceptable, as_on_some_screen, labelled, outcome
 
 

@@ -3,10 +3,11 @@
 import random
 from collections import Counter
 
-from exabot.play.session import Order, play
+from exabot.play.options import Options
+from exabot.play.session import play
 from exabot.play.tally import Tally
-from exabot.practice.simulation import SimulatedDesktop
-from exabot.practice.table import PracticeTable
+from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
+from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot_solver import CardMove
 
 
@@ -110,10 +111,10 @@ class FaultyDesktop(SimulatedDesktop):
 
 
 class Run:
-    """One run of the player on a desktop, of which it is the audience."""
+    """One run of the player on a desktop, of which it is the listener."""
 
     def __init__(self, desktop, games=1, **order):
-        self.desktop, self.order = desktop, Order(games, **order)
+        self.desktop, self.order = desktop, Options(games, **order)
         self.tally, self.news, self.waits = Tally(), [], set()
 
     def play(self):

@@ -4,7 +4,7 @@ import json
 
 from exabot.errors import UnreadableError
 from exabot.pictures import load_picture
-from exabot.vision.recognize import recognize_image
+from exabot.recognition import recognize_image
 from exabot_solver import Pancakes, Sliding
 
 

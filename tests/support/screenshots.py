@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from exabot.errors import UnreadableError
-from exabot.vision.solitaire import read_solitaire
+from exabot.puzzles.solitaire.reader import read_solitaire
+from exabot.vision.observation import WinBanner
 from exabot_solver import Solitaire
 
 
@@ -21,7 +22,8 @@ def labelled(folder):
 def outcome(image):
     """The board read, "won" or "refused"."""
     try:
-        return read_solitaire(image).board or "won"
+        board = read_solitaire(image).board
+        return "won" if isinstance(board, WinBanner) else board
     except UnreadableError:
         return "refused"
 

@@ -1,4 +1,4 @@
-"""The command line. `app` declares the commands, and each has its body in a module of its own."""
+"""The command line. `commands` declares the options, and each command has a module for its body."""
 
 from exabot.cli.entry import main
 

@@ -1,17 +1,17 @@
 """`exabot demo`: win on the practice table, on screen if there is one."""
 
-from exabot.cli.console import note
 from exabot.cli.exits import ExitCode
 from exabot.cli.run import play_with_scoreboard, summarised
+from exabot.console import note
 from exabot.desktop import open_desktop, stop_on_signals
 from exabot.devices import SystemClock
 from exabot.errors import NotReadyError
-from exabot.play.session import Order
+from exabot.play.options import Options
 from exabot.play.tally import Tally
-from exabot.practice.dealing import shuffled_deals
-from exabot.practice.launch import practice_window
-from exabot.practice.simulation import SimulatedDesktop
-from exabot.practice.table import PracticeTable
+from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
+from exabot.puzzles.solitaire.practice.launch import practice_window
+from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
+from exabot.puzzles.solitaire.practice.table import PracticeTable
 
 _SECONDS_TO_APPEAR = 10
 _SECONDS_TO_ADMIRE = 2
@@ -24,22 +24,22 @@ def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
             window.wait()
         return ExitCode.DONE
 
-    order = Order(games, wait=_SECONDS_TO_APPEAR)
+    options = Options(games, wait=_SECONDS_TO_APPEAR)
     with summarised(SystemClock(), as_json=as_json) as (tally, _):
         try:
-            return _play_on_screen(order, seed, tally)
+            return _play_on_screen(options, seed, tally)
         except NotReadyError as error:
             if tally.moves:
                 raise
             note(f"{error}\nWith no usable display, the demo plays in memory.")
         desktop = SimulatedDesktop(PracticeTable(shuffled_deals(seed)))
-        return play_with_scoreboard(order, desktop, desktop, desktop, tally)
+        return play_with_scoreboard(options, desktop, desktop, desktop, tally)
 
 
-def _play_on_screen(order: Order, seed: int | None, tally: Tally) -> int:
+def _play_on_screen(options: Options, seed: int | None, tally: Tally) -> int:
     clock = SystemClock()
     with open_desktop() as (screen, mouse), practice_window(seed):
         note("Playing on the practice table. Move the mouse to stop.")
-        code = play_with_scoreboard(order, screen, mouse, clock, tally)
+        code = play_with_scoreboard(options, screen, mouse, clock, tally)
         clock.sleep(_SECONDS_TO_ADMIRE)
     return code

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from textwrap import indent
 
-from exabot.cli.console import say, say_json
 from exabot.cli.exits import ExitCode
+from exabot.console import say, say_json
 from exabot.desktop.doctor import run_checks
 from exabot.devices import Screen, SystemClock
-from exabot.play.glance import glance
+from exabot.play.observing import observe
 from exabot.shapes import Box
+from exabot.vision.observation import WinBanner
 from exabot_solver import Solitaire
 
 
@@ -29,7 +30,7 @@ def doctor(monitor: int | None, region: Box | None, *, as_json: bool) -> int:
 
 
 def _find_game(screen: Screen) -> str:
-    reading = glance(screen, SystemClock(), puzzle=Solitaire.puzzle, wait=0)
-    if reading.board is None:
+    reading = observe(screen, SystemClock(), puzzle=Solitaire.puzzle, wait=0)
+    if isinstance(reading.board, WinBanner):
         return "the table is in view, under the win banner"
     return "the table is in view, and every card was read"

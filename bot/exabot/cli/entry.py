@@ -12,8 +12,8 @@ from typing import Any
 import typer
 
 from exabot.cli.app import app
-from exabot.cli.console import discard, note, prepare_streams, say_json
 from exabot.cli.exits import ExitCode
+from exabot.console import discard, note, prepare_streams, say_json
 
 # Typer exports no name for this class, the base of all its usage errors.
 _UsageError: Any = typer.BadParameter.__base__

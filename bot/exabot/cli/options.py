@@ -1,28 +1,25 @@
 """The options that several commands share, and the checks on their values."""
 
 import math
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
+
+from exabot.puzzles import PUZZLES
 
 if TYPE_CHECKING:
     from exabot.shapes import Box
 
 
-class Puzzle(StrEnum):
-    solitaire = "solitaire"
-    sliding = "sliding"
-    pancake = "pancake"
+def examples(*commands: str) -> str:
+    """The end of a help text. `\\b` keeps its lines as they are."""
+    return "\b\nExamples:\n" + "\n".join(f"  exabot {command}" for command in commands)
 
 
-class GoalChoice(StrEnum):
-    last = "blank-last"
-    first = "blank-first"
-
-    @property
-    def goal(self) -> Literal["blank-last", "blank-first"]:
-        return "blank-last" if self is GoalChoice.last else "blank-first"
+def check_puzzle(name: str | None) -> str | None:
+    if name is not None and name.lower() not in PUZZLES:
+        raise BadParameter(f"{name!r} is not one of {', '.join(PUZZLES)}.")
+    return name and name.lower()
 
 
 def check_seconds(seconds: float | None) -> float | None:
@@ -47,10 +44,6 @@ def box_of(region: str | None) -> "Box | None":
     raise BadParameter(f"{region.strip()!r} {fault}.", param_hint="'--region'")
 
 
-def name_of(puzzle: Puzzle | None) -> str | None:
-    return None if puzzle is None else puzzle.value
-
-
 Board = Annotated[
     str | None,
     Argument(
@@ -63,12 +56,11 @@ Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error."
 Games = Annotated[int, Option(min=1, metavar="N", help="How many games to win.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Repeat the same shuffles.")]
 PuzzleOption = Annotated[
-    Puzzle | None,
-    Option(case_sensitive=False, metavar="P", help="solitaire, sliding or pancake."),
+    str | None, Option(metavar="P", callback=check_puzzle, help=f"One of {', '.join(PUZZLES)}.")
 ]
+PuzzleArgument = Annotated[str, Argument(metavar="P", callback=check_puzzle, help="The puzzle.")]
 GoalOption = Annotated[
-    GoalChoice,
-    Option(case_sensitive=False, metavar="G", help="A sliding goal: blank-last or blank-first."),
+    str | None, Option(metavar="G", help="A sliding goal: blank-last or blank-first.")
 ]
 Timeout = Annotated[
     float | None,

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from exabot.cli.console import count, note, say, say_json
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import print_solution, solution_json
-from exabot.cli.progress import ProgressDisplay
 from exabot.cli.scoreboard import Scoreboard
+from exabot.console import count, note, say, say_json
 from exabot.desktop import open_desktop, open_screen, stop_on_signals
 from exabot.devices import Clock, Mouse, Screen, SystemClock
 from exabot.errors import StuckError
-from exabot.play.glance import glance
-from exabot.play.session import Order, play
+from exabot.play.observing import observe
+from exabot.play.options import Options
+from exabot.play.session import play
 from exabot.play.tally import Tally
+from exabot.progress import ProgressDisplay
 from exabot.shapes import Box
-from exabot_solver import Solitaire, solve
+from exabot.vision.observation import WinBanner
+from exabot_solver import solve
 from exabot_solver.sliding.rules import Goal
 
 
@@ -34,24 +36,24 @@ def run(
 ) -> int:
     clock = SystemClock()
     with summarised(clock, as_json=as_json) as (tally, extras):
-        order = Order(games, puzzle or Solitaire.puzzle, goal, wait, pace)
+        options = Options(games, puzzle=puzzle, goal=goal, wait=wait, pace=pace)
         looking = f"Looking for the game, for up to {wait:g} s."
         if dry_run:
             with open_screen(monitor, region) as screen:
                 note(looking)
-                board = glance(screen, clock, order.puzzle, wait, goal).board
+                board = observe(screen, clock, options.puzzle, wait, goal).board
             return _show_plan(board, extras if as_json else None)
         with open_desktop(monitor, region) as (screen, mouse):
             note(f"{looking} Once it plays, move the mouse to stop it.")
-            return play_with_scoreboard(order, screen, mouse, clock, tally)
+            return play_with_scoreboard(options, screen, mouse, clock, tally)
 
 
 def play_with_scoreboard(
-    order: Order, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally
+    options: Options, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally
 ) -> int:
     try:
-        with Scoreboard(order.games, tally, clock) as scoreboard:
-            play(order, screen, mouse, clock, tally, scoreboard)
+        with Scoreboard(options.games, tally, clock) as scoreboard:
+            play(options, screen, mouse, clock, tally, scoreboard)
     except StuckError as error:
         note(str(error))
         return ExitCode.FELL_SHORT
@@ -77,7 +79,7 @@ def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, dict[str
 
 
 def _show_plan(board: Any, extras: dict[str, Any] | None) -> int:
-    if board is None:
+    if isinstance(board, WinBanner):
         note("The win banner is showing, so a run would begin with NEW GAME.")
         return ExitCode.DONE
     with ProgressDisplay() as display:
@@ -85,5 +87,5 @@ def _show_plan(board: Any, extras: dict[str, Any] | None) -> int:
     if extras is None:
         print_solution(board, solution, steps=False)
     else:
-        extras.update(board=board.to_json(), plan=solution_json(board.puzzle, solution))
+        extras.update(board=board.to_json(), plan=solution_json(board, solution))
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT

@@ -4,19 +4,18 @@ import sys
 from datetime import timedelta
 from typing import Self
 
-from exabot.cli.console import count, is_terminal, note, plain
-from exabot.cli.plans import describe_move
-from exabot.cli.progress import new_bar
+from exabot.console import count, is_terminal, note, plain
 from exabot.devices import Clock
 from exabot.play.game import Step
+from exabot.play.listener import Listener
 from exabot.play.tally import Tally
+from exabot.progress import new_bar
+from exabot.puzzles import puzzle_of
 
 _SECONDS_BEFORE_WAIT_LINE = 5
 
 
-class Scoreboard:
-    """The player's `Audience`."""
-
+class Scoreboard(Listener):
     def __init__(self, games: int, tally: Tally, clock: Clock) -> None:
         self._games, self._tally, self._clock = games, tally, clock
         self._started: float | None = None
@@ -41,7 +40,9 @@ class Scoreboard:
     def on_step(self, step: Step, steps_left: int) -> None:
         if self._started is None:
             self._started = self._clock.now()
-        self._show(f"{steps_left} to go: {describe_move(step.before, step.move)}")
+        self._show(
+            f"{steps_left} to go: {puzzle_of(step.before).describe_move(step.before, step.move)}"
+        )
 
     def on_wait(self, reason: str) -> None:
         now, since = self._clock.now(), self._waiting_since

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from exabot.cli.console import count, is_terminal, note, say, say_json
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import print_solution, solution_json, verdict
-from exabot.cli.progress import ProgressDisplay
 from exabot.cli.sources import board_from_argument, open_source
+from exabot.console import count, is_terminal, note, say, say_json
 from exabot.files import SIGNATURE_BYTES, picture_format, write_output
-from exabot_solver import InputError, Solitaire, Solution, solve
+from exabot.progress import ProgressDisplay
+from exabot.puzzles import puzzle_of
+from exabot.vision.observation import WinBanner
+from exabot_solver import InputError, Solution, solve
 from exabot_solver.board import Board, replay
 from exabot_solver.search.budget import Progress
 from exabot_solver.sliding.rules import Goal
@@ -35,15 +37,15 @@ class Request:
 def solve_one(source: str, request: Request, *, gif: Path | None, steps: bool) -> int:
     board = board_from_argument(source, request.puzzle, request.goal, gif)
     solution: Solution[Any] = Solution("solved", explanation="The picture shows the win banner.")
-    if board is not None:
+    if not isinstance(board, WinBanner):
         with ProgressDisplay() as display:
             solution = request.solve(board, display)
 
     # A plan may have taken long to find, so it is printed even if its animation fails.
     fault = _save_gif(gif, board, solution) if gif else None
     if request.as_json:
-        record = solution_json(Solitaire.puzzle if board is None else board.puzzle, solution)
-        if steps and board is not None:
+        record = solution_json(board, solution)
+        if steps and not isinstance(board, WinBanner):
             record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
         say_json(record | ({"error": fault} if fault else {}))
     else:
@@ -54,15 +56,15 @@ def solve_one(source: str, request: Request, *, gif: Path | None, steps: bool) -
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
 
 
-def _save_gif(path: Path, board: Board[Any] | None, solution: Solution[Any]) -> str | None:
+def _save_gif(path: Path, board: Board[Any] | WinBanner, solution: Solution[Any]) -> str | None:
     """Animate the plan if there is one. Returns what went wrong, if anything did."""
-    if board is None or solution.status != "solved":
+    if isinstance(board, WinBanner) or solution.status != "solved":
         note(f"There is nothing to animate, so {path} was not written.")
         return None
     from exabot.drawing.animation import solution_gif
 
     try:
-        write_output(path, solution_gif(board, solution.moves))
+        write_output(path, solution_gif(board, solution.moves, puzzle_of(board).animation))
     except InputError as error:
         return str(error)
     note(f"Wrote {path}")
@@ -97,7 +99,7 @@ def _answer_line(
         record = {"status": "error", "error": str(error)}
         words = f"Error: {str(error).removeprefix(f'line {line}: ')}"
     else:
-        record = solution_json(board.puzzle, solution)
+        record = solution_json(board, solution)
         moves = ", ".join(map(str, solution.moves))
         words = f"{verdict(solution)} {f'Moves: {moves}' if moves else solution.explanation}"
 

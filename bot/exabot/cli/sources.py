@@ -9,8 +9,9 @@ from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from exabot.cli.console import note
+from exabot.console import note
 from exabot.files import FORMAT_NAMES, PICTURE_SUFFIXES, check_output, open_input, picture_format
+from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Sliding, Solitaire
 from exabot_solver.board import Board
 from exabot_solver.sliding.rules import Goal
@@ -48,8 +49,8 @@ def open_source(argument: str) -> Iterator[tuple[BufferedReader, str]]:
 
 def board_from_argument(
     argument: str, puzzle: str | None, goal: Goal, output: Path | None = None
-) -> Board[Any] | None:
-    """The board, or None for a picture of the win banner. `output` is checked on the way."""
+) -> Board[Any] | WinBanner:
+    """The board, or the win banner. `output` is checked on the way."""
     if argument == STANDARD_INPUT or os.path.lexists(argument) or _FILE_NAME.fullmatch(argument):
         with open_source(argument) as (file, name):
             check_output(output, file)
@@ -65,21 +66,21 @@ def board_from_argument(
 
 def board_from_screen(
     monitor: int | None, region: "Box | None", wait: float, puzzle: str | None, goal: Goal
-) -> Board[Any] | None:
+) -> Board[Any] | WinBanner:
     from exabot.desktop import open_screen
     from exabot.devices import SystemClock
-    from exabot.play.glance import glance
+    from exabot.play.observing import observe
 
     with open_screen(monitor, region) as screen:
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")
-        reading = glance(screen, SystemClock(), puzzle or Solitaire.puzzle, wait)
+        reading = observe(screen, SystemClock(), puzzle or Solitaire.puzzle, wait)
     return _with_goal(reading.board, goal)
 
 
 def _board_from_file(
     file: BufferedReader, name: str, puzzle: str | None, goal: Goal
-) -> Board[Any] | None:
+) -> Board[Any] | WinBanner:
     start = file.read(MOST_TEXT_BYTES + 1)
     if not start:
         raise InputError(f"{name} is empty")
@@ -88,7 +89,7 @@ def _board_from_file(
 
         image = read_picture(file, name, start)
         # OpenCV is loaded only now, so that a bad picture is refused at once.
-        from exabot.vision.recognize import recognize_image
+        from exabot.recognition import recognize_image
 
         return _with_goal(recognize_image(image, puzzle).board, goal)
     try:
@@ -99,5 +100,5 @@ def _board_from_file(
         raise InputError(f"{name}: {error}") from error
 
 
-def _with_goal(board: Board[Any] | None, goal: Goal) -> Board[Any] | None:
+def _with_goal(board: Board[Any] | WinBanner, goal: Goal) -> Board[Any] | WinBanner:
     return Sliding(board.rows, goal) if isinstance(board, Sliding) else board

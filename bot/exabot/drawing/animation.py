@@ -8,33 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exabot import layout
-from exabot.drawing.canvas import Canvas, View, text_width
-from exabot.drawing.furniture import SURROUND
+from exabot.drawing.canvas import PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.gif import encode_gif
-from exabot.drawing.pancake import PancakeArt
-from exabot.drawing.scene import Scene, carrying
-from exabot.drawing.sliding import SlidingArt
-from exabot.drawing.table import TableArt
-from exabot.shapes import Image, Point
+from exabot.shapes import Image, Point, Transform
 from exabot_solver.board import Board, replay
-from exabot_solver.errors import InputError
-from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.sliding.rules import Sliding
-from exabot_solver.solitaire.rules import Solitaire
 
 _FRAME_MS, _START_MS, _END_MS = 40, 1000, 2500
 _MOST_FRAMES = 500
 _LONGEST_SMOOTH_PLAN = _MOST_FRAMES // 4
 """Motion in fewer than four frames only flickers, so longer plans jump from board to board."""
-_TABLE_SHOWN = layout.PLAY_AREA.grown(40)
-_TABLE_SCALE = 0.6
 _CAPTION_HEIGHT, _CAPTION_SIZE = 36, 15
 
 _Frames = Iterator[tuple[Image, int]]
 
 
-class _Style(NamedTuple):
+class Animation(NamedTuple):
     at_rest: Callable[[Any], Image]
     in_motion: Callable[[Any, Any, float], Image]
     """Takes a board, a move, and how far the move has got."""
@@ -42,10 +30,12 @@ class _Style(NamedTuple):
     pause_ms: int
 
 
-def solution_gif(board: Board[Any], moves: Sequence[Any]) -> bytes:
+def solution_gif(
+    board: Board[Any], moves: Sequence[Any], animate: Callable[[Any, bool], Animation]
+) -> bytes:
     """Animate the moves from the board. Raises `InputError` if one breaks the rules."""
     smooth = len(moves) <= _LONGEST_SMOOTH_PLAN
-    style = _style_for(board, smooth)
+    style = animate(board, smooth)
     end = reduce(lambda position, move: position.apply(move), moves, board)
     samples = [_captioned(style.at_rest(each), 0, len(moves)) for each in (board, end)]
     start = samples[0], _START_MS
@@ -53,27 +43,7 @@ def solution_gif(board: Board[Any], moves: Sequence[Any]) -> bytes:
     return encode_gif(chain([start], frames(style, board, moves)), samples)
 
 
-def _style_for(board: Board[Any], smooth: bool) -> _Style:
-    match board:
-        case Solitaire():
-            width, height = (round(side * _TABLE_SCALE) for side in _TABLE_SHOWN[2:])
-            table = TableArt(width, height, _TABLE_SHOWN)
-            return _Style(
-                lambda board: table.draw(Scene.settled(board)),
-                lambda *moment: table.draw(carrying(*moment)),
-                frames_a_move=9,
-                pause_ms=160,
-            )
-        case Sliding():
-            tiles = SlidingArt(board)
-            return _Style(tiles.draw, tiles.draw, frames_a_move=5, pause_ms=60)
-        case Pancakes():
-            stack = PancakeArt(board, room_to_flip=smooth)
-            return _Style(stack.draw, stack.draw, frames_a_move=18, pause_ms=400)
-    raise InputError(f"a {board.puzzle} board cannot be drawn")
-
-
-def _smooth_frames(style: _Style, board: Board[Any], moves: Sequence[Any]) -> _Frames:
+def _smooth_frames(style: Animation, board: Board[Any], moves: Sequence[Any]) -> _Frames:
     total = len(moves)
     for number, move in enumerate(moves, 1):
         frames = min(style.frames_a_move, _MOST_FRAMES // total)
@@ -84,7 +54,7 @@ def _smooth_frames(style: _Style, board: Board[Any], moves: Sequence[Any]) -> _F
         yield _captioned(style.at_rest(board), number, total), pause_ms
 
 
-def _jumping_frames(style: _Style, board: Board[Any], moves: Sequence[Any]) -> _Frames:
+def _jumping_frames(style: Animation, board: Board[Any], moves: Sequence[Any]) -> _Frames:
     total = len(moves)
     stride = math.ceil(total / _MOST_FRAMES)
     pause_ms = _FRAME_MS * max(1, _MOST_FRAMES // total)
@@ -100,7 +70,7 @@ def _captioned(picture: Image, number: int, total: int) -> Image:
 
 @lru_cache(maxsize=1)
 def _caption(text: str, width: int) -> Image:
-    canvas = Canvas(width, _CAPTION_HEIGHT, View(), SURROUND)
+    canvas = Canvas(width, _CAPTION_HEIGHT, Transform(), SURROUND)
     size = min(_CAPTION_SIZE, 0.9 * width / text_width(text, 1))
-    canvas.text(text, Point(width / 2, _CAPTION_HEIGHT / 3), size, layout.PAPER)
+    canvas.text(text, Point(width / 2, _CAPTION_HEIGHT / 3), size, PAPER)
     return canvas.image()

@@ -4,7 +4,7 @@ from typing import Any
 
 from exabot.drawing.canvas import Canvas, text_width
 from exabot.shapes import Box, Image
-from exabot.vision.reading import Label, Reading
+from exabot.vision.observation import Label, Observation, WinBanner
 
 _BLUE = (0, 84, 220)
 _WHITE = (255, 255, 255)
@@ -13,17 +13,17 @@ _FONT_SHARE = 0.85
 """The size of a tag's text, as a share of its height."""
 
 
-def annotate(image: Image, reading: Reading[Any]) -> Image:
+def annotate(image: Image, observation: Observation[Any]) -> Image:
     """A copy of the picture, with the board's area and each label outlined and named."""
     canvas = Canvas.over(image)
-    area = reading.area
+    area = observation.area
     thickness = max(1, round(max(area.width, area.height) / 600))
     canvas.outline(area, _BLUE, 2 * thickness)
-    title = "won" if reading.board is None else reading.board.puzzle
+    title = "won" if isinstance(observation.board, WinBanner) else observation.board.puzzle
     _paint_tag(canvas, title, _title_tag(title, area))
-    for label in reading.labels:
+    for label in observation.labels:
         canvas.outline(label.box, _BLUE, thickness)
-    for label in reading.labels:
+    for label in observation.labels:
         _paint_tag(canvas, label.text, _label_tag(label))
     return canvas.image()
 

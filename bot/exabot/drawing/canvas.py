@@ -5,66 +5,45 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import cv2
 import numpy as np
 import PIL.Image
 from PIL import ImageChops, ImageDraw, ImageFont
 
-from exabot.shapes import Box, Image, Point
+from exabot.shapes import Box, Image, Point, Transform
 from exabot_templates import CARD_FONT
 
 Colour = tuple[int, ...]
 """Red, green, blue, and opacity if it is not full."""
 
 CLEAR = (0, 0, 0, 0)
+SURROUND, PAPER, INK = (38, 42, 52), (237, 230, 224), (3, 0, 15)
 _OVERSAMPLING = 4
 _CAPITAL_HEIGHT = 0.69
 _MEASURING_SIZE = 200
 
 
-class View(NamedTuple):
-    """How a drawing's own units map to pixels."""
-
-    scale: float = 1.0
-    origin: Point = Point(0, 0)
-    """The pixel at which the drawing's (0, 0) lies."""
-
-    @classmethod
-    def fitting(cls, shown: Box, width: float, height: float) -> Self:
-        """The view that scales the box evenly to fit a picture, and centres it."""
-        scale = min(width / shown.width, height / shown.height)
-        middle = shown.centre
-        return cls(scale, Point(width / 2 - middle.x * scale, height / 2 - middle.y * scale))
-
-    def to_pixel(self, point: Point) -> Point:
-        return Point(self.origin.x + point.x * self.scale, self.origin.y + point.y * self.scale)
-
-    def from_pixel(self, pixel: Point) -> Point:
-        return Point((pixel.x - self.origin.x) / self.scale, (pixel.y - self.origin.y) / self.scale)
-
-    def to_pixels(self, box: Box) -> Box:
-        return Box(*self.to_pixel(box.corner), box.width * self.scale, box.height * self.scale)
-
-
 class Canvas:
     """A picture to paint on, in the units of a view."""
 
-    def __init__(self, width: int, height: int, view: View, background: Colour = CLEAR) -> None:
+    def __init__(
+        self, width: int, height: int, view: Transform, background: Colour = CLEAR
+    ) -> None:
         self._view = view
         self._picture = PIL.Image.new("RGBA", (width, height), background)
 
     @classmethod
     def over(cls, image: Image) -> Self:
         """A copy of the image to paint on, in pixels."""
-        canvas = cls(image.shape[1], image.shape[0], View())
+        canvas = cls(image.shape[1], image.shape[0], Transform())
         canvas._picture.paste(PIL.Image.fromarray(image[..., 2::-1]))
         return canvas
 
     def box(self, box: Box, colour: Colour, radius: float = 0) -> None:
         with self._stencil(box, colour) as (stencil, view):
-            fine = view.to_pixels(box)
+            fine = view.box(box)
             left, top, right, bottom = map(round, (fine.x, fine.y, fine.right, fine.bottom))
             if left < right and top < bottom:
                 ImageDraw.Draw(stencil).rounded_rectangle(
@@ -82,7 +61,7 @@ class Canvas:
         across, down = zip(*corners, strict=True)
         bounds = Box.between(min(across), min(down), max(across), max(down))
         with self._stencil(bounds, colour) as (stencil, view):
-            ImageDraw.Draw(stencil).polygon([view.to_pixel(each) for each in corners], fill=255)
+            ImageDraw.Draw(stencil).polygon([view.point(each) for each in corners], fill=255)
 
     def hatch(self, box: Box, colour: Colour, pitch: int, thickness: float) -> None:
         """Fill the box with diagonal lines."""
@@ -90,12 +69,12 @@ class Canvas:
             pen = ImageDraw.Draw(stencil)
             for left in range(round(box.x - box.height), round(box.right), pitch):
                 ends = Point(left, box.y), Point(left + box.height, box.bottom)
-                pen.line([view.to_pixel(end) for end in ends], 255, round(thickness * view.scale))
+                pen.line([view.point(end) for end in ends], 255, round(thickness * view.scale))
 
     def stamp(self, shape: PIL.Image.Image, box: Box, colour: Colour) -> None:
         """Paint through a grey picture, stretched over the box."""
         with self._stencil(box, colour) as (stencil, view):
-            left, top, width, height = map(round, view.to_pixels(box))
+            left, top, width, height = map(round, view.box(box))
             stencil.paste(shape.resize((max(1, width), max(1, height))), (left, top))
 
     def text(self, text: str, at: Point, size: float, colour: Colour, align: float = 0.5) -> None:
@@ -105,7 +84,7 @@ class Canvas:
         baseline = Point(left, at.y + size * _CAPITAL_HEIGHT / 2)
         with self._stencil(Box(left, at.y - size, width, 2 * size), colour) as (stencil, view):
             font = _font(max(1, size * view.scale))
-            ImageDraw.Draw(stencil).text(view.to_pixel(baseline), text, 255, font, anchor="ls")
+            ImageDraw.Draw(stencil).text(view.point(baseline), text, 255, font, anchor="ls")
 
     def image(self) -> Image:
         return np.asarray(cv2.cvtColor(np.asarray(self._picture), cv2.COLOR_RGBA2BGR), np.uint8)
@@ -115,17 +94,16 @@ class Canvas:
         return np.take(np.asarray(self._picture.convert("RGBa")), (2, 1, 0, 3), axis=2)
 
     @contextmanager
-    def _stencil(self, bounds: Box, colour: Colour) -> Iterator[tuple[PIL.Image.Image, View]]:
+    def _stencil(self, bounds: Box, colour: Colour) -> Iterator[tuple[PIL.Image.Image, Transform]]:
         """Lend a finer grey picture of the bounds, then paint through what was drawn on it."""
-        pixels = self._view.to_pixels(bounds)
+        pixels = self._view.box(bounds)
         left, top = math.floor(pixels.x), math.floor(pixels.y)
         width, height = math.ceil(pixels.right) - left, math.ceil(pixels.bottom) - top
         stencil = PIL.Image.new(
             "L", (max(1, width) * _OVERSAMPLING, max(1, height) * _OVERSAMPLING)
         )
-        scale, origin = self._view
-        fine_origin = Point((origin.x - left) * _OVERSAMPLING, (origin.y - top) * _OVERSAMPLING)
-        yield stencil, View(scale * _OVERSAMPLING, fine_origin)
+        in_stencil = self._view.then(Transform(x=-left, y=-top))
+        yield stencil, in_stencil.then(Transform.uniform(_OVERSAMPLING))
         coverage = stencil.reduce(_OVERSAMPLING)
         paint = PIL.Image.new("RGBA", coverage.size, colour)
         paint.putalpha(ImageChops.multiply(coverage, paint.getchannel("A")))
@@ -138,5 +116,8 @@ def text_width(text: str, size: float) -> float:
 
 @lru_cache(maxsize=32)
 def _font(size: float) -> ImageFont.FreeTypeFont:
-    # From memory, since FreeType cannot open every Windows path.
-    return ImageFont.truetype(io.BytesIO(CARD_FONT.read_bytes()), size)
+    # From memory, since FreeType cannot open every Windows path. The basic layout is the only
+    # one that Pillow has on every system.
+    return ImageFont.truetype(
+        io.BytesIO(CARD_FONT.read_bytes()), size, layout_engine=ImageFont.Layout.BASIC
+    )

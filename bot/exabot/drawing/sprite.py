@@ -6,8 +6,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from exabot.drawing.canvas import Canvas, View
-from exabot.shapes import Box, Image, Point
+from exabot.drawing.canvas import Canvas
+from exabot.shapes import Box, Image, Point, Transform
 
 _DETAIL = 2
 """A sprite is painted this much finer than it is shown, to stay sharp between pixels."""
@@ -19,18 +19,18 @@ _UNMOVED = Point(0, 0)
 class Sprite:
     """What `paint` draws within the bounds, ready for pictures that have this view."""
 
-    def __init__(self, view: View, bounds: Box, paint: Callable[[Canvas], None]) -> None:
+    def __init__(self, view: Transform, bounds: Box, paint: Callable[[Canvas], None]) -> None:
         self._view, self._corner = view, bounds.corner
-        pixels, scale = view.to_pixels(bounds), view.scale * _DETAIL
+        pixels, scale = view.box(bounds), view.scale * _DETAIL
         width, height = math.ceil(pixels.width) + 1, math.ceil(pixels.height) + 1
-        fine_view = View(scale, Point(-bounds.x * scale, -bounds.y * scale))
+        fine_view = Transform.uniform(scale, -bounds.x * scale, -bounds.y * scale)
         canvas = Canvas(width * _DETAIL, height * _DETAIL, fine_view)
         paint(canvas)
         self._fine = canvas.layer()
         self._phases: dict[tuple[int, int], tuple[Image, Image]] = {}
 
     def lay_on(self, picture: Image, moved: Point = _UNMOVED) -> None:
-        at = self._view.to_pixel(Point(self._corner.x + moved.x, self._corner.y + moved.y))
+        at = self._view.point(Point(self._corner.x + moved.x, self._corner.y + moved.y))
         left, phase_x = divmod(round(at.x * _PHASES), _PHASES)
         top, phase_y = divmod(round(at.y * _PHASES), _PHASES)
         phase = phase_x, phase_y

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from exabot import layout
 from exabot.devices import Frame
 from exabot.errors import UnreadableError
 from exabot.play.watcher import Sight
+from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.reader.covers import find_cover
+from exabot.puzzles.solitaire.reader.locating import is_in_place, locate_table
+from exabot.puzzles.solitaire.reader.marks import Memory
+from exabot.puzzles.solitaire.reader.placement import Placement
+from exabot.puzzles.solitaire.reader.reader import WIN_BANNER, read_piles, to_observation
+from exabot.recognition import recognize_image
 from exabot.shapes import Box, Point
-from exabot.vision.reading import Reading
-from exabot.vision.recognize import recognize_image
-from exabot.vision.solitaire.covers import find_cover
-from exabot.vision.solitaire.locating import is_in_place, locate_table
-from exabot.vision.solitaire.marks import Memory
-from exabot.vision.solitaire.placement import Placement
-from exabot.vision.solitaire.reader import read_piles, to_reading
+from exabot.vision.observation import Observation
 from exabot_solver.board import Board
 from exabot_solver.sliding.rules import Goal, Sliding
 from exabot_solver.solitaire.rules import Piles, settle
@@ -42,13 +42,13 @@ class TableSight(Sight):
 
     def confirms(self, board: Board[Any]) -> bool:
         # Until the banner starts the game may not have counted the win, so NEW GAME must wait.
-        return self.board is None if board.won else super().confirms(board)
+        return self.board == WIN_BANNER if board.won else super().confirms(board)
 
     def on_desktop(self, point: Point) -> Point:
-        return self.frame.to_desktop(self.placement.point(point))
+        return self.frame.to_desktop.point(self.placement.point(point))
 
     def box_on_desktop(self, box: Box) -> Box:
-        return self.frame.box_to_desktop(self.placement.box(box))
+        return self.frame.to_desktop.box(self.placement.box(box))
 
 
 class TableEye:
@@ -62,7 +62,7 @@ class TableEye:
     def find(self, frame: Frame) -> Box:
         table = locate_table(frame.image).box(layout.PLAY_AREA.grown(TABLE_MARGIN))
         self._placement = None
-        return frame.box_to_desktop(table)
+        return frame.to_desktop.box(table)
 
     def read(self, frame: Frame) -> TableSight:
         if self._placement is None or not is_in_place(frame.image, self._placement):
@@ -70,10 +70,10 @@ class TableEye:
         placement = self._placement
         piles = read_piles(frame.image, placement, self._memory)
         if self._pointer:
-            pointer = placement.layout_point(frame.to_pixel(self._pointer()))
+            pointer = placement.layout_point(frame.to_desktop.inverse.point(self._pointer()))
             if cover := find_cover(frame.image, placement, piles, pointer):
                 raise UnreadableError(f"something covers the table at {cover}")
-        return TableSight(frame, to_reading(piles, placement), placement, piles or ())
+        return TableSight(frame, to_observation(piles, placement), placement, piles or ())
 
 
 class BoardEye:
@@ -84,10 +84,10 @@ class BoardEye:
 
     def find(self, frame: Frame) -> Box:
         area = self.read(frame).reading.area
-        return frame.box_to_desktop(area.grown(BOARD_MARGIN * min(area.width, area.height)))
+        return frame.to_desktop.box(area.grown(BOARD_MARGIN * min(area.width, area.height)))
 
     def read(self, frame: Frame) -> Sight:
-        reading: Reading[Any] = recognize_image(frame.image, self._puzzle)
+        reading: Observation[Any] = recognize_image(frame.image, self._puzzle)
         if isinstance(reading.board, Sliding):
             reading = replace(reading, board=Sliding(reading.board.rows, self._goal))
         return Sight(frame, reading)

@@ -7,9 +7,10 @@ from typing import Generic, TypeVar
 
 from exabot.errors import StuckError
 from exabot.play.game import Game, Step
-from exabot.play.glance import IDLE_POLL, await_game
 from exabot.play.hand import Hand
-from exabot.play.tally import Audience, Tally
+from exabot.play.listener import Listener
+from exabot.play.observing import IDLE_POLL, await_game
+from exabot.play.tally import Tally
 from exabot.play.watcher import Sight, Watcher
 from exabot.shapes import Point
 
@@ -35,10 +36,10 @@ class Player(Generic[Seen]):
     """Each turn does one thing, on a board that the screen has only just confirmed."""
 
     def __init__(
-        self, game: Game[Seen], watcher: Watcher[Seen], hand: Hand, tally: Tally, audience: Audience
+        self, game: Game[Seen], watcher: Watcher[Seen], hand: Hand, tally: Tally, listener: Listener
     ) -> None:
         self._game, self._watcher, self._hand = game, watcher, hand
-        self._tally, self._audience = tally, audience
+        self._tally, self._listener = tally, listener
         self._clock, self._pace = hand.clock, hand.pace
         self._plan: deque[Step] = deque()
         self._has_moved = False
@@ -60,7 +61,7 @@ class Player(Generic[Seen]):
         if sight.won and self._has_moved:
             self._tally.wins += 1
             self._has_moved, self._losses_in_a_row = False, 0
-            self._audience.on_win()
+            self._listener.on_win()
             return sight
         if sight.won:
             return self._deal_again(sight)
@@ -77,7 +78,7 @@ class Player(Generic[Seen]):
         return self._make_step(again, plan[0]) if _same(again, sight) else again
 
     def _make_step(self, sight: Seen, step: Step) -> Seen:
-        self._audience.on_step(step, len(self._plan))
+        self._listener.on_step(step, len(self._plan))
         if (changed := self._reach(sight, self._game.grip(sight, step))) is not None:
             return changed
         self._game.perform(sight, step)
@@ -104,7 +105,7 @@ class Player(Generic[Seen]):
         if not _same(fresh, steady):
             self._tally.redeals += 1
             self._losses_in_a_row += 1
-            self._audience.on_news("That deal could not be won: dealt again.")
+            self._listener.on_news("That deal could not be won: dealt again.")
         return fresh
 
     def _deal_again(self, old: Seen) -> Seen:
@@ -148,7 +149,7 @@ class Player(Generic[Seen]):
                     return seen
             elif now - since > WORTH_MENTIONING:
                 self._check_progress(str(self._watcher.fault))
-                self._audience.on_wait(str(self._watcher.fault))
+                self._listener.on_wait(str(self._watcher.fault))
             self._hand.rest(BUSY_POLL if now - since < 2 * self._pace.lag else IDLE_POLL)
 
     def _start_afresh(self) -> None:

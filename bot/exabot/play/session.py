@@ -1,6 +1,5 @@
 """Sets a player up for one puzzle, and saves the evidence if it gets stuck."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -14,45 +13,28 @@ from exabot.pictures import encode_picture
 from exabot.play.eyes import BoardEye, TableEye
 from exabot.play.game import Game
 from exabot.play.hand import Hand
+from exabot.play.listener import Listener
+from exabot.play.options import Options
 from exabot.play.pace import Pace
 from exabot.play.player import Player
-from exabot.play.sliding import SlidingGame
-from exabot.play.solitaire import SolitaireGame
-from exabot.play.tally import Audience, Tally
+from exabot.play.tally import Tally
 from exabot.play.watcher import Sight, Watcher
+from exabot.puzzles.sliding.live import SlidingGame
+from exabot.puzzles.solitaire.live.game import SolitaireGame
 from exabot_solver.atomic import write_whole
-from exabot_solver.errors import InputError
-from exabot_solver.sliding.rules import Goal, Sliding
 from exabot_solver.solitaire.rules import Solitaire
 
 
-@dataclass(frozen=True)
-class Order:
-    """What the user asked for."""
-
-    games: int = 1
-    puzzle: str = Solitaire.puzzle
-    goal: Goal = "blank-last"
-    wait: float = 30
-    least_gap: float = 0
-
-    def __post_init__(self) -> None:
-        if self.puzzle not in (Solitaire.puzzle, Sliding.puzzle):
-            raise InputError(f"only solitaire and sliding are played on screen, not {self.puzzle}")
-        if self.puzzle == Sliding.puzzle and self.games > 1:
-            raise InputError("a sliding board cannot be dealt again, so --games must be 1")
-
-
 def play(
-    order: Order, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally, audience: Audience
+    options: Options, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally, listener: Listener
 ) -> None:
     """Win the games, counting in `tally`, which stays true however the run ends."""
     # Threads only delay work on patches this small, and take a core from the game.
     cv2.setNumThreads(1)
-    hand = Hand(mouse, clock, Pace(order.least_gap))
+    hand = Hand(mouse, clock, Pace(options.pace))
     game: Game[Any]
     watcher: Watcher[Any]
-    if order.puzzle == Solitaire.puzzle:
+    if options.puzzle in (None, Solitaire.puzzle):
         game, watcher = (
             SolitaireGame(screen, hand),
             Watcher(TableEye(mouse.position), screen, clock),
@@ -60,11 +42,11 @@ def play(
     else:
         game, watcher = (
             SlidingGame(hand),
-            Watcher(BoardEye(order.puzzle, order.goal), screen, clock),
+            Watcher(BoardEye(options.puzzle, options.goal or "blank-last"), screen, clock),
         )
-    player = Player(game, watcher, hand, tally, audience)
+    player = Player(game, watcher, hand, tally, listener)
     try:
-        player.win(order.games, order.wait)
+        player.win(options.games, options.wait)
     except StuckError as error:
         if isinstance(error, GameOverError) or watcher.frame is None:
             raise

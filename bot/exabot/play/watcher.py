@@ -9,7 +9,7 @@ import cv2
 from exabot.devices import Clock, Frame, Screen
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.shapes import Box
-from exabot.vision.reading import Reading
+from exabot.vision.observation import Observation
 from exabot_solver.board import Board
 
 SEARCH_INTERVAL = 0.5
@@ -21,7 +21,7 @@ class Sight:
     """A board that was read for certain, and the frame that showed it."""
 
     frame: Frame
-    reading: Reading[Any]
+    reading: Observation[Any]
 
     @property
     def board(self) -> Any:
@@ -29,11 +29,11 @@ class Sight:
 
     @property
     def area_on_desktop(self) -> Box:
-        return self.frame.box_to_desktop(self.reading.area)
+        return self.frame.to_desktop.box(self.reading.area)
 
     @property
     def won(self) -> bool:
-        return self.board is None or bool(self.board.won)
+        return bool(self.board.won)
 
     def confirms(self, board: Board[Any]) -> bool:
         """Whether the game has taken the move that leads to this board."""

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from exabot.errors import UnreadableError
 from exabot.shapes import Box
-from exabot.vision.reading import Reading
+from exabot.vision.observation import Observation
 from exabot_solver.board import Board
 
 Shown = TypeVar("Shown", bound=Board[Any])
@@ -14,11 +14,11 @@ _THUMBNAIL = 0.5
 """A board with less than this share of the largest one's area is a preview or an icon."""
 
 
-def the_one_meant(readings: Sequence[Reading[Shown]]) -> Reading[Shown]:
+def choose_board(observations: Sequence[Observation[Shown]]) -> Observation[Shown]:
     """The largest; of several as large, the one still to be solved: the rest show its goal."""
-    by_size = sorted(readings, key=lambda reading: -reading.area.area)
+    by_size = sorted(observations, key=lambda observation: -observation.area.area)
     large = [each for each in by_size if each.area.area >= _THUMBNAIL * by_size[0].area.area]
-    meant, *others = [reading for reading in large if not reading.board.won] or large
+    meant, *others = [observation for observation in large if not observation.board.won] or large
     for other in others:
         if other.board != meant.board:
             raise UnreadableError(

@@ -71,7 +71,7 @@ class Outcome:
 
 
 def rows_as_keys(rows: NDArray[Any]) -> NDArray[np.void]:
-    """View each row as one opaque value."""
+    """Transform each row as one opaque value."""
     rows = np.ascontiguousarray(rows)
     return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
 

@@ -37,6 +37,7 @@ def parse_board(
     given goal, and a single line a pancake stack.
     """
     _check_puzzle(puzzle)
+    Sliding([[1, 2], [3, 0]], goal)
     board = _parse(text, 1, puzzle, goal)
     if board is None:
         raise InputError("there is no board: the text is empty, or only comments")

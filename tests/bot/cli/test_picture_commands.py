@@ -6,10 +6,10 @@ from unittest.mock import Mock
 import PIL.Image
 import pytest
 
-from exabot.drawing.pancake import draw_pancakes
-from exabot.drawing.sliding import draw_sliding
-from exabot.drawing.table import draw_solitaire
 from exabot.pictures import encode_picture
+from exabot.puzzles.pancake.drawing import draw_pancakes
+from exabot.puzzles.sliding.drawing import draw_sliding
+from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot_solver import InputError
 from exabot_solver.text import parse_board
 from tests.support.boards import IN_PROGRESS

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 import pytest
 
 from exabot.desktop.doctor import Check
-from exabot.practice.simulation import SimulatedDesktop
-from exabot.practice.table import PracticeTable
+from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
+from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot_solver.text import parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot, exabot_process

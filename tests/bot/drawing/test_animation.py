@@ -7,10 +7,15 @@ from PIL import ImageSequence
 
 from exabot.drawing.animation import solution_gif
 from exabot.drawing.gif import encode_gif
-from exabot.drawing.pancake import PancakeArt, draw_pancakes
-from exabot.drawing.sliding import draw_sliding
-from exabot.practice.dealing import shuffled_deals
+from exabot.puzzles import puzzle_of
+from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
+from exabot.puzzles.sliding.drawing import draw_sliding
+from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
 from exabot_solver import InputError, Pancakes, Sliding, solve
+
+
+def gif_of(board, moves):
+    return solution_gif(board, moves, puzzle_of(board).animation)
 
 
 def decode(gif):
@@ -37,7 +42,7 @@ def test_frames_and_their_times_survive_encoding():
 
 def test_a_sliding_gif_glides_from_the_board_to_its_goal():
     board = Sliding([[1, 2, 3], [0, 4, 5]])
-    frames = [frame for frame, _ in decode(solution_gif(board, [4, 5]))]
+    frames = [frame for frame, _ in decode(gif_of(board, [4, 5]))]
     assert shows(frames[0], draw_sliding(board))
     assert shows(frames[-1], draw_sliding(Sliding([[1, 2, 3], [4, 5, 0]])))
     assert len({frame.tobytes() for frame in frames}) == len(frames) > 8
@@ -45,14 +50,14 @@ def test_a_sliding_gif_glides_from_the_board_to_its_goal():
 
 def test_a_pancake_gif_ends_sorted():
     board = Pancakes("cab")
-    *_, (last, _) = decode(solution_gif(board, [3, 2]))
+    *_, (last, _) = decode(gif_of(board, [3, 2]))
     assert shows(last, PancakeArt(board, room_to_flip=True).draw(Pancakes("abc")))
 
 
 def test_a_solitaire_gif_is_smooth_and_fits_a_readme():
     board = next(shuffled_deals(seed=0))
     moves = solve(board).moves
-    gif = solution_gif(board, moves)
+    gif = gif_of(board, moves)
     assert len(gif) < 1_500_000
     with PIL.Image.open(io.BytesIO(gif)) as picture:
         assert picture.n_frames > 5 * len(moves)
@@ -60,15 +65,15 @@ def test_a_solitaire_gif_is_smooth_and_fits_a_readme():
 
 @pytest.mark.parametrize("length", [127, 30_001])
 def test_a_long_plan_takes_few_frames_and_still_ends_right(length):
-    frames = list(decode(solution_gif(Pancakes([2, 1]), [2] * length)))
+    frames = list(decode(gif_of(Pancakes([2, 1]), [2] * length)))
     assert 100 < len(frames) <= 501
     assert shows(frames[-1][0], draw_pancakes(Pancakes([1, 2])))
 
 
 def test_no_moves_make_one_frame():
-    assert len(list(decode(solution_gif(Pancakes([1]), [])))) == 1
+    assert len(list(decode(gif_of(Pancakes([1]), [])))) == 1
 
 
 def test_an_illegal_move_is_refused():
     with pytest.raises(InputError, match="not beside the blank"):
-        solution_gif(Sliding([[1, 2], [3, 0]]), [1])
+        gif_of(Sliding([[1, 2], [3, 0]]), [1])

@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 from exabot.devices import Frame
-from exabot.drawing.scene import Scene, lifted
 from exabot.errors import NotReadyError, StoppedError, StuckError
-from exabot.layout import GRIP, NEW_GAME
 from exabot.pictures import load_picture
 from exabot.play import player
 from exabot.play.tally import Tally
-from exabot.practice.table import Hand
+from exabot.puzzles.solitaire.drawing.scene import Scene, lifted
+from exabot.puzzles.solitaire.layout import GRIP, NEW_GAME
+from exabot.puzzles.solitaire.practice.table import Hand
+from exabot.puzzles.solitaire.reader import read_solitaire
 from exabot.shapes import Box, Point
-from exabot.vision.solitaire import read_solitaire
 from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
 from exabot_solver.text import parse_board

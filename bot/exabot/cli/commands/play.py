@@ -1,0 +1,13 @@
+"""The options of `exabot play`."""
+
+from exabot.cli.exits import ExitCode
+from exabot.cli.options import Debug, PuzzleArgument, Seed, examples
+from exabot.puzzles import puzzle_named
+
+EXAMPLES = examples("play pancake", "play pancake --seed 7")
+
+
+def play(puzzle: PuzzleArgument, seed: Seed = None, debug: Debug = False) -> int:
+    """Play the number-reversal game in the terminal."""
+    puzzle_named(puzzle).play_in_terminal(seed)
+    return ExitCode.DONE

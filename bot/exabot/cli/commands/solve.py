@@ -1,0 +1,58 @@
+"""The options of `exabot solve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+from exabot.cli.options import (
+    AsJson,
+    Board,
+    Debug,
+    GoalOption,
+    PuzzleOption,
+    Timeout,
+    examples,
+)
+
+EXAMPLES = examples(
+    "solve screenshot.png --gif win.gif",
+    'solve "1 2 3 / 4 0 6 / 7 5 8" --steps',
+    'solve "6 7 2 1 8 9 5 3 4" --method two-sided',
+    "solve --batch deals.txt --json",
+)
+
+
+def solve(
+    board: Board = None,
+    batch: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Solve one board a line, from a file or - for standard input."),
+    ] = None,
+    puzzle: PuzzleOption = None,
+    method: Annotated[
+        str,
+        Option(
+            metavar="M",
+            help="For sliding boards also dijkstra, astar or three-cycle; "
+            "for pancakes also naive or two-sided.",
+        ),
+    ] = "auto",
+    goal: GoalOption = None,
+    timeout: Timeout = None,
+    gif: Annotated[Path | None, Option(metavar="OUT.gif", help="Animate the solution.")] = None,
+    steps: Annotated[bool, Option("--steps", help="Show the board after each move.")] = False,
+    as_json: AsJson = False,
+    debug: Debug = False,
+) -> int:
+    """Solve a board from a picture or text."""
+    from exabot.cli.solve import Request, solve_batch, solve_one
+
+    request = Request(puzzle, goal or "blank-last", method.lower(), timeout, as_json)
+    if batch is None and board is not None:
+        return solve_one(board, request, gif=gif, steps=steps)
+    if batch is None or board is not None:
+        raise BadParameter("give either one board or --batch FILE.", param_hint="BOARD")
+    if gif or steps:
+        raise BadParameter("--gif and --steps are for a single board.", param_hint="'--batch'")
+    return solve_batch(batch, request)

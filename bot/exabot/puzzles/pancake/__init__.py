@@ -1,0 +1,1 @@
+"""Pancake stacks."""

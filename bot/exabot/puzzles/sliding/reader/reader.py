@@ -1,0 +1,69 @@
+"""Finds the sliding board in a picture."""
+
+import heapq
+
+from exabot.errors import NotFoundError, UnreadableError
+from exabot.puzzles.sliding.reader.board import DoubtfulBoardError, FragmentError, read_board
+from exabot.puzzles.sliding.reader.grid import Grid
+from exabot.puzzles.sliding.reader.lattice import Lattice, find_lattices, same_place
+from exabot.puzzles.sliding.reader.words import find_words
+from exabot.shapes import Image
+from exabot.vision.choice import around, choose_board
+from exabot.vision.observation import Observation
+from exabot_solver.sliding.rules import Sliding
+
+_MOST_LATTICES = 10
+"""Of one look at the picture, only this many are read; the fullest."""
+_PATIENCE = 250
+"""After this many words, a picture in which some board was seen gets no further look."""
+
+
+def read_sliding(image: Image) -> Observation[Sliding]:
+    """The board, with the grid as its area and each tile's cell as a label."""
+    readings: list[Observation[Sliding]] = []
+    doubts: list[DoubtfulBoardError] = []
+    fragments: list[Grid] = []
+    tried: list[Lattice] = []
+    for words in find_words(image):
+        for lattice in heapq.nlargest(_MOST_LATTICES, find_lattices(words), key=len):
+            if any(same_place(lattice, other) for other in tried):
+                continue
+            tried.append(lattice)
+            try:
+                if reading := read_board(image, lattice):
+                    readings.append(reading)
+            except FragmentError as fragment:
+                fragments.append(fragment.grid)
+            except DoubtfulBoardError as doubt:
+                doubts.append(doubt)
+        readings = [reading for reading in readings if not _is_among(reading, fragments)]
+        doubts = [doubt for doubt in doubts if _stands(doubt, readings)]
+        # A won board may be a picture of the goal, beside one that takes another look to find.
+        settled = not doubts and not all(reading.board.won for reading in readings)
+        if settled or ((readings or doubts) and sum(map(len, tried)) > _PATIENCE):
+            break
+    if doubts:
+        fullest = max(doubts, key=lambda doubt: len(doubt.grid.offsets))
+        place = around(fullest.grid.area)
+        raise UnreadableError(f"the sliding board {place} is not certain: {fullest}")
+    if not readings:
+        raise NotFoundError("the picture shows no sliding board: a grid of numbers with one blank")
+    return choose_board(readings)
+
+
+def _is_among(reading: Observation[Sliding], fragments: list[Grid]) -> bool:
+    return any(
+        len(reading.board.tiles) <= len(grid.cells) and grid.area.contains(reading.area.centre)
+        for grid in fragments
+    )
+
+
+def _stands(doubt: DoubtfulBoardError, readings: list[Observation[Sliding]]) -> bool:
+    """Whether nothing has been read but, elsewhere, what may be a preview of this board."""
+    area, cells = doubt.grid.area, len(doubt.grid.cells)
+    return all(
+        len(reading.board.tiles) == cells
+        and reading.area.area < 1.2 * area.area
+        and not reading.area.contains(area.centre)
+        for reading in readings
+    )

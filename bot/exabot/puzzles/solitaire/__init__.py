@@ -1,0 +1,1 @@
+"""ПАСЬЯНС, the solitaire in EXAPUNKS."""

@@ -1,0 +1,1 @@
+"""The table and its cards, in our own artwork."""

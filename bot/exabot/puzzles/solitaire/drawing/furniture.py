@@ -1,0 +1,97 @@
+"""All of the table but its cards, in the game's places and our own artwork."""
+
+from exabot.drawing.canvas import Canvas
+from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing.cards import CARD, CARD_RADIUS, paint_mark
+from exabot.shapes import Box, Point
+from exabot_solver.solitaire.cards import SUITS, is_red
+from exabot_solver.solitaire.rules import CELL
+
+BUTTONS = {layout.INSTRUCTIONS: "INSTRUCTIONS", layout.NEW_GAME: "NEW GAME"}
+RULES_PAGE = Box.between(layout.PLAY_AREA.x + 20, 432, layout.PLAY_AREA.right - 20, 864)
+
+_BEZEL = (62, 68, 82)
+_LIT_GOLD = (172, 151, 102)
+_SLOT_EDGE = (205, 194, 180)
+_MARGIN = layout.card_box(0, 0).x
+_RULES = (
+    "Put a number on the next higher number of the other colour.",
+    "Put a face card on another of its suit.",
+    "Cards stacked in these ways can be dragged together.",
+    "An empty column takes anything. The free cell holds one card.",
+    "Four face cards of a suit, alone in a column, lock.",
+    "To win, lock all four suits and build four runs from 10 down to 6.",
+)
+
+
+def paint_table(canvas: Canvas) -> None:
+    canvas.box(layout.PLAY_AREA.grown(22), _BEZEL, radius=22)
+    canvas.box(layout.PLAY_AREA.grown(9), layout.BLACK_INK, radius=10)
+    below_header = layout.PLAY_AREA.moved(0, layout.HEADER.height).overlap(layout.PLAY_AREA)
+    canvas.box(below_header, layout.PAPER)
+    canvas.text("SOLITAIRE", Point(_MARGIN, 208), 80, layout.TITLE_RED, align=0)
+    canvas.text("THE EXABOT PRACTICE TABLE", Point(_MARGIN + 3, 266), 17, layout.PAPER, align=0)
+    for stripe in layout.STRIPES:
+        canvas.box(stripe, layout.GOLD)
+    _paint_cell(canvas)
+    _paint_bar(canvas)
+
+
+def paint_slot(canvas: Canvas) -> None:
+    """An empty column, with its corner at (0, 0)."""
+    canvas.box(CARD, _SLOT_EDGE, CARD_RADIUS)
+    canvas.box(CARD.grown(-2), layout.EMPTY_SLOT, CARD_RADIUS - 2)
+    canvas.hatch(CARD.grown(-7), _SLOT_EDGE, pitch=9, thickness=2)
+
+
+def paint_button(canvas: Canvas, button: Box, lit: bool = False) -> None:
+    canvas.box(button.moved(2, 3), layout.BLACK_INK, radius=7)
+    canvas.box(button, _LIT_GOLD if lit else layout.GOLD, radius=7)
+    canvas.text(BUTTONS[button], button.centre, 18, layout.PAPER)
+
+
+def paint_wins(canvas: Canvas, wins: int) -> None:
+    canvas.text(str(wins), layout.WIN_COUNTER.centre, 18, layout.BLACK_INK)
+
+
+def paint_banner(canvas: Canvas) -> None:
+    banner = layout.BANNER
+    dark = banner._replace(height=banner.height * 2 / 3)
+    gold = Box.between(banner.x, dark.bottom, banner.right, banner.bottom - 5)
+    canvas.box(banner, layout.BLACK_INK)
+    canvas.box(gold, layout.GOLD)
+    canvas.box(gold._replace(height=5), layout.PAPER)
+    for down in range(15, round(gold.height), 10):
+        canvas.box(gold._replace(y=gold.y + down, height=1.5), _LIT_GOLD)
+    x, y = dark.centre
+    canvas.text("YOU WIN!", dark.centre, 62, layout.PAPER)
+    for suit, across in zip(SUITS, (-540, -460, 460, 540), strict=True):
+        ink = layout.RED_INK if is_red(suit) else layout.GOLD
+        paint_mark(canvas, suit, Point(x + across, y), 3, ink)
+
+
+def paint_rules(canvas: Canvas) -> None:
+    canvas.box(RULES_PAGE, layout.GOLD, radius=14)
+    canvas.box(RULES_PAGE.grown(-6), layout.PAPER, radius=9)
+    left, top = RULES_PAGE.x + 60, RULES_PAGE.y + 60
+    canvas.text("HOW TO PLAY", Point(left, top), 36, layout.TITLE_RED, align=0)
+    for line, rule in enumerate(_RULES):
+        canvas.text(rule, Point(left, top + 62 + 42 * line), 24, layout.BLACK_INK, align=0)
+    footer = Point(left, RULES_PAGE.bottom - 44)
+    canvas.text("Click or press Escape to go back.", footer, 18, layout.GOLD, align=0)
+
+
+def _paint_cell(canvas: Canvas) -> None:
+    canvas.box(layout.CELL_FRAME, layout.GOLD, radius=19)
+    canvas.box(layout.CELL_FRAME.grown(-10), layout.PAPER, radius=9)
+    canvas.hatch(layout.card_box(CELL, 0).grown(-3), layout.GOLD, pitch=9, thickness=0.9)
+
+
+def _paint_bar(canvas: Canvas) -> None:
+    bar, gap = layout.BOTTOM_BAR, layout.NEW_GAME.x - layout.INSTRUCTIONS.right
+    canvas.box(Box.between(bar.x, bar.y, layout.INSTRUCTIONS.x - gap, bar.bottom), layout.GOLD)
+    canvas.box(Box.between(layout.NEW_GAME.right + gap, bar.y, bar.right, bar.bottom), layout.GOLD)
+    canvas.text("GAMES WON", Point(_MARGIN, bar.centre.y), 18, layout.PAPER, align=0)
+    canvas.box(layout.WIN_COUNTER, layout.PAPER, radius=5)
+    for button in BUTTONS:
+        paint_button(canvas, button)

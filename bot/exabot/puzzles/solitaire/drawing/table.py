@@ -1,0 +1,91 @@
+"""The solitaire table as a picture of any size."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+
+import cv2
+
+from exabot.drawing.canvas import SURROUND, Canvas
+from exabot.drawing.motion import eased
+from exabot.drawing.sprite import Sprite
+from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import furniture
+from exabot.puzzles.solitaire.drawing.cards import CARD_BOUNDS, FACE_DOWN, paint_card
+from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, place
+from exabot.shapes import Box, Image, Point, Transform
+from exabot_solver.solitaire.cards import Card
+from exabot_solver.solitaire.rules import CELL, LOCKED, Solitaire
+
+_MOST_SPRITES = 32
+_WON_FADE = 0.5
+"""How far the cards fade under the banner."""
+_LOCKED_STACK = [(FACE_DOWN, -layout.LOCKED_RISE * share) for share in (0, 0.5, 1)]
+"""A squared-up pack, whose thickness raises the top card."""
+
+
+class TableArt:
+    """Draws scenes, with the `shown` part of the layout scaled evenly and centred."""
+
+    def __init__(self, width: int, height: int, shown: Box = layout.SCREEN) -> None:
+        self.view = Transform.fitting(shown, width, height)
+        canvas = Canvas(width, height, self.view, SURROUND)
+        furniture.paint_table(canvas)
+        self._bare_table = canvas.image()
+        self._sprite = lru_cache(maxsize=_MOST_SPRITES)(partial(_make_sprite, self.view))
+
+    def draw(self, scene: Scene) -> Image:
+        picture = self._bare_table.copy()
+        self._draw_piles(picture, scene)
+        if scene.banner:
+            fade = _WON_FADE * scene.banner
+            cv2.addWeighted(picture, 1 - fade, self._bare_table, fade, 0, dst=picture)
+            self._draw_banner(picture, scene.banner)
+        self._sprite(layout.WIN_COUNTER, furniture.paint_wins, scene.wins).lay_on(picture)
+        if button := scene.lit_button:
+            self._sprite(button, furniture.paint_button, button, True).lay_on(picture)
+        for loose in scene.loose:
+            self._draw_cards(picture, loose)
+        if scene.instructions:
+            self._sprite(furniture.RULES_PAGE, furniture.paint_rules).lay_on(picture)
+        return picture
+
+    def _draw_piles(self, picture: Image, scene: Scene) -> None:
+        for pile, cards in enumerate(scene.piles):
+            if cards:
+                self._draw_cards(picture, Loose(cards, place(pile, 0)))
+            elif pile != CELL:
+                self._sprite(CARD_BOUNDS, furniture.paint_slot).lay_on(picture, place(pile, 0))
+
+    def _draw_cards(self, picture: Image, stack: Loose) -> None:
+        x, y = stack.corner
+        rows: Sequence[tuple[Card, float]] = (
+            _LOCKED_STACK
+            if stack.cards == LOCKED
+            else [(card, row * layout.ROW_PITCH) for row, card in enumerate(stack.cards)]
+        )
+        for card, down in rows:
+            self._sprite(CARD_BOUNDS, paint_card, card).lay_on(picture, Point(x, y + down))
+
+    def _draw_banner(self, picture: Image, progress: float) -> None:
+        """Slide the banner in from beyond the table's right edge."""
+        edge = math.ceil(self.view.box(layout.BANNER).right)
+        to_go = Point(layout.BANNER.width * (1 - eased(progress)), 0)
+        self._sprite(layout.BANNER, furniture.paint_banner).lay_on(picture[:, :edge], to_go)
+
+
+def draw_solitaire(board: Solitaire, size: tuple[int, int] = (1920, 1080)) -> Image:
+    """A screenshot of the practice table with the board at rest."""
+    return table_art(*size).draw(Scene.settled(board))
+
+
+@lru_cache(maxsize=2)
+def table_art(width: int, height: int) -> TableArt:
+    """The art for a whole window. The last few sizes are kept, since painting takes a while."""
+    return TableArt(width, height)
+
+
+def _make_sprite(
+    view: Transform, bounds: Box, paint: Callable[..., None], *details: object
+) -> Sprite:
+    return Sprite(view, bounds, lambda canvas: paint(canvas, *details))

@@ -1,0 +1,1 @@
+"""Seeing and playing the solitaire on a screen."""

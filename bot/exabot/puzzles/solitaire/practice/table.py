@@ -1,0 +1,147 @@
+"""How the practice table behaves. It draws nothing and is told the time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing.cards import CARD
+from exabot.puzzles.solitaire.drawing.furniture import BUTTONS
+from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted, place
+from exabot.puzzles.solitaire.practice.dealing import dealing_scene
+from exabot.shapes import Point
+from exabot_solver.solitaire.cards import Cards, top_run
+from exabot_solver.solitaire.rules import LOCKED, CardMove, Piles, Solitaire
+
+DEAL_SECONDS = 2.0
+LANDING_SECONDS = 0.06
+BANNER_SECONDS = 0.5
+_LONG_AGO = -math.inf
+
+
+class Hand(NamedTuple):
+    """The cards being dragged, and where on the first of them the pointer is."""
+
+    source: int
+    cards: Cards
+    grip: Point
+
+
+class _Landing(NamedTuple):
+    """Dropped cards on their way to rest, over the piles as they were."""
+
+    piles: Piles
+    dropped: Loose
+    goal: Point
+
+
+class PracticeTable:
+    """One game after another. When the deals run out, the last is dealt again.
+
+    Like the game, it sees the mouse only when `sample` is called, in layout coordinates. Input
+    passes through `press`, `grab`, `drop`, `play` and `new_game`, which a subclass may override.
+    """
+
+    def __init__(self, deals: Iterator[Solitaire], deal_seconds: float = DEAL_SECONDS) -> None:
+        self._deals, self._deal_seconds = deals, deal_seconds
+        self.board = self._deal = next(deals)
+        self.wins = 0
+        self.hand: Hand | None = None
+        self.instructions = False
+        self.now, self.pointer, self._down = 0.0, Point(0, 0), False
+        self._landing: _Landing | None = None
+        self._dealt_at = self._dropped_at = _LONG_AGO
+
+    @property
+    def dealing(self) -> bool:
+        return self.now < self._dealt_at + self._deal_seconds
+
+    def sample(self, now: float, pointer: Point, down: bool) -> None:
+        was_down = self._down
+        self.now, self.pointer, self._down = now, pointer, down
+        if down and not was_down:
+            self.press()
+        elif was_down and not down and self.hand:
+            self.drop(self.hand, self._pile_under(self.hand))
+
+    def escape(self) -> None:
+        self.instructions = False
+
+    def press(self) -> None:
+        if self.instructions:
+            self.escape()
+        elif layout.INSTRUCTIONS.contains(self.pointer):
+            self.instructions = True
+        elif layout.NEW_GAME.contains(self.pointer):
+            self.new_game()
+        elif not (self.dealing or self.board.won) and (spot := self.card_under_pointer()):
+            self.grab(*spot)
+
+    def grab(self, pile: int, row: int) -> None:
+        """Lift the card and those on it, if they are a run."""
+        cards = self.board.piles[pile][row:]
+        if cards != LOCKED and cards == top_run(cards):
+            x, y = place(pile, row)
+            self.hand = Hand(pile, cards, Point(self.pointer.x - x, self.pointer.y - y))
+
+    def drop(self, hand: Hand, target: int | None) -> None:
+        """Put the cards on the target, or back where they came from if it does not take them."""
+        before = self.board
+        if target is not None:
+            move = CardMove(hand.source, target, hand.cards)
+            if move in before.legal_moves():
+                self.play(move)
+        if target is None or self.board == before:
+            target = hand.source
+        piles = lifted(before.piles, hand.source, hand.cards)
+        self._landing = _Landing(piles, self._held(hand), place(target, len(piles[target])))
+        self.hand, self._dropped_at = None, self.now
+
+    def play(self, move: CardMove) -> None:
+        self.board = self.board.apply(move)
+        self.wins += self.board.won
+
+    def new_game(self) -> None:
+        self.board = self._deal = next(self._deals, self._deal)
+        self.hand, self._dealt_at, self._dropped_at = None, self.now, _LONG_AGO
+
+    def card_under_pointer(self) -> tuple[int, int] | None:
+        """The pile and row of the uppermost card there."""
+        spots = (
+            (pile, row)
+            for pile, cards in enumerate(self.board.piles)
+            for row in range(len(cards))
+            if layout.card_box(pile, row).contains(self.pointer)
+        )
+        return max(spots, default=None)
+
+    def scene(self, now: float) -> Scene:
+        lit = next((button for button in BUTTONS if button.contains(self.pointer)), None)
+        return replace(
+            self._cards(now), wins=self.wins, instructions=self.instructions, lit_button=lit
+        )
+
+    def _cards(self, now: float) -> Scene:
+        since_deal, since_drop = now - self._dealt_at, now - self._dropped_at
+        if since_deal < self._deal_seconds:
+            return dealing_scene(self.board, since_deal / self._deal_seconds)
+        if hand := self.hand:
+            return Scene(lifted(self.board.piles, hand.source, hand.cards), (self._held(hand),))
+        if self._landing and since_drop < LANDING_SECONDS:
+            piles, dropped, goal = self._landing
+            return Scene(piles, (dropped.towards(goal, since_drop / LANDING_SECONDS),))
+        banner = min(1, (since_drop - LANDING_SECONDS) / BANNER_SECONDS) if self.board.won else 0
+        return Scene(self.board.piles, banner=banner)
+
+    def _held(self, hand: Hand) -> Loose:
+        return Loose(hand.cards, Point(self.pointer.x - hand.grip.x, self.pointer.y - hand.grip.y))
+
+    def _pile_under(self, hand: Hand) -> int | None:
+        """The pile whose exposed card, slot or cell the first held card overlaps most."""
+        held = CARD.moved(*self._held(hand).corner)
+        overlaps = [
+            held.overlap(layout.card_box(pile, max(0, len(cards) - 1))).area
+            for pile, cards in enumerate(self.board.piles)
+        ]
+        return overlaps.index(max(overlaps)) if any(overlaps) else None

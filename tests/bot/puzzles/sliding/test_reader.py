@@ -1,0 +1,120 @@
+import random
+
+import numpy as np
+import pytest
+
+from exabot.errors import NotFoundError, UnreadableError
+from exabot.puzzles.sliding.reader import read_sliding
+from exabot_solver import Sliding
+from tests.support.readers import board_in
+from tests.support.screenshots import on_busy_desktop, rescaled
+from tests.support.styles.canvas import BLACK, WHITE, Canvas
+
+SIDE, MARGIN = 50, 40
+ROWS = [[13, 6, 8, 12], [15, 14, 0, 10], [11, 7, 4, 5], [9, 1, 3, 2]]
+GOAL = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 0]]
+
+
+def picture(rows, sliding=(), by=0.0):
+    """The tiles in `sliding` are `by` cells to the right of their places."""
+    canvas = Canvas(2 * MARGIN + SIDE * len(rows[0]), 2 * MARGIN + SIDE * len(rows), WHITE)
+    for row, tiles in enumerate(rows):
+        for column, tile in enumerate(tiles):
+            x, y = MARGIN + SIDE * (column + by * (tile in sliding)), MARGIN + SIDE * row
+            if tile:
+                canvas.box((x + 1, y + 1, x + SIDE - 1, y + SIDE - 1), (200, 215, 240))
+                canvas.text(x + SIDE / 2, y + SIDE / 2, str(tile), 20, BLACK)
+    return canvas.image()
+
+
+def replaced(rows, changes):
+    return [[changes.get(tile, tile) for tile in row] for row in rows]
+
+
+def test_the_area_is_the_grid_and_labels_are_its_cells():
+    reading = read_sliding(picture(ROWS))
+    assert reading.board == Sliding(ROWS)
+    assert reading.area == pytest.approx((MARGIN, MARGIN, 4 * SIDE, 4 * SIDE), abs=2)
+    boxes = dict(reading.labels)
+    assert len(boxes) == 15
+    assert boxes["10"] == pytest.approx((MARGIN + 3 * SIDE, MARGIN + SIDE, SIDE, SIDE), abs=2)
+
+
+@pytest.mark.parametrize(("width", "height"), [(2, 2), (3, 2), (2, 5), (9, 2), (20, 20)])
+def test_boards_of_every_shape(width, height):
+    rows = np.random.default_rng(0).permutation(width * height).reshape(height, width).tolist()
+    assert read_sliding(picture(rows)).board == Sliding(rows)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{14: 15, 15: 14}, {tile: tile + 1 for tile in range(1, 16)}],
+    ids=["unsolvable", "numbered from 2"],
+)
+def test_boards_are_reported_as_printed(changes):
+    rows = replaced(GOAL, changes)
+    assert read_sliding(picture(rows)).board == Sliding(rows)
+
+
+@pytest.mark.parametrize("mark", ["0", "X", "_"])
+def test_the_blank_may_be_marked(mark):
+    assert read_sliding(picture(replaced(ROWS, {0: mark}))).board == Sliding(ROWS)
+
+
+def test_a_small_board_is_found_on_a_busy_screen_whose_alpha_means_nothing():
+    screen = on_busy_desktop(picture(ROWS), random.Random(0), spare=(2280, 1160))
+    assert read_sliding(np.dstack([screen, np.zeros_like(screen[..., 0])])).board == Sliding(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({8: 6}, r"row 1, column [23] reads as 6, but the tile missing is 8"),
+        ({7: 0}, "row 2, column 3 and row 3, column 2 both look blank"),
+    ],
+)
+def test_a_wrong_board_is_refused_with_the_place(changes, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        read_sliding(picture(replaced(ROWS, changes)))
+
+
+def test_a_grid_without_a_blank_is_no_board():
+    with pytest.raises(NotFoundError):
+        read_sliding(picture(replaced(ROWS, {0: 16})))
+
+
+def test_part_of_a_board_does_not_pass_for_a_smaller_one():
+    with pytest.raises(UnreadableError, match="part of it may be hidden"):
+        read_sliding(picture([[1, 2, 3, 4], [5, 0, 7, 8], [9, 10, 11, 6], [0, 0, 0, 13]]))
+
+
+@pytest.mark.parametrize("sliding", [(14,), (14, 15)])
+def test_a_move_in_progress_is_the_board_before_or_after_or_refused(sliding):
+    before = after = Sliding(ROWS)
+    for tile in sliding:
+        after = after.apply(tile)
+    seen = [board_in(picture(ROWS, sliding, by), "sliding") for by in np.linspace(0, 1, 11)]
+    assert (seen[0], seen[5], seen[-1]) == (before, None, after)
+    assert set(seen) == {before, None, after}
+
+
+def test_a_picture_of_the_goal_is_passed_over():
+    assert read_sliding(np.hstack([picture(GOAL), picture(ROWS)])).board == Sliding(ROWS)
+
+
+def test_a_preview_does_not_stand_in_for_a_board_that_is_refused():
+    image = np.hstack([picture(replaced(ROWS, {7: 0})), np.full((280, 200, 3), 255, np.uint8)])
+    image[:200, -200:] = rescaled(picture(GOAL), 200)
+    with pytest.raises(UnreadableError, match="both look blank"):
+        read_sliding(image)
+
+
+def test_two_different_boards_are_refused():
+    with pytest.raises(UnreadableError, match="crop the picture to one"):
+        read_sliding(np.hstack([picture(ROWS), picture(ROWS[::-1])]))
+
+
+def test_no_part_of_a_sudoku_is_a_board():
+    lines = "009300070 000070100 000000324 000000000 200050893 001890046 000060510 460518032"
+    with pytest.raises(UnreadableError):
+        read_sliding(picture([list(map(int, line)) for line in lines.split()]))

@@ -1,0 +1,93 @@
+import shutil
+import subprocess
+import sys
+import time
+from itertools import islice
+
+import mss
+import numpy as np
+import pytest
+
+from exabot.errors import NotReadyError
+from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing.scene import Scene
+from exabot.puzzles.solitaire.drawing.table import table_art
+from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
+from exabot.puzzles.solitaire.practice.launch import practice_window
+from exabot.puzzles.solitaire.practice.window import fitting_size
+from exabot.shapes import Transform
+from exabot_solver import CardMove
+from exabot_solver.solitaire.rules import CELL
+
+SCREEN = (1366, 768)
+SEED = 5
+PATIENCE_SECONDS = 30
+
+
+def xdotool(*words):
+    subprocess.run(["xdotool", *map(str, words)], check=True)
+
+
+def move_to(point):
+    return "mousemove", *map(round, Transform.fitting(layout.SCREEN, *SCREEN).to_pixel(point))
+
+
+def comes_to_show(scene, size=SCREEN):
+    wanted, deadline = table_art(*size).draw(scene), time.monotonic() + PATIENCE_SECONDS
+    with mss.MSS() as screen:
+        while time.monotonic() < deadline:
+            if np.array_equal(np.asarray(screen.grab((0, 0, *size)))[..., :3], wanted):
+                return True
+            time.sleep(0.05)
+    return False
+
+
+@pytest.mark.live
+@pytest.mark.skipif(not shutil.which("xdotool"), reason="xdotool is not installed")
+def test_a_person_can_play_in_the_window(xvfb, monkeypatch):
+    monkeypatch.setenv("DISPLAY", xvfb(*SCREEN))
+    first, second = islice(shuffled_deals(SEED), 2)
+    moved = first.apply(CardMove(0, CELL, first.columns[0][3:]))
+    with practice_window(SEED) as window:
+        assert comes_to_show(Scene(first.piles))
+
+        drag = *move_to(layout.grip(0, 3)), "mousedown", 1, *move_to(layout.grip(CELL, 0))
+        xdotool(*drag, "mouseup", 1)
+        assert comes_to_show(Scene(moved.piles))
+
+        xdotool(*move_to(layout.INSTRUCTIONS.centre), "click", 1, "mousemove", 5, 5)
+        assert comes_to_show(Scene(moved.piles, instructions=True))
+        xdotool("key", "Escape")
+        assert comes_to_show(Scene(moved.piles))
+
+        xdotool(*move_to(layout.NEW_GAME.centre), "click", 1, "mousemove", 5, 5)
+        xdotool("search", "--class", "exabot", "windowsize", 1001, 700)
+        assert comes_to_show(Scene(second.piles), (1001, 700))
+    assert window.poll() is not None
+
+
+def test_a_window_that_cannot_be_seen_is_reported(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with pytest.raises(NotReadyError, match="cannot open: there is no display"), practice_window():
+        pass
+
+
+def test_a_bad_size_is_named():
+    command = [sys.executable, "-m", "exabot.puzzles.solitaire.practice", "--size", "0x0"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "--size: each side is" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("screen", "window"),
+    [
+        ((1280, 720), (1280, 720)),
+        ((1366, 768), (1366, 768)),
+        ((1600, 900), (1366, 768)),
+        ((1920, 1080), (1536, 864)),
+        ((3440, 1440), (2048, 1152)),
+    ],
+)
+def test_the_window_fits_the_screen(screen, window):
+    assert fitting_size(screen) == window
