@@ -7,9 +7,9 @@ from statistics import median
 
 from exabot.puzzles.sliding.reader.grid import Grid, cells_of, fit_grid, rectangles
 from exabot.puzzles.sliding.reader.lattice import Cell, Lattice
-from exabot.puzzles.sliding.reader.numbers import Number, read_numbers
 from exabot.puzzles.sliding.reader.tiles import DoubtfulTileError, choose_tiles
 from exabot.shapes import Image
+from exabot.vision.numbers import Number, read_numbers
 from exabot.vision.observation import Label, Observation
 from exabot_solver.sliding.rules import BLANK, Sliding
 

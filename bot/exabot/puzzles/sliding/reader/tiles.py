@@ -6,7 +6,7 @@ import lap
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot.puzzles.sliding.reader.numbers import Number
+from exabot.vision.numbers import Number
 
 _NEAR_TIE = 0.05
 """How much worse than its best reading a tile's chosen number may fit."""

@@ -1,4 +1,4 @@
-"""Reads the number in a box: lifts its ink off the tile, cuts it into digits and matches those."""
+"""Reads the number in a box: lifts its ink off the ground, cuts it into digits and matches those."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot.puzzles.sliding.reader.digits import Ink, trimmed, unlikeness
 from exabot.shapes import Box, Image
+from exabot.vision.digits import Ink, trimmed, unlikeness
 
 _MOST_DIGITS = 3
 _CLEAR = 0.11
@@ -34,7 +34,7 @@ _SLIMMEST_TOUCHING = 0.4
 
 @dataclass(frozen=True)
 class Number:
-    """What is printed on a tile: for each of its glyphs, the distance from each digit."""
+    """A printed number: for each of its glyphs, the distance from each digit."""
 
     distances: NDArray[np.float32]
     height: float
