@@ -1,4 +1,4 @@
-"""Reads the number in a box: lifts its ink off the ground, cuts it into digits and matches those."""
+"""Reads the number in a box: lifts its ink out, cuts it into digits and matches those."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
