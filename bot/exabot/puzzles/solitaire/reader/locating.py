@@ -14,8 +14,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from exabot.errors import NotFoundError
 from exabot.puzzles.solitaire.layout import BOTTOM_BAR, CELL_FRAME, HEADER, PLAY_AREA, STRIPES
-from exabot.puzzles.solitaire.reader.placement import Axis, Levels, Placement, grey, typical
-from exabot.shapes import Box, Image
+from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey, grey, typical
+from exabot.shapes import Box, Image, Point, Transform
 
 GOLD_LEVEL = 0.54
 """Gold's brightness as a share of the paper's, which no tint changes much."""
@@ -65,28 +65,28 @@ ACROSS_LANDMARKS = (
 )
 
 
-def locate_table(image: Image) -> Placement:
+def locate_table(image: Image) -> Transform:
     """Raises `NotFoundError` if the picture shows no table."""
     for down in _stripe_candidates(image):
-        for across in _cell_candidates(image, down):
-            placement = _refine(image, Placement(across, down))
-            if is_in_place(image, placement):
-                return placement
+        for guess in _cell_candidates(image, down):
+            transform = _refine(image, guess)
+            if is_in_place(image, transform):
+                return transform
     raise NotFoundError("found no solitaire table: its header, stripes and free cell must show")
 
 
-def is_in_place(image: Image, placement: Placement) -> bool:
-    """Whether the stripes and the cell's frame are where the placement says."""
-    profile = typical(placement.cut_grey(image, STRIPE_BAND, (32, 1)).T)
+def is_in_place(image: Image, transform: Transform) -> bool:
+    """Whether the stripes and the cell's frame are where the transform says."""
+    profile = typical(cut_grey(image, transform, STRIPE_BAND, (32, 1)).T)
     if _likeness(profile, _stripe_profile()) < LEAST_LIKENESS:
         return False
     # A flying card or the picture's border may hide some of the frame.
     return (
-        sum(_measure(image, placement, side, vertical=True) is not None for side in CELL_SIDES) >= 2
+        sum(_measure(image, transform, side, vertical=True) is not None for side in CELL_SIDES) >= 2
     )
 
 
-def _stripe_candidates(image: Image) -> Iterator[Axis]:
+def _stripe_candidates(image: Image) -> Iterator[Transform]:
     """Runs of dark and light, down a column of pixels, that are spaced like the stripes."""
     probes = grey(np.ascontiguousarray(image[:, ::PROBE_PITCH]))
     paper = cv2.dilate(probes, np.ones((61, 1), np.uint8))
@@ -115,17 +115,19 @@ def _stripe_candidates(image: Image) -> Iterator[Axis]:
         votes[max(0, height - 3) : height + 4] = 0
         voters = np.abs(heights - height) <= 1
         scale = float(np.median(scales[voters]))
-        yield Axis(scale, float(np.median(middles[voters])) - scale * STRIPE_EDGES.mean())
+        yield Transform.uniform(
+            scale, y=float(np.median(middles[voters])) - scale * STRIPE_EDGES.mean()
+        )
 
 
-def _cell_candidates(image: Image, down: Axis) -> Iterator[Axis]:
+def _cell_candidates(image: Image, down: Transform) -> Iterator[Transform]:
     """Places where the header turns lighter, first those where the paper below turns darker."""
-    unplaced = Placement(Axis(down.scale, 0), down)
+    unplaced = down
     width = image.shape[1] / down.scale
     if width < CELL_FRAME.width:
         return
     upper, lower = (
-        typical(unplaced.cut_grey(image, Box.between(0, top, width, bottom), (1, 5)))
+        typical(cut_grey(image, unplaced, Box.between(0, top, width, bottom), (1, 5)))
         for top, bottom in (BESIDE_HEADER, BELOW_STRIPES)
     )
     rise, fall = upper[4:] - upper[:-4], lower[:-4] - lower[4:]
@@ -135,43 +137,45 @@ def _cell_candidates(image: Image, down: Axis) -> Iterator[Axis]:
         if steps[left] < LEAST_STEP:
             return
         steps[max(0, left - 5) : left + 6] = 0
-        yield Axis(down.scale, down.scale * (left + 2.5 - CELL_FRAME.x))
+        yield down._replace(x=down.scale * (left + 2.5 - CELL_FRAME.x))
 
 
-def _refine(image: Image, placement: Placement) -> Placement:
+def _refine(image: Image, transform: Transform) -> Transform:
     found: list[tuple[float, float]] = []
     for landmark in DOWN_LANDMARKS:
-        if (pixel := _measure(image, placement, landmark, vertical=False)) is not None:
+        if (pixel := _measure(image, transform, landmark, vertical=False)) is not None:
             found.append((landmark.place, pixel))
-            placement = placement._replace(down=_fit(found, placement.down.scale))
+            scale, y = _fit(found, transform.scale_y)
+            transform = transform._replace(scale_y=scale, y=y)
     found.clear()
     for landmark in ACROSS_LANDMARKS:
-        if (pixel := _measure(image, placement, landmark, vertical=True)) is not None:
+        if (pixel := _measure(image, transform, landmark, vertical=True)) is not None:
             found.append((landmark.place, pixel))
-            placement = placement._replace(across=_fit(found, placement.down.scale))
-    return placement
+            scale, x = _fit(found, transform.scale_y)
+            transform = transform._replace(scale_x=scale, x=x)
+    return transform
 
 
-def _fit(found: list[tuple[float, float]], likely_scale: float) -> Axis:
+def _fit(found: list[tuple[float, float]], likely_scale: float) -> tuple[float, float]:
     """The axis through the (layout place, pixel) pairs."""
     places, pixels = np.array(found).T
     scale = np.polyfit(places, pixels, 1)[0] if len(found) > 1 else likely_scale
     # Edges close together give a rough scale: the likely one stands unless they rule it out.
     if abs(scale - likely_scale) * np.ptp(places) < 0.5 and np.ptp(places) < 300:
         scale = likely_scale
-    return Axis(float(scale), float(np.mean(pixels - scale * places)))
+    return float(scale), float(np.mean(pixels - scale * places))
 
 
 def _measure(
-    image: Image, placement: Placement, landmark: Landmark, *, vertical: bool
+    image: Image, transform: Transform, landmark: Landmark, *, vertical: bool
 ) -> float | None:
     """The edge's picture coordinate, or None if it does not show."""
     start, end = landmark.place - landmark.reach - 2, landmark.place + landmark.reach + 2
     first, last = landmark.span
     if vertical:
-        patch = placement.cut_grey(image, Box.between(start, first, end, last), (1, 5))
+        patch = cut_grey(image, transform, Box.between(start, first, end, last), (1, 5))
     else:
-        patch = placement.cut_grey(image, Box.between(first, start, last, end), (5, 1)).T
+        patch = cut_grey(image, transform, Box.between(first, start, last, end), (5, 1)).T
     slope = landmark.change * np.diff(typical(patch))
     peak = int(slope.argmax())
     if not 2 <= peak < len(slope) - 2:
@@ -180,9 +184,10 @@ def _measure(
     if edge.sum() < LEAST_STEP:
         return None
     place = start + peak + 1 + float(edge @ np.arange(-2, 3) / edge.sum())
-    axis, size = (placement.across, image.shape[1]) if vertical else (placement.down, len(image))
+    x, y = transform.point(Point(place, place))
+    pixel, size = (x, image.shape[1]) if vertical else (y, len(image))
     # The picture's own border is an edge too.
-    return axis(place) if 2 < axis(place) < size - 2 else None
+    return pixel if 2 < pixel < size - 2 else None
 
 
 @cache

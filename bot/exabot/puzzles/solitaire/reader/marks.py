@@ -8,8 +8,8 @@ import numpy as np
 
 import exabot_templates
 from exabot.puzzles.solitaire.layout import MARK_HEIGHT, MARK_WIDTH, MOST_ROWS, ROW_PITCH, card_box
-from exabot.puzzles.solitaire.reader.placement import Levels, Placement, grey
-from exabot.shapes import Box, Image
+from exabot.puzzles.solitaire.reader.sampling import Levels, cut, grey
+from exabot.shapes import Box, Image, Transform
 from exabot_solver.solitaire.cards import DECK, mark_of
 from exabot_solver.solitaire.rules import CELL, PILES
 
@@ -54,8 +54,8 @@ Memory = dict[bytes, Match]
 """The corners of the last picture, by their pixels. A move changes only a few of them."""
 
 
-def match_marks(image: Image, placement: Placement, memory: Memory) -> Marks:
-    corners = _cut_corners(image, placement)
+def match_marks(image: Image, transform: Transform, memory: Memory) -> Marks:
+    corners = _cut_corners(image, transform)
     green = corners[..., 1]
     inked = green[INK_ZONE].min(axis=(1, 2)) < green.max(axis=(1, 2)) * (1 - LEAST_INK)
     pixels = {place: corners[place].tobytes() for place in np.flatnonzero(inked)}
@@ -80,13 +80,13 @@ def _match(corners: Image) -> list[Match]:
     ]
 
 
-def _cut_corners(image: Image, placement: Placement) -> Image:
+def _cut_corners(image: Image, transform: Transform) -> Image:
     """The top left corner of every place, cut a pile at a time."""
     corners = []
     for pile, rows in enumerate(ROWS_OF_PILE):
         x, y, _, _ = card_box(pile, 0)
         height = ROW_PITCH * rows[-1] + CORNER_HEIGHT
-        edge = placement.cut(image, Box(x - REACH, y - REACH, CORNER_WIDTH, height))
+        edge = cut(image, transform, Box(x - REACH, y - REACH, CORNER_WIDTH, height))
         corners += [edge[ROW_PITCH * row :][:CORNER_HEIGHT] for row in rows]
     return np.array(corners)
 

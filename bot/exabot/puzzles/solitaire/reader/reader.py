@@ -7,9 +7,8 @@ from exabot.puzzles.solitaire.layout import CARD_WIDTH, COLUMN_PITCH, PLAY_AREA,
 from exabot.puzzles.solitaire.reader.locating import locate_table
 from exabot.puzzles.solitaire.reader.marks import Memory, match_marks
 from exabot.puzzles.solitaire.reader.naming import name_cards, place_name
-from exabot.puzzles.solitaire.reader.placement import Placement
 from exabot.puzzles.solitaire.reader.surfaces import Slot, Surfaces
-from exabot.shapes import Image, Point
+from exabot.shapes import Image, Point, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
 from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED, PILES, Piles, Solitaire, pile_name
 
@@ -22,24 +21,32 @@ STRAY_INK = 60
 
 def read_solitaire(image: Image) -> Observation[Solitaire | WinBanner]:
     """Find the table and read it. Raises `UnreadableError`, with the reason and the place."""
-    placement = locate_table(image)
-    return to_observation(read_piles(image, placement), placement)
+    return read_table(image, locate_table(image))
 
 
-def read_piles(image: Image, placement: Placement, memory: Memory | None = None) -> Piles | None:
-    """Read a table whose place is known. None stands for the win banner.
+def read_table(
+    image: Image, transform: Transform, memory: Memory | None = None
+) -> Observation[Solitaire | WinBanner]:
+    """Read a table whose place is known."""
+    return to_observation(read_piles(image, transform, memory), transform)
+
+
+def read_piles(
+    image: Image, transform: Transform, memory: Memory | None = None
+) -> Piles | WinBanner:
+    """Read a table whose place is known.
 
     The piles are as they show: four of a suit are locked only if they lie face down.
     """
-    surfaces = Surfaces(image, placement)
+    surfaces = Surfaces(image, transform)
     if surfaces.shows_banner():
-        return None
-    if min(placement.across.scale, placement.down.scale) < SMALLEST_SCALE:
+        return WIN_BANNER
+    if transform.scale < SMALLEST_SCALE:
         raise UnreadableError(
-            f"the table is too small to read: a card is {CARD_WIDTH * placement.across.scale:.0f} "
+            f"the table is too small to read: a card is {CARD_WIDTH * transform.scale:.0f} "
             f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed"
         )
-    marks = match_marks(image, placement, {} if memory is None else memory)
+    marks = match_marks(image, transform, {} if memory is None else memory)
     rows = [[row for place, row in marks.places if place == pile] for pile in PILES]
     locked = _find_locked(surfaces, rows)
     try:
@@ -53,15 +60,17 @@ def read_piles(image: Image, placement: Placement, memory: Memory | None = None)
     )
 
 
-def to_observation(piles: Piles | None, placement: Placement) -> Observation[Solitaire | WinBanner]:
-    if piles is None:
-        return Observation(WIN_BANNER, placement.box(PLAY_AREA))
+def to_observation(
+    piles: Piles | WinBanner, transform: Transform
+) -> Observation[Solitaire | WinBanner]:
+    if isinstance(piles, WinBanner):
+        return Observation(WIN_BANNER, transform.box(PLAY_AREA))
     labels = tuple(
-        Label(card, placement.box(card_box(pile, row)._replace(height=ROW_PITCH)))
+        Label(card, transform.box(card_box(pile, row)._replace(height=ROW_PITCH)))
         for pile, cards in enumerate(piles)
         for row, card in enumerate(cards)
     )
-    return Observation(Solitaire.from_piles(piles), placement.box(PLAY_AREA), labels)
+    return Observation(Solitaire.from_piles(piles), transform.box(PLAY_AREA), labels)
 
 
 def spot_name(spot: Point) -> str:

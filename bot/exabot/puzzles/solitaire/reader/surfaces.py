@@ -17,8 +17,8 @@ from exabot.puzzles.solitaire.layout import (
     STRIPES,
     card_box,
 )
-from exabot.puzzles.solitaire.reader.placement import Levels, Placement, typical
-from exabot.shapes import Box, Image, Point
+from exabot.puzzles.solitaire.reader.sampling import Levels, cut, cut_grey, typical
+from exabot.shapes import Box, Image, Point, Transform
 from exabot_solver.solitaire.rules import CELL, COLUMNS
 
 # Brightness, as a share of the paper's.
@@ -50,10 +50,10 @@ class Slot(Enum):
 class Surfaces:
     """One picture of the table, with brightness measured against its own paper."""
 
-    def __init__(self, image: Image, placement: Placement) -> None:
-        self._image, self._placement = image, placement
+    def __init__(self, image: Image, transform: Transform) -> None:
+        self._image, self._transform = image, transform
         above_columns = Box.between(FELT.x, FELT.y, CELL_FRAME.x, card_box(0, 0).y - 15)
-        paper = placement.cut_grey(image, above_columns, (32, 12))
+        paper = cut_grey(image, transform, above_columns, (32, 12))
         self._paper = max(1.0, float(typical(paper.ravel())))
 
     def shows_banner(self) -> bool:
@@ -71,7 +71,7 @@ class Surfaces:
         """Whether the button is bare: gold round its words, lit or not, with paper above."""
         x, y, width, height = NEW_GAME.moved(20, 0)
         margins = [Box(x, top, width - 40, 5) for top in (y + 3, y + height - 8)]
-        colours = np.vstack([self._placement.cut(self._image, box, (5, 5)) for box in margins])
+        colours = np.vstack([cut(self._image, self._transform, box, (5, 5)) for box in margins])
         blue, green, red = colours.reshape(-1, colours.shape[2]).T[:3].astype(int)
         golden = (np.minimum(red, green) > blue) & (red > 0.4 * self._paper)
         edged = self._levels(margins[0], (5, 5)) < self._levels(margins[0].moved(0, -10), (5, 5))
@@ -92,7 +92,7 @@ class Surfaces:
         self, heights: Sequence[int], tolerance: int, ignore: Iterable[Box] = ()
     ) -> Point | None:
         """Where the paper round columns of these heights is off by `tolerance` colour levels."""
-        felt = self._placement.cut(self._image, FELT, (FELT_STEP, FELT_STEP))
+        felt = cut(self._image, self._transform, FELT, (FELT_STEP, FELT_STEP))
         felt = np.asarray(cv2.cvtColor(felt, cv2.COLOR_BGRA2BGR))
         bare = np.ones(felt.shape[:2], bool)
         for box in (*ignore, CELL_FRAME.grown(4), *map(_footprint, range(COLUMNS), heights)):
@@ -120,7 +120,7 @@ class Surfaces:
         return low <= float(typical(self._levels(box, (4, 2)).ravel())) < high
 
     def _levels(self, box: Box, step: tuple[float, float]) -> Levels:
-        return self._placement.cut_grey(self._image, box, step) / np.float32(self._paper)
+        return cut_grey(self._image, self._transform, box, step) / np.float32(self._paper)
 
 
 def _footprint(column: int, cards: int) -> Box:

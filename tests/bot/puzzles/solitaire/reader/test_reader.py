@@ -22,7 +22,7 @@ from tests.support.screenshots import (
 )
 from tests.support.solitaires import deal, positions
 
-FIXTURES = Path(__file__).parents[4] / "fixtures" / "solitaire"
+FIXTURES = Path(__file__).parents[5] / "fixtures" / "solitaire"
 BOARD = deal(3)
 
 
@@ -45,7 +45,7 @@ def corner(pile, row):
 def test_our_own_fixtures_are_read_and_solved():
     for name, image, expect, board in labelled(FIXTURES):
         assert outcome(image) in acceptable(expect, board), name
-        assert board.won or solve(board).optimal
+        assert board is None or solve(board).optimal
 
 
 def test_every_label_of_the_real_screenshots_holds(screenshots):
