@@ -46,7 +46,8 @@ def solve(
     debug: Debug = False,
 ) -> int:
     """Solve a board from a picture or text."""
-    from exabot.cli.solve import Request, solve_batch, solve_one
+    from exabot.cli.batch import solve_batch
+    from exabot.cli.solve import Request, solve_one
 
     request = Request(puzzle, goal or "blank-last", method.lower(), timeout, as_json)
     if batch is None and board is not None:
