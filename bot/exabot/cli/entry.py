@@ -14,6 +14,7 @@ import typer
 from exabot.cli.app import app
 from exabot.cli.exits import ExitCode
 from exabot.console import discard, note, prepare_streams, say_json
+from exabot.invocation import command
 
 # Typer exports no name for this class, the base of all its usage errors.
 _UsageError: Any = typer.BadParameter.__base__
@@ -30,9 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     context = None
     try:
-        command = typer.main.get_command(app)
-        with command.make_context("exabot", words) as context:
-            return int(command.invoke(context))
+        group = typer.main.get_command(app)
+        with group.make_context(command(), words) as context:
+            return int(group.invoke(context))
     except typer.Exit as end:
         return end.exit_code
     except BrokenPipeError:
@@ -44,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         code, message = _explain(error)
         note(message if code == ExitCode.STOPPED else f"Error: {message}")
         if isinstance(error, _UsageError):
-            note(f"Try '{error.ctx.command_path if error.ctx else 'exabot'} --help'.")
+            note(f"Try '{error.ctx.command_path if error.ctx else command()} --help'.")
         elif context and context.invoked_subcommand in _PRINT_THEIR_OWN_JSON:
             return code
         if "--json" in flags:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from exabot.invocation import command
 from exabot.puzzles import PUZZLES
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 def examples(*commands: str) -> str:
     """The end of a help text. `\\b` keeps its lines as they are."""
-    return "\b\nExamples:\n" + "\n".join(f"  exabot {command}" for command in commands)
+    return "\b\nExamples:\n" + "\n".join(f"  {command(arguments)}" for arguments in commands)
 
 
 def check_puzzle(name: str | None) -> str | None:
