@@ -14,7 +14,7 @@ from exabot.puzzles import puzzle_of
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Solution, solve
 from exabot_solver.board import Board, replay
-from exabot_solver.sliding.rules import Goal
+from exabot_solver.sliding.goals import Goal
 
 
 @dataclass(frozen=True)

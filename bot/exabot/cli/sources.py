@@ -14,7 +14,7 @@ from exabot.files import FORMAT_NAMES, PICTURE_SUFFIXES, check_output, open_inpu
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Sliding, Solitaire
 from exabot_solver.board import Board
-from exabot_solver.sliding.rules import Goal
+from exabot_solver.sliding.goals import Goal
 from exabot_solver.text import parse_board
 from exabot_solver.text.decoding import MOST_TEXT_BYTES, NotTextError
 

@@ -1,9 +1,8 @@
 """Which boards can be solved: half of them, and no search is needed to tell which."""
 
-from typing import get_args
-
+from exabot_solver.sliding.goals import NAMED_GOALS
 from exabot_solver.sliding.grid import to_grid
-from exabot_solver.sliding.rules import BLANK, Goal, Sliding
+from exabot_solver.sliding.rules import BLANK, Sliding
 
 
 def is_solvable(board: Sliding) -> bool:
@@ -20,7 +19,7 @@ def why_unsolvable(board: Sliding) -> str:
         f"the blank is {_parity(steps)} number of steps from home ({steps}), "
         "so no plan can do both."
     )
-    for goal in get_args(Goal):
+    for goal in NAMED_GOALS:
         if is_solvable(Sliding(board.rows, goal)):
             return f"{argument} The other goal, {goal}, can be reached."
     return argument

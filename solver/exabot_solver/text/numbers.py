@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.sliding.rules import BLANK, Goal, Sliding
+from exabot_solver.sliding.goals import Goal
+from exabot_solver.sliding.rules import BLANK, Sliding
 from exabot_solver.text.decoding import UNDECODED
 from exabot_solver.text.lines import Line, quoted, split_rows
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.sliding.rules import Goal, Sliding
+from exabot_solver.sliding.goals import Goal
+from exabot_solver.sliding.rules import Sliding
 from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.text.cards import CARD_SPELLINGS, belongs_to_solitaire, read_solitaire
 from exabot_solver.text.decoding import decode, stream_lines

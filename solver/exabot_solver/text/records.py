@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.sliding.rules import Goal, Sliding
+from exabot_solver.sliding.goals import Goal
+from exabot_solver.sliding.rules import Sliding
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.text.cards import CARD_SPELLINGS

@@ -40,4 +40,4 @@ def test_loyds_board_is_explained_with_no_search(method):
 def test_the_other_goal_is_not_offered_when_it_cannot_be_reached_either():
     solution = solve(Sliding([[2, 1, 3], [4, 5, 6], [7, 8, 0]]))
     assert solution.status == "unsolvable"
-    assert "other goal" not in solution.explanation
+    assert "blank-first" not in solution.explanation

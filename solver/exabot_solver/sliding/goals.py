@@ -1,0 +1,58 @@
+"""Where the tiles belong: the goals that have a name, and a board of the user's own."""
+
+from collections.abc import Callable, Iterable
+
+from exabot_solver.errors import InputError
+from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
+
+Goal = str | Rows
+DEFAULT_GOAL = "blank-last"
+
+
+def _blank_last(height: int, width: int) -> list[int]:
+    return list(range(height * width))
+
+
+def _blank_first(height: int, width: int) -> list[int]:
+    return [*range(1, height * width), 0]
+
+
+def _snail(height: int, width: int) -> list[int]:
+    """Clockwise from the top left: take the top row, turn the rest to the left, and repeat."""
+    rest, cells = in_rows(range(height * width), width), list[int]()
+    while rest:
+        cells += rest[0]
+        rest = tuple(zip(*rest[1:], strict=True))[::-1]
+    return cells
+
+
+NAMED_GOALS: dict[str, Callable[[int, int], list[int]]] = {
+    DEFAULT_GOAL: _blank_last,
+    "blank-first": _blank_first,
+    "snail": _snail,
+}
+"""By name: the cell of each tile, in ascending order, and then the cell of the blank."""
+
+
+def goal_tiles(goal: str | Iterable[Iterable[int]], board: Rows) -> tuple[int, ...]:
+    """The board's tiles as the goal wants them, row by row."""
+    height, width = len(board), len(board[0])
+    if isinstance(goal, str):
+        if goal not in NAMED_GOALS:
+            raise InputError(f"the goal is {', '.join(NAMED_GOALS)} or a board, not {goal!r}")
+        blank, *numbers = sorted(flatten(board))
+        placed = zip(NAMED_GOALS[goal](height, width), [*numbers, blank], strict=True)
+        return tuple(tile for _, tile in sorted(placed))
+
+    rows = checked_rows(goal)
+    if (len(rows), len(rows[0])) != (height, width):
+        raise InputError(f"the board is {height}x{width}, but its goal {len(rows)}x{len(rows[0])}")
+    if set(flatten(rows)) != set(flatten(board)):
+        raise InputError("the board and its goal do not count their tiles from the same number")
+    return flatten(rows)
+
+
+def name_or_rows(tiles: tuple[int, ...], board: Rows) -> Goal:
+    """One spelling for each goal, so that boards with the same goal are equal."""
+    names = (name for name in NAMED_GOALS if goal_tiles(name, board) == tiles)
+    return next(names, in_rows(tiles, len(board[0])))
