@@ -28,6 +28,7 @@ def ida_star(
     if bound == 0 < below:
         return Outcome([], 0)
     for length in range(max(bound, at_least), below, stride):
+        budget.report_bound(length)
         if outcome := _try_length(space, budget, length, batch):
             return outcome
     return Outcome(None, below)
@@ -54,7 +55,7 @@ def _try_length(space: Space, budget: Budget, length: int, batch: int) -> Outcom
         if not len(states):
             held -= path.pop().children.nbytes
             continue
-        if not budget.spend(len(states), f"no plan is shorter than {length} moves", held=held):
+        if not budget.spend(len(states), f"trying plans of {length} moves", held=held):
             return Outcome(None, length)
 
         limit = length - len(path)

@@ -13,7 +13,6 @@ from exabot_solver.sliding.packed import MOST_CELLS
 from exabot_solver.sliding.patterns import pattern_tables
 from exabot_solver.sliding.space import SlidingSpace
 from exabot_solver.sliding.table_space import TableSpace
-from exabot_solver.solution import Solution
 
 CELLS_WITHOUT_TABLES = 9
 EASY_DISTANCE = 24
@@ -40,9 +39,9 @@ BEAM_LINES = (16, 13, 10)
 """The most rows and columns, counted together, left to a beam. If it is lost, it gets fewer."""
 
 
-def best_plan(grid: Grid, budget: Budget) -> Solution[int]:
+def best_plan(grid: Grid, best: Best, budget: Budget) -> None:
     space = SlidingSpace(grid)
-    best = Best(line_by_line_plan(grid), space.least_moves)
+    best.offer(line_by_line_plan(grid))
     fits_tables = grid.shape.cells <= MOST_CELLS
     if grid.shape.cells <= CELLS_WITHOUT_TABLES:
         best.improve(astar, space, budget)
@@ -54,7 +53,6 @@ def best_plan(grid: Grid, budget: Budget) -> Solution[int]:
     if not best.proved:
         search = _prove if fits_tables else _shorten
         search(grid, best, budget)
-    return best.solution(budget)
 
 
 def _prove(grid: Grid, best: Best, budget: Budget) -> None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from exabot_solver.errors import InputError
-from exabot_solver.search import Budget, Outcome, Space, astar, breadth_first
+from exabot_solver.search import Budget, astar, breadth_first
+from exabot_solver.search.best import Best
 from exabot_solver.sliding.auto import best_plan
 from exabot_solver.sliding.grid import Grid, tiles_moved, to_grid
 from exabot_solver.sliding.parity import is_solvable, why_unsolvable
@@ -15,24 +16,21 @@ from exabot_solver.sliding.space import SlidingSpace
 from exabot_solver.sliding.three_cycle import three_cycle_plan
 from exabot_solver.solution import Solution
 
-GridMethod = Callable[[Grid, Budget], Solution[int]]
+GridMethod = Callable[[Grid, Best, Budget], None]
 
 
-def _textbook(
-    search: Callable[[Space, Budget], Outcome], grid: Grid, budget: Budget
-) -> Solution[int]:
-    outcome = search(SlidingSpace(grid), budget)
-    if outcome.moves is not None:
-        return Solution("solved", tuple(outcome.moves), outcome.lower_bound)
-    explanation = (
-        f"The search ran out of {'memory' if budget.seconds_left else 'time'}: it keeps every "
-        "position that it has seen. The default method always finds a plan."
-    )
-    return Solution("unknown", lower_bound=outcome.lower_bound, explanation=explanation)
+def _dijkstra(grid: Grid, best: Best, budget: Budget) -> None:
+    outcome = breadth_first(SlidingSpace(grid), budget.part(on_bound=best.raise_bound))
+    best.offer(outcome.moves)
+    best.raise_bound(outcome.lower_bound)
 
 
-def _three_cycle(grid: Grid, budget: Budget) -> Solution[int]:
-    return Solution("solved", tuple(three_cycle_plan(grid)), SlidingSpace(grid).least_moves)
+def _astar(grid: Grid, best: Best, budget: Budget) -> None:
+    best.improve(astar, SlidingSpace(grid), budget)
+
+
+def _three_cycle(grid: Grid, best: Best, budget: Budget) -> None:
+    best.offer(three_cycle_plan(grid))
 
 
 def _on_board(
@@ -45,13 +43,23 @@ def _on_board(
         )
     if not is_solvable(board):
         return Solution("unsolvable", explanation=why_unsolvable(board))
-    solution = method(to_grid(board), budget)
-    return replace(solution, moves=tiles_moved(board, solution.moves))
+    grid = to_grid(board)
+    best = budget.best = Best(None, SlidingSpace(grid).least_moves, partial(tiles_moved, board))
+    method(grid, best, budget)
+    solution = best.solution(budget)
+    if solution.status == "unknown":
+        explanation = (
+            f"The method ran out of {solution.stopped_by}. The default method always finds a plan."
+        )
+        return replace(solution, explanation=explanation)
+    if method is _three_cycle:  # It never set out to find a short plan.
+        return replace(solution, explanation="", stopped_by=None)
+    return solution
 
 
 METHODS: dict[str, Callable[[Sliding, Budget], Solution[int]]] = {
     "auto": partial(_on_board, best_plan),
-    "dijkstra": partial(_on_board, partial(_textbook, breadth_first), most_cells=16),
-    "astar": partial(_on_board, partial(_textbook, astar), most_cells=25),
+    "dijkstra": partial(_on_board, _dijkstra, most_cells=16),
+    "astar": partial(_on_board, _astar, most_cells=25),
     "three-cycle": partial(_on_board, _three_cycle),
 }
