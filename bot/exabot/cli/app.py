@@ -2,11 +2,14 @@
 
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Exit, Option, Typer, TyperException
+from typer.main import get_command
 
 from exabot.cli.commands import demo, doctor, hint, play, recognize, run, solve, stats
+from exabot.cli.exits import UsageError
 from exabot.cli.options import Debug, examples
 from exabot.console import say
+from exabot.invocation import command
 
 app = Typer(
     add_completion=False,
@@ -44,6 +47,28 @@ def exabot(
     """Wins the solitaire in EXAPUNKS from the screen. Solves sliding boards and pancake stacks."""
 
 
-for command in (run, demo, solve, recognize, hint, doctor, stats, play):
-    name = command.__name__.rpartition(".")[2]
-    app.command(epilog=command.EXAMPLES)(getattr(command, name))
+for module in (run, demo, solve, recognize, hint, doctor, stats, play):
+    name = module.__name__.rpartition(".")[2]
+    app.command(epilog=module.EXAMPLES)(getattr(module, name))
+
+
+def invoke(words: list[str]) -> int:
+    """Parse the words and run their command. Every error is left to the caller."""
+    group = get_command(app)
+    try:
+        with group.make_context(command(), list(words)) as context:
+            return int(group.invoke(context))
+    except Exit as end:
+        return end.exit_code
+    except TyperException as error:
+        raise _usage_error(error) from error
+
+
+def _usage_error(error: TyperException) -> UsageError:
+    message = " ".join(error.format_message().split())
+    if "extra argument" in message:
+        message += "; put a board or a path with spaces in quotes"
+    context = getattr(error, "ctx", None)
+    usage_error = UsageError(message)
+    usage_error.add_note(f"Try '{context.command_path if context else command()} --help'.")
+    return usage_error

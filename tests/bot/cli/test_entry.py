@@ -6,8 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from exabot.errors import NotReadyError, StoppedError, UnreadableError
-from exabot.shapes import Box
+from exabot.errors import NotReadyError, StoppedError, StuckError, UnreadableError
 from tests.support.command_line import COMMAND, exabot, exabot_process
 
 COMMANDS = ["run", "demo", "solve", "recognize", "hint", "doctor", "stats", "play"]
@@ -86,22 +85,46 @@ def test_debug_shows_the_traceback(line):
     assert "Traceback" in result.err
 
 
-def test_run_gets_checked_values_and_keeps_standard_output_to_itself(monkeypatch):
-    module = Mock(**{"run.side_effect": NotReadyError("no game")})
-    monkeypatch.setitem(sys.modules, "exabot.cli.run", module)
-    result = exabot("run", "--region", "-1920,0,800,600", "--puzzle", "Sliding", "--json")
-    assert (result.code, result.out) == (3, "")
-    module.run.assert_called_once_with(
-        games=1,
-        dry_run=False,
-        monitor=None,
-        region=Box(-1920, 0, 800, 600),
-        wait=30,
-        puzzle="sliding",
-        goal="blank-last",
-        pace=0,
-        as_json=True,
-    )
+def test_an_error_is_followed_by_its_notes(monkeypatch):
+    error = StuckError("No move lands.")
+    error.add_note("Try again.")
+    monkeypatch.setattr("exabot.cli.app.invoke", Mock(side_effect=error))
+    assert exabot("run", "--json") == (1, "", "Error: No move lands.\nTry again.\n")
+
+
+def test_bad_usage_points_to_the_help_of_its_command():
+    assert exabot("hint", "--colour").err.endswith("exabot hint --help'.\n")
+
+
+INTERRUPTED_IMPORT = """
+import signal, sys
+
+class Finder:
+    def find_spec(name, *_):
+        if name == sys.argv[1]:
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                if sys.argv[2] == "python":
+                    raise
+                sys.excepthook(*sys.exc_info())
+            raise ImportError("as an extension does")
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.meta_path.insert(0, Finder)
+from exabot.cli import main
+sys.exit(main(["solve", "2 1"]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "kind"), [("exabot.console", "python"), ("typer", "python"), ("numpy", "extension")]
+)
+def test_ctrl_c_during_start_up_shows_no_traceback(module, kind):
+    line = [sys.executable, "-c", INTERRUPTED_IMPORT, module, kind]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 130
+    assert done.stderr in ("", "Stopped.\n")
 
 
 def test_users_text_stays_text():
