@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -15,6 +16,13 @@ _VARIABLE = "EXABOT_COMMAND"
 def command(arguments: str = "") -> str:
     """What to type to run exabot with these arguments, such as `python start.py doctor`."""
     return f"{os.environ.get(_VARIABLE) or _program()} {arguments}".strip()
+
+
+def quoted(word: str) -> str:
+    """The word as this system's shells take it whole."""
+    if sys.platform == "win32":
+        return f'"{word}"' if re.search(r"[\s,;&()'#]", word) else word
+    return shlex.quote(word)
 
 
 def _program() -> str:
@@ -49,7 +57,7 @@ def _source(flag: str) -> str:
     if "url" not in origin:
         return ""
     system = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return f"{flag} {_quoted(system + origin['url'])} "
+    return f"{flag} {quoted(system + origin['url'])} "
 
 
 def _python() -> str:
@@ -67,8 +75,8 @@ def _as_typed(program: Path) -> str:
     if _on_path(program):
         return program.name.removesuffix(".exe")
     if program.is_relative_to(Path.cwd()):
-        return _quoted(f".{os.sep}{program.relative_to(Path.cwd())}")
-    return _quoted(str(program))
+        return quoted(f".{os.sep}{program.relative_to(Path.cwd())}")
+    return quoted(str(program))
 
 
 def _on_path(program: Path) -> bool:
@@ -78,9 +86,3 @@ def _on_path(program: Path) -> bool:
     return first is not None and (
         first.parent.resolve() == program.parent.resolve() or first.resolve() == program
     )
-
-
-def _quoted(word: str) -> str:
-    if sys.platform == "win32":
-        return f'"{word}"' if " " in word else word
-    return shlex.quote(word)
