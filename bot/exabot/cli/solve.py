@@ -61,7 +61,7 @@ def _save_gif(path: Path, board: Board[Any] | WinBanner, solution: Solution[Any]
     from exabot.drawing.animation import solution_gif
 
     try:
-        write_output(path, solution_gif(board, solution.moves, puzzle_of(board).animation))
+        write_output(path, solution_gif(board, solution.moves, puzzle_of(board)))
     except InputError as error:
         return str(error)
     note(f"Wrote {path}")

@@ -1,17 +1,21 @@
 """A solution as an animated GIF."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from exabot.console import count
 from exabot.drawing.canvas import PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.gif import encode_gif
 from exabot.shapes import Image, Point, Transform
-from exabot_solver.board import Board, replay
+from exabot_solver.board import Board
+
+if TYPE_CHECKING:
+    from exabot.puzzle import Puzzle
 
 _FRAME_MS, _START_MS, _END_MS = 40, 1000, 2500
 _MOST_FRAMES = 500
@@ -30,42 +34,53 @@ class Animation(NamedTuple):
     pause_ms: int
 
 
-def solution_gif(
-    board: Board[Any], moves: Sequence[Any], animate: Callable[[Any, bool], Animation]
-) -> bytes:
+class _Shot(NamedTuple):
+    before: Board[Any]
+    move: Any
+    after: Board[Any]
+    caption: str
+
+
+def solution_gif(board: Board[Any], moves: Sequence[Any], puzzle: "Puzzle") -> bytes:
     """Animate the moves from the board. Raises `InputError` if one breaks the rules."""
     smooth = len(moves) <= _LONGEST_SMOOTH_PLAN
-    style = animate(board, smooth)
+    style = puzzle.animation(board, smooth)
     end = reduce(lambda position, move: position.apply(move), moves, board)
-    samples = [_captioned(style.at_rest(each), 0, len(moves)) for each in (board, end)]
+    title = count(len(moves), "move")
+    samples = [_captioned(style.at_rest(each), title) for each in (board, end)]
     start = samples[0], _START_MS
-    frames = _smooth_frames if smooth else _jumping_frames
-    return encode_gif(chain([start], frames(style, board, moves)), samples)
+    film = _smooth_frames if smooth else _jumping_frames
+    frames = film(style, _shots(board, moves, puzzle), len(moves))
+    return encode_gif(chain([start], frames), samples)
 
 
-def _smooth_frames(style: Animation, board: Board[Any], moves: Sequence[Any]) -> _Frames:
-    total = len(moves)
+def _shots(board: Board[Any], moves: Sequence[Any], puzzle: "Puzzle") -> Iterator[_Shot]:
     for number, move in enumerate(moves, 1):
+        caption = f"{number:,} of {len(moves):,}: {puzzle.describe_move(board, move)}"
+        before, board = board, board.apply(move)
+        yield _Shot(before, move, board, caption)
+
+
+def _smooth_frames(style: Animation, shots: Iterable[_Shot], total: int) -> _Frames:
+    for number, (before, move, after, caption) in enumerate(shots, 1):
         frames = min(style.frames_a_move, _MOST_FRAMES // total)
         for frame in range(1, frames):
-            yield _captioned(style.in_motion(board, move, frame / frames), number, total), _FRAME_MS
-        board = board.apply(move)
+            yield _captioned(style.in_motion(before, move, frame / frames), caption), _FRAME_MS
         pause_ms = _END_MS if number == total else style.pause_ms
-        yield _captioned(style.at_rest(board), number, total), pause_ms
+        yield _captioned(style.at_rest(after), caption), pause_ms
 
 
-def _jumping_frames(style: Animation, board: Board[Any], moves: Sequence[Any]) -> _Frames:
-    total = len(moves)
+def _jumping_frames(style: Animation, shots: Iterable[_Shot], total: int) -> _Frames:
     stride = math.ceil(total / _MOST_FRAMES)
     pause_ms = _FRAME_MS * max(1, _MOST_FRAMES // total)
-    for number, after in enumerate(replay(board, moves), 1):
+    for number, shot in enumerate(shots, 1):
         if number == total or number % stride == 0:
-            picture = _captioned(style.at_rest(after), number, total)
+            picture = _captioned(style.at_rest(shot.after), shot.caption)
             yield picture, _END_MS if number == total else pause_ms
 
 
-def _captioned(picture: Image, number: int, total: int) -> Image:
-    return np.vstack([picture, _caption(f"MOVE {number:,} OF {total:,}", picture.shape[1])])
+def _captioned(picture: Image, caption: str) -> Image:
+    return np.vstack([picture, _caption(caption, picture.shape[1])])
 
 
 @lru_cache(maxsize=1)

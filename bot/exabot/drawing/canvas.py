@@ -82,7 +82,9 @@ class Canvas:
         width = text_width(text, size)
         left = at.x - align * width
         baseline = Point(left, at.y + size * _CAPITAL_HEIGHT / 2)
-        with self._stencil(Box(left, at.y - size, width, 2 * size), colour) as (stencil, view):
+        # Hinting makes small text a little wider than it was measured.
+        bounds = Box(left, at.y - size, 1.05 * width, 2 * size)
+        with self._stencil(bounds, colour) as (stencil, view):
             font = _font(max(1, size * view.scale))
             ImageDraw.Draw(stencil).text(view.point(baseline), text, 255, font, anchor="ls")
 

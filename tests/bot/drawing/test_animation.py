@@ -1,4 +1,5 @@
 import io
+from unittest.mock import Mock
 
 import numpy as np
 import PIL.Image
@@ -15,7 +16,7 @@ from exabot_solver import InputError, Pancakes, Sliding, solve
 
 
 def gif_of(board, moves):
-    return solution_gif(board, moves, puzzle_of(board).animation)
+    return solution_gif(board, moves, puzzle_of(board))
 
 
 def decode(gif):
@@ -77,3 +78,11 @@ def test_no_moves_make_one_frame():
 def test_an_illegal_move_is_refused():
     with pytest.raises(InputError, match="not beside the blank"):
         gif_of(Sliding([[1, 2], [3, 0]]), [1])
+
+
+def test_each_caption_names_its_move(monkeypatch):
+    written = Mock()
+    monkeypatch.setattr("exabot.drawing.canvas.Canvas.text", written)
+    gif_of(Sliding([[1, 2, 3], [0, 4, 5]]), [4, 5])
+    captions = [call.args[0] for call in written.call_args_list if " of " in call.args[0]]
+    assert captions == ["1 of 2: slide 4 left", "2 of 2: slide 5 left"]
