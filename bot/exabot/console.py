@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
@@ -46,6 +47,24 @@ def note(text: str) -> None:
     """Print a message that is not part of the result. Work goes on if nobody is there to read."""
     with suppress(OSError):
         _write(sys.stderr, plain(text) + "\n")
+
+
+def ask(question: str) -> str | None:
+    """The answer in lower case, or None once the input has ended."""
+    say(question, end="")
+    # As bytes, so that no key of any keyboard can fail to decode.
+    line = sys.stdin.buffer.readline() if sys.stdin else b""
+    if not line or not is_terminal(sys.stdin):
+        say()
+    answer = unicodedata.normalize("NFKC", line.decode("utf-8-sig", "replace"))
+    return answer.strip().lower() if line else None
+
+
+def ring() -> None:
+    """Beep, for someone who is looking at another window."""
+    if is_terminal(sys.stderr):
+        with suppress(OSError):
+            _write(sys.stderr, "\a")
 
 
 def count(number: int, noun: str) -> str:

@@ -1,12 +1,20 @@
-"""What was read, drawn over the picture that it was read from."""
+"""What was read, what was refused, or the move to make, drawn over its picture."""
 
+import math
+import textwrap
+from itertools import product
+from pathlib import Path
 from typing import Any
 
 from exabot.drawing.canvas import Canvas, text_width
-from exabot.shapes import Box, Image
+from exabot.errors import UnreadableError
+from exabot.files import PICTURE_SUFFIXES, write_output
+from exabot.pictures import encode_picture
+from exabot.shapes import Box, Image, Point
 from exabot.vision.observation import Label, Observation, WinBanner
 
 _BLUE = (0, 84, 220)
+_MAGENTA = (200, 0, 140)
 _WHITE = (255, 255, 255)
 _SMALLEST_TAG = 10
 _FONT_SHARE = 0.85
@@ -17,7 +25,7 @@ def annotate(image: Image, observation: Observation[Any]) -> Image:
     """A copy of the picture, with the board's area and each label outlined and named."""
     canvas = Canvas.over(image)
     area = observation.area
-    thickness = max(1, round(max(area.width, area.height) / 600))
+    thickness = _line_thickness(area)
     canvas.outline(area, _BLUE, 2 * thickness)
     title = "won" if isinstance(observation.board, WinBanner) else observation.board.puzzle
     _paint_tag(canvas, title, _title_tag(title, area))
@@ -26,6 +34,62 @@ def annotate(image: Image, observation: Observation[Any]) -> Image:
     for label in observation.labels:
         _paint_tag(canvas, label.text, _label_tag(label))
     return canvas.image()
+
+
+def annotate_refusal(image: Image, refusal: UnreadableError) -> Image:
+    """A copy of the picture with the place at fault outlined, and the reason along an edge."""
+    canvas = Canvas.over(image)
+    whole, place = Box(0, 0, image.shape[1], image.shape[0]), refusal.place
+    at_top = place is not None and place.centre.y > whole.centre.y
+    _paint_reason(canvas, f"Refused: {refusal}", whole, at_top)
+    if place is not None:
+        thickness = 2 * _line_thickness(whole)
+        around = place.grown(2 * thickness).overlap(whole)
+        canvas.outline(around, _WHITE, 2 * thickness)
+        canvas.outline(around.grown(-thickness / 2), _MAGENTA, thickness)
+    return canvas.image()
+
+
+def annotate_move(image: Image, area: Box, tail: Point, tip: Point) -> Image:
+    """A copy of the picture with an arrow, in proportion to the board's area and its own length."""
+    canvas = Canvas.over(image)
+    thickness = min(max(area.width, area.height) / 60, math.dist(tail, tip) / 7)
+    shape = _arrow(tail, tip, thickness)
+    # A white edge shows on any background.
+    for right, down in product((-thickness / 5, thickness / 5), repeat=2):
+        canvas.polygon([Point(x + right, y + down) for x, y in shape], _WHITE)
+    canvas.polygon(shape, _BLUE)
+    return canvas.image()
+
+
+def save_annotated(path: Path, picture: Image) -> None:
+    """In the format that the path's suffix names, or else as a PNG."""
+    write_output(path, encode_picture(picture, PICTURE_SUFFIXES.get(path.suffix.lower(), "PNG")))
+
+
+def _arrow(tail: Point, tip: Point, thickness: float) -> list[Point]:
+    """Its corners. They are laid out as complex numbers, so that one product turns them."""
+    way = complex(*tip) - complex(*tail)
+    neck = -3 * thickness
+    side = [(-abs(way), thickness / 2), (neck, thickness / 2), (neck, 1.6 * thickness)]
+    outline = [*side, (0, 0), *((along, -across) for along, across in reversed(side))]
+    corners = (complex(*tip) + complex(*corner) * way / abs(way) for corner in outline)
+    return [Point(corner.real, corner.imag) for corner in corners]
+
+
+def _paint_reason(canvas: Canvas, reason: str, whole: Box, at_top: bool) -> None:
+    size = max(_SMALLEST_TAG, whole.width / 80)
+    pitch = 1.5 * size
+    lines = textwrap.wrap(reason, max(1, int((whole.width - pitch) / text_width("n", size))))
+    height = pitch * (len(lines) + 1)
+    strip = Box(0, 0 if at_top else whole.bottom - height, whole.width, height)
+    canvas.box(strip, _MAGENTA)
+    for number, line in enumerate(lines, 1):
+        canvas.text(line, Point(strip.centre.x, strip.y + number * pitch), size, _WHITE)
+
+
+def _line_thickness(area: Box) -> int:
+    return max(1, round(max(area.width, area.height) / 600))
 
 
 def _label_tag(label: Label) -> Box:

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from exabot.drawing.annotation import annotate
+from exabot.drawing.annotation import annotate, annotate_move, annotate_refusal
 from exabot.drawing.sprite import slices_of
-from exabot.shapes import Box, Transform
+from exabot.errors import UnreadableError
+from exabot.shapes import Box, Point, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
 from exabot_solver import Pancakes
 
@@ -36,3 +37,26 @@ def test_a_win_is_titled_differently_from_a_board():
 
 def test_a_capture_with_four_channels_and_an_area_beyond_its_edges_is_titled():
     assert marked(Observation(WinBanner("solitaire"), AREA.grown(100)), channels=4)[:10, :10].any()
+
+
+@pytest.mark.parametrize("place", [Box(100, 5, 120, 30), Box(100, 165, 120, 30)])
+def test_a_refusal_is_outlined_and_nothing_hides_its_place(place):
+    picture = np.zeros((200, 400, 3), np.uint8)
+    unplaced = annotate_refusal(picture, UnreadableError("smudged"))
+    annotated = annotate_refusal(picture, UnreadableError("smudged", place))
+    assert unplaced.any()
+    assert not annotated[slices_of(place)].any()
+    left_edge = place._replace(x=place.x - 3, width=2)
+    assert annotated[slices_of(left_edge)].any(axis=2).all()
+
+
+def test_a_refusal_fits_a_tiny_picture_and_a_place_beyond_it():
+    refusal = UnreadableError("far too small to read", Box(50, 50, 9, 9))
+    assert annotate_refusal(np.zeros((2, 3, 4), np.uint8), refusal).shape == (2, 3, 3)
+
+
+def test_an_arrow_runs_from_its_tail_and_is_widest_near_its_tip():
+    picture = annotate_move(np.zeros((200, 400, 3), np.uint8), AREA, Point(300, 90), Point(100, 90))
+    widths = picture.any(axis=2).sum(axis=0)
+    assert np.flatnonzero(widths)[[0, -1]] == pytest.approx([100, 300], abs=3)
+    assert 100 < widths.argmax() < 130

@@ -12,7 +12,8 @@ import numpy as np
 from exabot.drawing.animation import Animation
 from exabot.drawing.canvas import INK, SURROUND, Canvas, text_width
 from exabot.drawing.motion import eased
-from exabot.shapes import Box, Image, Transform
+from exabot.shapes import Box, Image, Point, Transform
+from exabot.vision.observation import Label, Observation
 from exabot_solver.pancake.rules import Pancakes
 
 _NARROWEST, _WIDEST = 56, 320
@@ -47,6 +48,14 @@ class PancakeArt:
         picture[top : self._floor] = resting
         return picture
 
+    def labels(self, board: Pancakes) -> tuple[Label, ...]:
+        """Where each pancake of the resting stack is drawn."""
+        top = self._floor - self._thickness * len(board.stack)
+        return tuple(
+            Label(str(item), self._pancake(self._rank(item)).moved(0, top + row * self._thickness))
+            for row, item in enumerate(board.stack)
+        )
+
     def _turning(self, items: Sequence[Any], base: int, progress: float) -> Image:
         """The pancakes alone, rolling over on the pile whose top is at `base`."""
         degrees = 180 * eased(progress)
@@ -75,23 +84,40 @@ class PancakeArt:
     def _pancake_width(self, rank: int) -> float:
         return _NARROWEST + (_WIDEST - _NARROWEST) * self._share(rank)
 
+    def _pancake(self, rank: int) -> Box:
+        width, gap = self._pancake_width(rank), self._thickness // 6
+        return Box((self._width - width) / 2, 0, width, self._thickness - gap)
+
     def _paint_strip(self, rank: int) -> Image:
         """One pancake, centred in a strip as wide as the picture."""
         canvas = Canvas(self._width, self._thickness, Transform(), SURROUND)
-        width, gap = self._pancake_width(rank), self._thickness // 6
-        pancake = Box((self._width - width) / 2, 0, width, self._thickness - gap)
+        pancake = self._pancake(rank)
         colour = _PALE + (_BROWNED - _PALE) * self._share(rank)
         canvas.box(pancake, tuple(map(round, colour)), radius=pancake.height // 2)
         label, size = str(self._sizes[rank]), pancake.height * 0.7
         # The font has only Latin letters.
         legible = size >= _SMALLEST_LABEL and label.isascii() and label.isprintable()
-        if legible and text_width(label, size) < width:
+        if legible and text_width(label, size) < pancake.width:
             canvas.text(label, pancake.centre, size, INK)
         return canvas.image()
 
 
 def draw_pancakes(board: Pancakes) -> Image:
     return PancakeArt(board).draw(board)
+
+
+def draw(board: Pancakes) -> tuple[Image, Observation[Pancakes]]:
+    art = PancakeArt(board)
+    picture = art.draw(board)
+    height, width = picture.shape[:2]
+    return picture, Observation(board, Box(0, 0, width, height).grown(-_MARGIN), art.labels(board))
+
+
+def arrow(observation: Observation[Pancakes], move: int) -> tuple[Point, Point]:
+    """Where the spatula goes: in from the side, under the lowest pancake to flip."""
+    lowest, area = observation.labels[move - 1].box, observation.area
+    tip = Point(lowest.right - lowest.width / 4, lowest.bottom)
+    return Point(area.right + area.width / 20, tip.y), tip
 
 
 def animation(board: Pancakes, smooth: bool) -> Animation:

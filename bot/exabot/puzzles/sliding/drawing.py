@@ -6,6 +6,7 @@ from exabot.drawing.animation import Animation
 from exabot.drawing.canvas import INK, PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.motion import partway
 from exabot.shapes import Box, Image, Point, Transform
+from exabot.vision.observation import Observation
 from exabot_solver.sliding.rules import BLANK, Sliding
 
 _LARGEST_TILE, _LARGEST_BOARD = 104, 760
@@ -58,6 +59,24 @@ class SlidingArt:
 
 def draw_sliding(board: Sliding) -> Image:
     return SlidingArt(board).draw(board)
+
+
+def draw(board: Sliding) -> tuple[Image, Observation[Sliding]]:
+    picture = draw_sliding(board)
+    height, width = picture.shape[:2]
+    return picture, Observation(board, Box(0, 0, width, height).grown(-_MARGIN))
+
+
+def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
+    """From beside the tile's number to the middle of the blank."""
+    board = observation.board
+    to_picture = Transform.between(Box(0, 0, board.width, board.height), observation.area)
+
+    def middle(tile: int) -> Point:
+        row, column = divmod(board.tiles.index(tile), board.width)
+        return to_picture.point(Point(column + 0.5, row + 0.5))
+
+    return partway(middle(move), middle(BLANK), 0.35), middle(BLANK)
 
 
 def animation(board: Sliding, smooth: bool) -> Animation:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from exabot.puzzle import Hint, Puzzle
 from exabot.puzzles.solitaire import wording
-from exabot.shapes import Image
+from exabot.shapes import Image, Point
 from exabot.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
 from exabot_solver import CardMove, Solitaire
@@ -29,6 +29,16 @@ class SolitairePuzzle(Puzzle):
         from exabot.puzzles.solitaire.reader import read_solitaire
 
         return read_solitaire(image)
+
+    def draw(self, board: Solitaire) -> tuple[Image, Observation[Any]]:
+        from exabot.puzzles.solitaire.arrows import draw
+
+        return draw(board)
+
+    def arrow(self, observation: Observation[Any], move: CardMove) -> tuple[Point, Point]:
+        from exabot.puzzles.solitaire.arrows import arrow
+
+        return arrow(observation, move)
 
     def animation(self, board: Solitaire, smooth: bool) -> "Animation":
         from exabot.puzzles.solitaire.drawing.animation import animation
