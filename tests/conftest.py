@@ -4,7 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.cache", "tests.support.fake_systems", "tests.support.xvfb"]
+pytest_plugins = [
+    "tests.support.cache",
+    "tests.support.fake_systems",
+    "tests.support.logs",
+    "tests.support.xvfb",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

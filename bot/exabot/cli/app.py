@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer, TyperException
 from typer.main import get_command
 
-from exabot.cli.commands import demo, doctor, hint, play, recognize, run, solve, stats
+from exabot.cli.commands import demo, doctor, hint, play, recognize, replay, run, solve, stats
 from exabot.cli.exits import UsageError
 from exabot.cli.options import Debug, examples
 from exabot.console import say
@@ -47,7 +47,7 @@ def exabot(
     """Wins the solitaire in EXAPUNKS from the screen. Solves sliding boards and pancake stacks."""
 
 
-for module in (run, demo, solve, recognize, hint, doctor, stats, play):
+for module in (run, demo, solve, recognize, hint, doctor, replay, stats, play):
     name = module.__name__.rpartition(".")[2]
     app.command(epilog=module.EXAMPLES)(getattr(module, name))
 

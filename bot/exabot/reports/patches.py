@@ -1,0 +1,54 @@
+"""A frame as the few rectangles in which it differs from the one before."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from exabot.shapes import Image
+
+_WIDEST_GAP = 32
+"""Changes that lie closer than this, side by side, share a patch."""
+
+
+class Patch(NamedTuple):
+    x: int
+    y: int
+    pixels: Image
+
+
+def find_patches(before: Image | None, after: Image) -> list[Patch]:
+    """Copies of what has changed: the whole picture, if there is none like it before."""
+    if before is None or before.shape != after.shape:
+        return [Patch(0, 0, _copy(after))]
+    changed = _as_words(before) != _as_words(after)
+    columns = np.flatnonzero(changed.any(axis=0).any(axis=1))
+    if not columns.size:
+        return []
+    patches = []
+    for band in np.split(columns, np.flatnonzero(np.diff(columns) > _WIDEST_GAP) + 1):
+        left, right = int(band[0]), int(band[-1]) + 1
+        rows = np.flatnonzero(changed[:, left:right].any(axis=(1, 2)))
+        top, bottom = int(rows[0]), int(rows[-1]) + 1
+        patches.append(Patch(left, top, _copy(after[top:bottom, left:right])))
+    return patches
+
+
+def apply_patches(picture: Image | None, size: tuple[int, int], patches: Iterable[Patch]) -> Image:
+    """Paste into the picture, or into a new one if its width and height are not `size`."""
+    width, height = size
+    if picture is None or picture.shape[:2] != (height, width):
+        picture = np.zeros((height, width, 3), np.uint8)
+    for x, y, pixels in patches:
+        picture[y : y + pixels.shape[0], x : x + pixels.shape[1]] = pixels
+    return picture
+
+
+def _as_words(picture: Image) -> Image:
+    # A capture has four bytes a pixel, which compare three times as fast when taken as one word.
+    return picture.view(np.uint32) if picture.shape[2] == 4 else picture
+
+
+def _copy(pixels: Image) -> Image:
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), np.uint8)
