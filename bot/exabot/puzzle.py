@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from exabot.errors import NotFoundError
-from exabot.shapes import Image
+from exabot.shapes import Image, Point
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, Solution, solve
 from exabot_solver.search.budget import Progress
@@ -44,8 +44,16 @@ class Puzzle:
         """Further JSON fields for a plan."""
         return {}
 
+    def step_notes(self, board: Any, solution: Solution[Any], method: str) -> dict[int, str]:
+        """What the method sets out to do, by the index of the move where it starts on that."""
+        return {}
+
+    def printed(self, board: Any, signs: bool) -> str:
+        """The board for people to read. With `signs` it may go beyond ASCII."""
+        return str(board)
+
     def styles(self, board: Any, last_move: Any) -> Iterator[str]:
-        """A terminal style for each token of the board's text."""
+        """A terminal style for each token of the printed board."""
         return repeat("")
 
     def hint(
@@ -56,6 +64,14 @@ class Puzzle:
     def read(self, image: Image) -> Observation[Any]:
         """Raises `NotFoundError` if the puzzle is not there, or another `UnreadableError`."""
         raise NotFoundError(f"{self.name} is not read from pictures")
+
+    def draw(self, board: Any) -> tuple[Image, Observation[Any]]:
+        """A picture of the board, and its place in that picture."""
+        raise InputError(f"a {self.name} board cannot be drawn")
+
+    def arrow(self, observation: Observation[Any], move: Any) -> tuple[Point, Point]:
+        """The tail and the tip of an arrow that shows the move in the observed picture."""
+        raise InputError(f"a {self.name} move cannot be drawn")
 
     def animation(self, board: Any, smooth: bool) -> "Animation":
         raise InputError(f"a {self.name} board cannot be drawn")

@@ -12,8 +12,8 @@ from exabot.files import SIGNATURE_BYTES, picture_format
 from exabot.progress import ProgressDisplay
 from exabot_solver import InputError
 from exabot_solver.board import Board
+from exabot_solver.parsing import parse_batch
 from exabot_solver.search.budget import Progress
-from exabot_solver.text import parse_batch
 
 
 def solve_batch(source: str, request: Request) -> int:

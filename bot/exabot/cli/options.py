@@ -29,6 +29,14 @@ def check_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
+def read_goal(argument: str | None) -> str | None:
+    if argument is None:
+        return None
+    from exabot.cli.sources import goal_from_argument
+
+    return goal_from_argument(argument)
+
+
 def box_of(region: str | None) -> "Box | None":
     from exabot.shapes import Box
 
@@ -61,7 +69,13 @@ PuzzleOption = Annotated[
 ]
 PuzzleArgument = Annotated[str, Argument(metavar="P", callback=check_puzzle, help="The puzzle.")]
 GoalOption = Annotated[
-    str | None, Option(metavar="G", help="A sliding goal: blank-last or blank-first.")
+    str | None,
+    Option(
+        metavar="G",
+        callback=read_goal,
+        help="Where sliding tiles belong: blank-last (the default), blank-first, snail, "
+        "or a board as text, a file or a picture.",
+    ),
 ]
 Timeout = Annotated[
     float | None,

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from exabot_solver.errors import InputError
+from exabot_solver.sliding.text import Size, read_goal_rows
 from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
+from exabot_solver.text.lines import quoted
 
 Goal = str | Rows
 DEFAULT_GOAL = "blank-last"
@@ -34,17 +36,27 @@ NAMED_GOALS: dict[str, Callable[[int, int], list[int]]] = {
 """By name: the cell of each tile, in ascending order, and then the cell of the blank."""
 
 
+def read_goal(goal: str | Iterable[Iterable[int]], size: Size | None = None) -> Goal:
+    """A goal's name, or its rows. Text may be in any form; a single line takes the given size."""
+    if isinstance(goal, str) and goal.strip().lower() in NAMED_GOALS:
+        return goal.strip().lower()
+    if isinstance(goal, str) and not any(map(str.isdecimal, goal)):
+        raise InputError(f"the goal is {', '.join(NAMED_GOALS)} or a board, not {quoted(goal)}")
+    try:
+        return read_goal_rows(goal, size) if isinstance(goal, str) else checked_rows(goal)
+    except InputError as error:
+        raise InputError(f"the goal is no board: {error}") from error
+
+
 def goal_tiles(goal: str | Iterable[Iterable[int]], board: Rows) -> tuple[int, ...]:
     """The board's tiles as the goal wants them, row by row."""
     height, width = len(board), len(board[0])
-    if isinstance(goal, str):
-        if goal not in NAMED_GOALS:
-            raise InputError(f"the goal is {', '.join(NAMED_GOALS)} or a board, not {goal!r}")
+    rows = read_goal(goal, (height, width))
+    if isinstance(rows, str):
         blank, *numbers = sorted(flatten(board))
-        placed = zip(NAMED_GOALS[goal](height, width), [*numbers, blank], strict=True)
+        placed = zip(NAMED_GOALS[rows](height, width), [*numbers, blank], strict=True)
         return tuple(tile for _, tile in sorted(placed))
 
-    rows = checked_rows(goal)
     if (len(rows), len(rows[0])) != (height, width):
         raise InputError(f"the board is {height}x{width}, but its goal {len(rows)}x{len(rows[0])}")
     if set(flatten(rows)) != set(flatten(board)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from exabot_solver.errors import InputError
@@ -55,19 +56,21 @@ class Sliding:
         return self.tiles == self.goal_tiles
 
     def legal_moves(self) -> list[int]:
-        row, column = divmod(self.tiles.index(BLANK), self.width)
-        around = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
-        return [
-            self.tiles[y * self.width + x]
-            for y, x in around
-            if 0 <= y < self.height and 0 <= x < self.width
-        ]
+        around = _neighbours(len(self.tiles), self.width)[self.tiles.index(BLANK)]
+        return [self.tiles[cell] for cell in around]
 
     def apply(self, move: int) -> Self:
-        if move not in self.legal_moves():
-            raise InputError(f"tile {move} is not beside the blank")
-        tiles = list(self.tiles)
-        tiles[self.tiles.index(BLANK)], tiles[self.tiles.index(move)] = move, BLANK
+        return self.apply_all([move])
+
+    def apply_all(self, moves: Iterable[int]) -> Self:
+        tiles, blank, width = list(self.tiles), self.tiles.index(BLANK), self.width
+        for move in moves:
+            for cell in _neighbours(len(tiles), width)[blank]:
+                if tiles[cell] == move:
+                    tiles[blank], tiles[cell], blank = tiles[cell], BLANK, cell
+                    break
+            else:
+                raise InputError(f"tile {move} is not beside the blank")
         # A move keeps a board valid, and checking again would dominate the replay of long plans.
         moved = object.__new__(type(self))
         vars(moved).update(vars(self), tiles=tuple(tiles))
@@ -86,3 +89,17 @@ class Sliding:
         elif self.goal != DEFAULT_GOAL:
             lines.append(f"goal: {self.goal}")
         return "\n".join(lines)
+
+
+@cache
+def _neighbours(cells: int, width: int) -> list[list[int]]:
+    """For each cell, those above it, to its left, to its right and below it."""
+    return [
+        [
+            other
+            for other in (cell - width, cell - 1, cell + 1, cell + width)
+            if 0 <= other < cells
+            if other // width == cell // width or other % width == cell % width
+        ]
+        for cell in range(cells)
+    ]

@@ -1,5 +1,1 @@
-"""The one reader of boards as people type and save them."""
-
-from exabot_solver.text.reader import parse_batch, parse_board
-
-__all__ = ["parse_batch", "parse_board"]
+"""Text as people type and save it, cut into lines, tokens and columns. It knows no puzzle."""

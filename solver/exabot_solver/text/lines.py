@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from exabot_solver.errors import InputError
 from exabot_solver.text.decoding import UNDECODED
@@ -12,7 +13,8 @@ _FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1
 _LOOK_ALIKES = str.maketrans("−–、،“”„‘’", '--,,"""\'\'')
 # Byte-order and direction marks, joiners, emoji selectors, and the end-of-file mark of DOS.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"))
-_TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE
+_BOX_DRAWING = dict.fromkeys(range(0x2500, 0x2580), "+") | str.maketrans("│┃║─━═", "|||---")
+_TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE | _BOX_DRAWING
 
 _OPENING, _CLOSING = "[({", "])}"
 _TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
@@ -21,6 +23,8 @@ _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
 _LONGEST_QUOTE = 30
 _MOST_TITLE_LINES = 10
+
+Warn = Callable[[str], None]
 
 
 class Line(NamedTuple):
@@ -40,6 +44,25 @@ class Line(NamedTuple):
         if UNDECODED in token:
             message = "cannot be decoded; save the text as UTF-8"
         return self.fault(f"{quoted(token)} {message}")
+
+
+@dataclass(frozen=True)
+class Text:
+    """The lines of one board, as a puzzle is handed them."""
+
+    title: Sequence[Line]
+    lines: Sequence[Line]
+    puzzle_given: bool = False
+    """Whether the user has said which puzzle it is."""
+    warnings: list[str] = field(default_factory=list)
+    """Where a reader notes what else the text could have meant."""
+
+    @classmethod
+    def of(
+        cls, lines: Sequence[Line], belongs: Callable[[str], bool], *, puzzle_given: bool = False
+    ) -> Self:
+        start = count_title_lines(lines, belongs)
+        return cls(lines[:start], lines[start:], puzzle_given)
 
 
 def quoted(value: object) -> str:
@@ -66,7 +89,9 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
         last = next(line for line in reversed(lines) if set(line.text) & {*_OPENING, *_CLOSING})
         raise last.fault("the brackets do not pair up; is the text cut off?")
     rows = (Line(line.number, row) for line in lines for row in _ROW_BREAK.split(line.text))
-    return [row for row in rows if _TOKEN.search(row.text)]
+    if filled := [row for row in rows if _TOKEN.search(row.text)]:
+        return filled
+    raise lines[0].fault("there is no board, only punctuation")
 
 
 def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], object]) -> int:

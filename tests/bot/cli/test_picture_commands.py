@@ -10,8 +10,7 @@ from exabot.pictures import encode_picture
 from exabot.puzzles.pancake.drawing import draw_pancakes
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
-from exabot_solver import InputError
-from exabot_solver.text import parse_board
+from exabot_solver import InputError, parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot
 from tests.support.png import blank_png

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from exabot_solver import CardMove, solve
-from exabot_solver.text import parse_board
+from exabot_solver import CardMove, parse_board, solve
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot
 

@@ -8,7 +8,7 @@ import pytest
 from exabot.desktop.doctor import Check
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot_solver.text import parse_board
+from exabot_solver import parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot, exabot_process
 

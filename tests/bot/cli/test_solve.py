@@ -5,8 +5,7 @@ from functools import reduce
 
 import pytest
 
-from exabot_solver import CardMove
-from exabot_solver.text import parse_board
+from exabot_solver import CardMove, parse_board
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
 

@@ -16,9 +16,8 @@ from exabot.puzzles.solitaire.layout import GRIP, NEW_GAME
 from exabot.puzzles.solitaire.practice.table import Hand
 from exabot.puzzles.solitaire.reader import read_solitaire
 from exabot.shapes import Box, Point
-from exabot_solver import solve
+from exabot_solver import parse_board, solve
 from exabot_solver.solitaire.rules import LOCKED
-from exabot_solver.text import parse_board
 from tests.support.faulty_game import FaultyDesktop, FaultyTable, Run
 from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
 

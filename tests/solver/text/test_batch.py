@@ -3,7 +3,7 @@ import io
 import pytest
 
 from exabot_solver import InputError, Pancakes, Sliding
-from exabot_solver.text import parse_batch, parse_board
+from exabot_solver.parsing import parse_batch, parse_board
 from exabot_solver.text.decoding import MOST_TEXT_BYTES
 from tests.support.boards import IN_PROGRESS
 

@@ -4,12 +4,11 @@ import re
 
 import pytest
 
-from exabot_solver import InputError
-from exabot_solver.text import parse_board
+from exabot_solver import InputError, parse_board
 from exabot_solver.text.decoding import MOST_TEXT_BYTES
 from tests.support.boards import DEAL, IN_PROGRESS
 
-DEAL_BY_COLUMNS = str([DEAL.split()[column::9] for column in range(9)])
+NINE_LISTS = str([DEAL.split()[:11], *([card] for card in DEAL.split()[11:18]), DEAL.split()[18:]])
 
 FAULTS = {
     "empty": ("# nothing\n\n", "empty"),
@@ -24,8 +23,8 @@ FAULTS = {
     "wrong card": (DEAL.replace("r7", "r8", 1), "missing: r7", "too many: r8", "line 2"),
     "short deal": (DEAL[:-1], "missing: c"),
     "first card mistyped": ("oops\n" + DEAL[3:], "missing: r10", "line 1, 'oops'", "title"),
-    "two deals": (f"{DEAL}\n{DEAL}", "72 cards", "--batch"),
-    "deal by columns": (DEAL_BY_COLUMNS, "rows or columns"),
+    "two deals": (f"{DEAL}\n{DEAL}", "72 cards", "each line on its own"),
+    "nine uneven lists": (NINE_LISTS, "rows or columns"),
     "dot left out": (IN_PROGRESS.replace("h   .", "h", 1), "line 3", "9 places, not 8"),
     "floating card": (IN_PROGRESS.replace("h   .   r7", ".   h   r7"), "line 5", "gap", "column 1"),
     "card on locked": (IN_PROGRESS.replace("b7  r9  .", ".  r9  b7"), "line 2", "locked"),
@@ -37,21 +36,21 @@ FAULTS = {
     "repeated tile": ("1 2\n2 0", "missing: 3", "repeated: 2", "line 2"),
     "huge tile": ("1 2\n99 0", "out of range: 99", "line 2"),
     "half a tile": ("1 2.5\n3 0", "line 1", "'2.5'"),
-    "one column": ("3\n1\n2", "--puzzle pancake"),
-    "blank in a stack": ("1 2 _ 3", "'_'", "--puzzle sliding"),
-    "matrix or stack": ("1 2; 3 0", "--puzzle sliding"),
+    "one column": ("3\n1\n2", 'puzzle="pancake"'),
+    "blank in a stack": ("1 2 _ 3", "'_'", 'puzzle="sliding"'),
+    "matrix or stack": ("1 2; 3 0", 'puzzle="sliding"'),
     "decimal commas": ("1,5; 2,5", "'1,5'", "one number or several"),
     "thousands": ('6,"2,000",7', "'2,000'"),
     "not a number": ("3 nan 2", "line 1", "'nan'"),
     "control code": ("3 \x1b[2J] 2", r"'\x1b'"),
-    "word above a word": ("hello\nworld", "line 1", "--batch"),
+    "word above a word": ("hello\nworld", "line 1", "each line on its own"),
     "file name": ("shot.png", "'shot.png'"),
     "tall stack": ("1 " * 1001, "1,000", "1,001"),
     "win banner": ('{"puzzle": "solitaire", "won": true}', "win banner"),
     "a solution": ('{"puzzle": "pancake", "moves": [2]}', "no board"),
     "cut-off JSON": ('\n{"stack": [1,\n2', "line 3", "cut off"),
     "deep JSON": ('{"stack": ' + "[" * 100_000, "nested"),
-    "two records": ('{"stack": [1]}\n{"stack": [2]}', "line 2", "--batch"),
+    "two records": ('{"stack": [1]}\n{"stack": [2]}', "line 2", "each line on its own"),
     "board above JSON": ('3 1 2\n{"stack": [1]}', "line 1", "no title"),
     "JSON at odds": ('{"puzzle": "sliding", "stack": [1]}', "pancake", "'sliding'"),
     "JSON truth": ('{"rows": [[true, 2], [3, 0]]}', "True is not a tile"),
@@ -67,6 +66,7 @@ def test_the_message_names_the_fault(name):
         parse_board(text)
     assert [part for part in parts if part not in str(refusal.value)] == []
     assert str(refusal.value).isprintable()
+    assert "--" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from exabot_solver import Pancakes, Sliding, Solitaire
-from exabot_solver.text import parse_board
+from exabot_solver import Pancakes, Sliding, Solitaire, parse_board
 from tests.support.boards import DEAL, IN_PROGRESS
 
 GRID = Sliding([[1, 2, 3], [4, 0, 5], [7, 8, 6]])

@@ -4,8 +4,7 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exabot_solver import InputError, Pancakes, Sliding, Solitaire
-from exabot_solver.text import parse_board
+from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board
 
 
 @st.composite

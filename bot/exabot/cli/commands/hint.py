@@ -36,7 +36,7 @@ def hint(
     from exabot.cli.sources import board_from_argument, board_from_screen
 
     if board is not None:
-        position = board_from_argument(board, puzzle, goal or "blank-last")
+        position = board_from_argument(board, puzzle, goal).board
     else:
-        position = board_from_screen(monitor, box_of(region), wait, puzzle, goal or "blank-last")
+        position = board_from_screen(monitor, box_of(region), wait, puzzle, goal)
     return hint(position, timeout, as_json=as_json)

@@ -18,6 +18,7 @@ from exabot.cli.options import (
 EXAMPLES = examples(
     "solve screenshot.png --gif win.gif",
     'solve "1 2 3 / 4 0 6 / 7 5 8" --steps',
+    'solve "2 8 3 / 1 6 4 / 7 0 5" --goal snail',
     'solve "6 7 2 1 8 9 5 3 4" --method two-sided',
     "solve --batch deals.txt --json",
 )
@@ -34,8 +35,8 @@ def solve(
         str,
         Option(
             metavar="M",
-            help="For sliding boards also dijkstra, astar or three-cycle; "
-            "for pancakes also naive or two-sided.",
+            help="For the solitaire also depth-first; for sliding boards also "
+            "dijkstra, astar or three-cycle; for pancakes also naive or two-sided.",
         ),
     ] = "auto",
     goal: GoalOption = None,
@@ -49,7 +50,7 @@ def solve(
     from exabot.cli.batch import solve_batch
     from exabot.cli.solve import Request, solve_one
 
-    request = Request(puzzle, goal or "blank-last", method.lower(), timeout, as_json)
+    request = Request(puzzle, goal, method.lower(), timeout, as_json)
     if batch is None and board is not None:
         return solve_one(board, request, gif=gif, steps=steps)
     if batch is None or board is not None:

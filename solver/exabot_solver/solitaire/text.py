@@ -7,38 +7,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exabot_solver.errors import InputError
-from exabot_solver.solitaire.cards import (
-    DECK,
-    NUMBERS,
-    SUIT_NAMES,
-    SUIT_SIGNS,
-    SUITS,
-    Card,
-    deck_fault,
-    is_red,
-    mark_of,
-)
+from exabot_solver.solitaire.cards import DECK, SUITS, Card, deck_fault
 from exabot_solver.solitaire.rules import COLUMNS, LOCKED, Solitaire, pile_name
-from exabot_solver.text.lines import Line, quoted, split_rows
+from exabot_solver.solitaire.spellings import CARD_SPELLINGS
+from exabot_solver.text.advice import AS_BATCH
+from exabot_solver.text.lines import Line, Text, quoted, split_rows
+from exabot_solver.text.numbers import is_number
 
 NO_CARD = "."
 _LOCKED = LOCKED[0]
+_DEALT_TO_EACH = DECK.total() // COLUMNS
 _CELL_LABEL = re.compile(r"(?:\bfree\s*)?\bcell\b\s*[:=]?", re.IGNORECASE)
 _EMPTY_CELL = (NO_CARD, "-", "_", "none", "empty")
-_OTHER_SIGNS = {"♤": "s", "♡": "h", "❤": "h", "♢": "d", "♧": "c"}
-_SIGNS = {sign: suit for suit, sign in SUIT_SIGNS.items()} | _OTHER_SIGNS
-
-
-def _spellings() -> dict[str, Card]:
-    spellings = {suit: suit for suit in SUITS} | {SUIT_NAMES[suit]: suit for suit in SUITS} | _SIGNS
-    for card in NUMBERS:
-        signs = [sign for sign, suit in _SIGNS.items() if is_red(suit) == is_red(card)]
-        for colour in (card[0], *signs):
-            spellings[colour + mark_of(card)] = spellings[mark_of(card) + colour] = card
-    return spellings
-
-
-CARD_SPELLINGS = _spellings()
+_GROUP_BREAKS = (r"\|", ";", ",", "\t", r"\s{2,}")
 _SLOT_SPELLINGS = CARD_SPELLINGS | {_LOCKED: _LOCKED, NO_CARD: NO_CARD, "_": NO_CARD}
 
 
@@ -53,8 +34,17 @@ def belongs_to_solitaire(token: str) -> bool:
     return token in _SLOT_SPELLINGS or bool(_CELL_LABEL.match(token))
 
 
-def read_solitaire(lines: Sequence[Line]) -> Solitaire:
-    table, cell = _split_off_cell(split_rows(lines))
+def names_cards(text: Text) -> bool:
+    lines = [*text.title, *text.lines]
+    tokens = [part for line in lines for token in line.tokens for part in token.split("/")]
+    cards = [token for token in tokens if token in CARD_SPELLINGS]
+    # `c a b` and `hearts` are no deals, though some of their tokens could be cards.
+    is_plain = any(not card.isalpha() for card in cards) or len(cards) == len(tokens) > 1
+    return is_plain and len(cards) > sum(map(is_number, tokens))
+
+
+def read_solitaire(text: Text) -> Solitaire:
+    table, cell = _split_off_cell(split_rows(text.lines))
     rows = [
         [_slot(token, row) for token in tokens]
         for row, tokens in zip(table, _fields(table) or [row.tokens for row in table], strict=True)
@@ -62,17 +52,43 @@ def read_solitaire(lines: Sequence[Line]) -> Solitaire:
     slots = [slot for row in rows for slot in row]
     _check_deck([*slots, *cell])
     if not cell and all(slot.name in DECK for slot in slots):
-        _check_not_columns(table, lines)
-        return Solitaire.dealt([slot.name for slot in slots])
+        return _deal([slot.name for slot in slots], table, text)
 
     for row in rows:
         if len(row) % COLUMNS:
             raise row[0].line.fault(
                 f"a row of a game in progress has {COLUMNS} places, not {len(row)}; "
-                f"write {NO_CARD!r} where there is no card"
+                f"write it row by row, with {NO_CARD!r} where there is no card"
             )
     columns = [_column(slots[index::COLUMNS], index) for index in range(COLUMNS)]
     return Solitaire(columns, cell[0].name if cell else None)
+
+
+def _deal(cards: Sequence[Card], rows: Sequence[Line], text: Text) -> Solitaire:
+    """All the cards and no gaps: row by row, unless they stand in nine groups of four."""
+    if _is_grouped_in_columns(rows):
+        text.warnings.append(
+            "nine groups of four cards were read as the nine columns, each with its most covered "
+            "card first; if they run row by row, write four lines of nine"
+        )
+        starts = range(0, len(cards), _DEALT_TO_EACH)
+        return Solitaire(cards[start : start + _DEALT_TO_EACH] for start in starts)
+    if len(rows) == COLUMNS:
+        advice = 'give the columns of a game in progress as {"columns": [...]}'
+        if sum(line.text.count("[") for line in text.lines) >= COLUMNS:
+            raise rows[0].fault(f"these nine lists could be rows or columns; {advice}")
+        text.warnings.append(f"these nine lines were read as a fresh deal, row by row; {advice}")
+    return Solitaire.dealt(cards)
+
+
+def _is_grouped_in_columns(rows: Sequence[Line]) -> bool:
+    groupings = [[row.text for row in rows]] + [
+        [group for row in rows for group in re.split(sign, row.text)] for sign in _GROUP_BREAKS
+    ]
+    return any(
+        {len(Line(0, group).tokens) for group in groups} - {0} == {_DEALT_TO_EACH}
+        for groups in groupings
+    )
 
 
 def _slot(token: str, line: Line) -> _Slot:
@@ -107,8 +123,7 @@ def _check_deck(slots: Sequence[_Slot]) -> None:
     cards = [name for name in names if name in DECK]
     if len(cards) >= 2 * DECK.total():
         raise InputError(
-            f"there are {len(cards):,} cards, too many for one deck of {DECK.total()}; "
-            "for one board a line, use --batch"
+            f"there are {len(cards):,} cards, too many for one deck of {DECK.total()}; {AS_BATCH}"
         )
     fault = deck_fault(cards, names.count(_LOCKED))
     for name, line in slots:
@@ -123,15 +138,6 @@ def _check_deck(slots: Sequence[_Slot]) -> None:
 def _places(card: Card, slots: Sequence[_Slot]) -> str:
     numbers = sorted({line.number for name, line in slots if name == card})
     return f"{card} is on {', '.join(f'line {number}' for number in numbers)}"
-
-
-def _check_not_columns(rows: Sequence[Line], lines: Sequence[Line]) -> None:
-    """Nine bracketed lists look like the JSON's columns, but text goes row by row."""
-    if len(rows) == COLUMNS and sum(line.text.count("[") for line in lines) >= COLUMNS:
-        raise rows[0].fault(
-            f"these {COLUMNS} lists could be rows or columns; write the deal row by row without "
-            'brackets, or give the columns as {"columns": [...]}'
-        )
 
 
 def _column(slots: Sequence[_Slot], index: int) -> list[Card]:

@@ -1,0 +1,148 @@
+"""Tell which puzzle a text holds and where its board starts, and hand it to that puzzle."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from exabot_solver.errors import InputError
+from exabot_solver.puzzle import Puzzle
+from exabot_solver.puzzles import FALLBACK, PUZZLES, puzzle_meant, with_goal
+from exabot_solver.text.advice import AS_BATCH, choose
+from exabot_solver.text.batch import board_lines
+from exabot_solver.text.decoding import decode, stream_lines
+from exabot_solver.text.lines import Line, Text, Warn, count_title_lines, quoted, split_lines
+from exabot_solver.text.records import find_record
+
+_MOST_TOKENS = 10_000
+
+
+def _ignore(warning: str) -> None:
+    pass
+
+
+def parse_board(
+    text: str | bytes | Mapping[str, Any],
+    puzzle: str | None = None,
+    goal: Any = None,
+    *,
+    on_warning: Callable[[str], None] | None = None,
+) -> Any:
+    """Read one board from its text or its JSON, or raise an `InputError` that names the fault.
+
+    A `goal` replaces the one in the text, and says which puzzle is meant. `on_warning` is told
+    where the text could have meant something else.
+    """
+    if any(goal == each.default_goal for each in PUZZLES.values() if isinstance(goal, str)):
+        # Programs pass the default goal along with boards of every kind.
+        board = parse_board(text, puzzle, on_warning=on_warning)
+        return with_goal(board, goal) if PUZZLES[board.puzzle].default_goal else board
+
+    puzzle = puzzle_meant(puzzle, goal=goal)
+    if isinstance(text, Mapping):
+        return with_goal(_read_record(text, puzzle), goal)
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"a board is read from str, bytes or a dict, not {type(text).__name__}")
+    return with_goal(_parse(Line(1, decode(text)), puzzle, on_warning or _ignore), goal)
+
+
+def parse_batch(
+    file: io.BufferedReader, puzzle: str | None = None, goal: Any = None, on_warning: Warn = _ignore
+) -> Iterator[tuple[int, Any]]:
+    """Each line's number, with its board or its `InputError`.
+
+    Each warning is given once, just before the first line that it concerns.
+    """
+    puzzle = puzzle_meant(puzzle, goal=goal)
+    warn_once = cache(on_warning)
+
+    def is_board(text: str) -> bool:
+        try:
+            _parse(Line(1, decode(text)), puzzle, _ignore)
+        except InputError:
+            return False
+        return True
+
+    for number, text in board_lines(stream_lines(file), is_board, warn_once):
+        try:
+            yield number, with_goal(_parse(Line(number, decode(text)), puzzle, warn_once), goal)
+        except InputError as error:
+            yield number, error
+
+
+def _parse(source: Line, name: str | None, warn: Warn) -> Any:
+    if found := find_record(source):
+        above, record = found
+        _check_is_title(above)
+        return _read_record(record, name)
+
+    lines = split_lines(source.text, source.number)
+    _check_length(lines)
+    puzzle = PUZZLES[name or _recognise(lines)]
+    text = Text.of(lines, puzzle.belongs, puzzle_given=name is not None)
+    try:
+        board = puzzle.read_text(text)
+    except InputError as error:
+        if not text.title:
+            raise
+        raise InputError(f"{error} ({_title_note(text.title)})") from error
+
+    for other in () if name else PUZZLES.values():
+        if other is not puzzle and other.resembles(text):
+            warn(_resemblance(puzzle, other))
+    for warning in text.warnings:
+        warn(warning)
+    return board
+
+
+def _recognise(lines: Sequence[Line]) -> str:
+    for name, puzzle in PUZZLES.items():
+        if puzzle.recognises(Text.of(lines, puzzle.belongs)):
+            return name
+    return FALLBACK
+
+
+def _resemblance(puzzle: Puzzle, other: Puzzle) -> str:
+    return (
+        f"this was read as a {puzzle.name} puzzle, but it also holds a whole {other.name} board; "
+        f"to solve that, add {choose(other.name)}"
+    )
+
+
+def _read_record(given: Mapping[str, Any], name: str | None) -> Any:
+    record = {str(key).lower(): value for key, value in given.items()}
+    held = next((puzzle for puzzle in PUZZLES.values() if puzzle.json_key in record), None)
+    if held is None and record.get("won") is True:
+        raise InputError("this JSON is of the win banner: the game is won, and shows no board")
+    if held is None:
+        keys = ", ".join(f'"{puzzle.json_key}"' for puzzle in PUZZLES.values())
+        raise InputError(f"this JSON holds no board: it has none of {keys}")
+    for wanted in (name, record.get("puzzle")):
+        if wanted is not None and str(wanted).lower() != held.name:
+            raise InputError(f"this JSON holds a {held.name} board, not a {quoted(wanted)} one")
+    return held.read_json(record)
+
+
+def _check_length(lines: Sequence[Line]) -> None:
+    if not lines:
+        raise InputError("there is no board: the text is empty, or only comments")
+    if sum(len(line.tokens) for line in lines[: _MOST_TOKENS + 1]) > _MOST_TOKENS:
+        raise InputError(
+            f"the text is too long: no board has over {_MOST_TOKENS:,} numbers or cards; {AS_BATCH}"
+        )
+
+
+def _title_note(title: Sequence[Line]) -> str:
+    first, last = title[0].number, title[-1].number
+    if first == last:
+        return f"line {first}, {quoted(title[0].text.strip())}, was taken for a title"
+    return f"lines {first} to {last} were taken for a title"
+
+
+def _check_is_title(lines: Sequence[Line]) -> None:
+    def belongs(token: str) -> bool:
+        return any(puzzle.belongs(token) for puzzle in PUZZLES.values())
+
+    count = count_title_lines([*lines, Line(0, "")], belongs)
+    if count < len(lines):
+        raise lines[count].fault("this stands above the JSON, but is no title; give one board")

@@ -1,0 +1,147 @@
+"""The boards of a batch, without its counts, its header and the columns beside them.
+
+A batch is streamed, so later lines are looked at only where the present one is in doubt.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from exabot_solver.text.columns import (
+    IsBoard,
+    Margins,
+    header_margins,
+    is_numbered,
+    leaves_permutation,
+    likely_margins,
+    marked_board,
+    may_have_margins,
+)
+from exabot_solver.text.decoding import MOST_TEXT_BYTES
+from exabot_solver.text.lines import Line, Warn, split_lines
+from exabot_solver.text.numbers import is_counted_row, is_permutation, lone_number
+from exabot_solver.text.records import RECORD_START
+
+_SAMPLE = 8
+"""Lines that show where the columns are."""
+_PATTERN = 3
+"""Lines in a row that make a coincidence worth a warning."""
+_LARGEST_COUNT = 100_000
+_LONGEST_ROW = 1000
+
+
+class _Lookahead(Iterator[Line]):
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines = iter(lines)
+        self._waiting: deque[Line] = deque()
+
+    def __next__(self) -> Line:
+        return self._waiting.popleft() if self._waiting else next(self._lines)
+
+    def peek(self, count: int) -> list[Line]:
+        self._waiting.extend(islice(self._lines, max(0, count - len(self._waiting))))
+        return list(islice(self._waiting, count))
+
+
+def board_lines(texts: Iterable[str], is_board: IsBoard, warn: Warn) -> Iterator[Line]:
+    lines = _Lookahead(_without_row_counts(_Lookahead(_filled_lines(texts))))
+    _skip_count(lines, warn)
+    margins = _skip_header(lines, is_board) or _find_margins(lines, is_board, warn)
+    first_texts = []
+    for line in lines:
+        text = _board_in(line.text, margins, is_board, warn)
+        if len(first_texts) < _PATTERN:
+            first_texts.append(text)
+            _warn_of_columns(first_texts, warn)
+        yield Line(line.number, text)
+
+
+def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
+    for number, text in enumerate(texts, 1):
+        if _is_verbatim(text):
+            yield Line(number, text)
+        elif parts := split_lines(text, number):
+            yield Line(number, "\n".join(part.text for part in parts))
+
+
+def _is_verbatim(text: str) -> bool:
+    """JSON has no comments or columns, and a line that is too long must stay so, to be refused."""
+    return len(text) > MOST_TEXT_BYTES or bool(RECORD_START.match(text))
+
+
+def _without_row_counts(lines: _Lookahead) -> Iterator[Line]:
+    """Leave out each number that says how long the next line is."""
+    for line in lines:
+        may_be_count = 1 < (lone_number(line) or 0) <= _LONGEST_ROW
+        if not (may_be_count and is_counted_row([line, *lines.peek(1)])):
+            yield line
+
+
+def _skip_count(lines: _Lookahead, warn: Warn) -> None:
+    """Leave out a first line that says how many follow."""
+    count = next(map(lone_number, lines.peek(1)), None) or 0
+    if not 0 < count <= _LARGEST_COUNT or len(start := lines.peek(2)) < 2:
+        return
+    first, second = (line.text.strip() for line in start)
+    is_like_the_rest = second.isdecimal() and len(second) == len(first)
+    counts_the_rest = len(lines.peek(count + 2)) == count + 1
+    is_side = count**2 == len(start[1].tokens) > 1
+    if (counts_the_rest or is_side) and not is_like_the_rest:
+        next(lines)
+    elif counts_the_rest or not second.isdecimal():
+        warn("the first line could be a count, but was read as a board; put '#' before a count")
+
+
+def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins | None:
+    """Leave out a header. Gives its margins, if it names any."""
+    for line in lines.peek(1):
+        margins = None if _is_verbatim(line.text) else header_margins(line, is_board)
+        if margins is not None and len(lines.peek(2)) > 1:
+            next(lines)
+            return margins if any(margins) else None
+    return None
+
+
+def _find_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:
+    """The columns of numbers that only the lines themselves give away."""
+    first = next((line.text for line in lines.peek(1)), "")
+    if not first or _is_verbatim(first) or marked_board(first):
+        return Margins()
+
+    def sample() -> list[str]:
+        return [line.text for line in lines.peek(_SAMPLE)]
+
+    if not is_board(first):
+        in_doubt = may_have_margins(first, is_board)
+        return likely_margins(sample(), is_board) if in_doubt else Margins()
+    for margins in (Margins(1, 0), Margins(1, 1)):
+        if is_numbered([first]) and leaves_permutation(margins, first):
+            texts = sample()
+            fits = all(leaves_permutation(margins, text) for text in texts)
+            if fits and len(texts) > 1 and is_numbered(texts):
+                answer = ", and the last for its answer" if margins.after else ""
+                warn(f"the first number of each line was taken for its index{answer}")
+                return margins
+    return Margins()
+
+
+def _board_in(text: str, margins: Margins, is_board: IsBoard, warn: Warn) -> str:
+    if _is_verbatim(text):
+        return text
+    marked = marked_board(text)
+    if marked and is_board(marked):
+        if not any(margins) and is_board(text):
+            warn("what stands beside the list of each line was taken for an index or an answer")
+        return marked
+    return margins.cut(text)
+
+
+def _warn_of_columns(texts: list[str], warn: Warn) -> None:
+    """Numbers that were read as part of the boards, and follow the pattern of a column."""
+    if len(texts) < _PATTERN or all(is_permutation(Line(0, text).tokens) for text in texts):
+        return
+    advice = "but was read as part of the board; name the columns in a header: id board answer"
+    if is_numbered(texts) and all(len(text.split()) > 2 and "/" not in text for text in texts):
+        warn(f"the first number of each line could be an index, {advice}")
+    elif all(leaves_permutation(Margins(0, 1), text) for text in texts):
+        warn(f"the last number of each line could be an answer, {advice}")
