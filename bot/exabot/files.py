@@ -10,11 +10,12 @@ from pathlib import Path
 from exabot_solver.atomic import write_whole
 from exabot_solver.errors import InputError
 
-FORMAT_NAMES = "PNG, JPEG, BMP or WebP"
+FORMAT_NAMES = "PNG, JPEG, BMP, WebP or GIF"
 PICTURE_SUFFIXES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WebP"}
 SIGNATURE_BYTES = 18
 _SIGNATURES = re.compile(
-    rb"(?P<PNG>\x89PNG)|(?P<JPEG>\xff\xd8\xff)|(?P<BMP>BM.{13}\0\0\0)|(?P<WebP>RIFF.{4}WEBP)",
+    rb"(?P<PNG>\x89PNG)|(?P<JPEG>\xff\xd8\xff)|(?P<BMP>BM.{13}\0\0\0)|(?P<WebP>RIFF.{4}WEBP)"
+    rb"|(?P<GIF>GIF8[79]a)",
     re.DOTALL,
 )
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 import struct
 import warnings
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageFilter, ImageOps
 from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
@@ -29,6 +31,7 @@ _DECODERS: dict[str, Callable[[BinaryIO], PIL.Image.Image]] = {
     "JPEG": JpegImageFile,
     "BMP": BmpImageFile,
     "WebP": WebPImageFile,
+    "GIF": GifImageFile,
 }
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 _BACKDROP_GREYS = (255, 0, 128)
@@ -36,7 +39,10 @@ _LEAST_CONTRAST = 48
 
 
 def load_picture(path: str | os.PathLike[str]) -> Image:
-    """Read a PNG, JPEG, BMP or WebP file, upright and opaque, or raise `InputError`."""
+    """Read a picture file, or an animation's first frame, upright and opaque.
+
+    Raises `InputError`.
+    """
     with open_input(Path(path)) as file:
         return read_picture(file, str(path))
 
@@ -58,6 +64,8 @@ def read_picture(file: BinaryIO, name: str, start: bytes = b"") -> Image:
             return _decode(_DECODERS[kind](_rewound(file, start, name)), name)
     except InputError:
         raise
+    except PIL.Image.DecompressionBombError as error:
+        raise InputError(f"{name} is too large: the limit is {MOST_PIXELS:,} pixels") from error
     except _DAMAGE as error:
         raise InputError(f"{name} is a cut-off or damaged {kind} picture") from error
 
@@ -71,7 +79,7 @@ def encode_picture(image: Image, kind: str) -> bytes:
 
 def _rewound(file: BinaryIO, start: bytes, name: str) -> BinaryIO:
     """The file from its first byte, once it is known not to be too long."""
-    if not file.seekable():
+    if not _can_rewind(file, len(start)):
         pipe, file = file, io.BytesIO()
         file.write(start)
         while file.tell() <= MOST_PICTURE_BYTES and (chunk := pipe.read(io.DEFAULT_BUFFER_SIZE)):
@@ -80,6 +88,15 @@ def _rewound(file: BinaryIO, start: bytes, name: str) -> BinaryIO:
         raise InputError(f"{name} is too large: the limit is {MOST_PICTURE_BYTES:,} bytes")
     file.seek(0)
     return file
+
+
+def _can_rewind(file: BinaryIO, bytes_read: int) -> bool:
+    """Whether the picture starts a real file. On Windows a pipe claims to be seekable too."""
+    try:
+        ordinary = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except io.UnsupportedOperation:
+        ordinary = file.seekable()
+    return ordinary and file.tell() == bytes_read
 
 
 def _decode(picture: PIL.Image.Image, name: str) -> Image:

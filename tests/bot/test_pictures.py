@@ -1,4 +1,5 @@
 import io
+import os
 
 import cv2
 import numpy as np
@@ -8,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exabot import pictures
-from exabot.pictures import decode_picture, encode_picture, load_picture
+from exabot.pictures import decode_picture, encode_picture, load_picture, read_picture
 from exabot_solver import InputError
 from tests.support.png import blank_png
 
-FORMATS = ["PNG", "JPEG", "BMP", "WebP"]
+FORMATS = ["PNG", "JPEG", "BMP", "WebP", "GIF"]
 ORANGE = (10, 120, 240)
 
 
@@ -57,6 +58,25 @@ def test_shapes_on_transparency_stand_out(greys):
 def test_an_unused_alpha_channel_changes_nothing(alpha):
     pixels = np.dstack([sample(), np.full((32, 48), alpha, np.uint8)])
     assert (decode_picture(as_png(pixels)) == sample()).all()
+
+
+def test_an_animation_gives_its_first_frame():
+    first, second = (PIL.Image.fromarray(image[..., ::-1]) for image in (sample(), 255 - sample()))
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=[second])
+    assert (decode_picture(file.getvalue()) == sample()).all()
+
+
+def test_a_pipe_that_claims_to_be_seekable_is_read_through():
+    class WindowsPipe(io.BufferedReader):
+        def seekable(self):
+            return True
+
+    source, sink = os.pipe()
+    os.write(sink, as_png(sample()))
+    os.close(sink)
+    with WindowsPipe(io.FileIO(source)) as pipe:
+        assert (read_picture(pipe, "standard input") == sample()).all()
 
 
 def test_a_photo_is_turned_upright():
