@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.cache",
     "tests.support.fake_systems",
     "tests.support.logs",
+    "tests.support.mutter",
     "tests.support.xvfb",
 ]
 
@@ -15,7 +16,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # Tests drive only displays that they started themselves.
-for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
     os.environ.pop(variable, None)
 
 

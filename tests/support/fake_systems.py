@@ -14,12 +14,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from exabot.shapes import Box
+from exabot.shapes import Box, Point
 
 PRIMARY = Box(0, 0, 640, 480)
 UPPER_LEFT = Box(-800, -120, 800, 600)
 DESKTOP = Box(-800, -120, 1440, 600)
 LEFT_DOWN, LEFT_UP, RIGHT_DOWN, RIGHT_UP = 2, 4, 8, 16
+GAME, COVER = 1, 2
+LAYERED, CAPTUREBLT = 0x0008_0000, 0x4000_0000
 
 
 def paint(left, top, width, height, scale=1):
@@ -57,6 +59,9 @@ class FakeWindows(FakeSystem):
         self.black = False
         self.game_elevated = self.we_are_elevated = False
         self.open_handles = 0
+        self.locked = self.see_through_cover = self.misplaces_jumps = self.flickered = False
+        self.console_handlers = []
+        self.execution_states = []
         self._bitmap = None
 
     def install(self, patch):
@@ -75,7 +80,12 @@ class FakeWindows(FakeSystem):
             "mouse_event": self._button_event,
             "VkKeyScanA": succeed,
             "IsUserAnAdmin": lambda: self.we_are_elevated,
-            "FindWindowW": lambda _, title: title == "EXAPUNKS",
+            "FindWindowW": lambda _, title: GAME if title == "EXAPUNKS" else None,
+            "WindowFromPoint": lambda _: COVER if self.see_through_cover else GAME,
+            "GetAncestor": lambda window, _: window.value,
+            "GetWindowLongW": lambda window, _: LAYERED if window.value == COVER else 0,
+            "SetConsoleCtrlHandler": self._set_console_handler,
+            "SetThreadExecutionState": lambda state: self.execution_states.append(state) or 1,
             "GetForegroundWindow": lambda: None,
             "GetWindowThreadProcessId": succeed,
             "OpenProcess": lambda *_: self._count_handle(+1),
@@ -84,7 +94,7 @@ class FakeWindows(FakeSystem):
             "CloseHandle": lambda _: self._count_handle(-1),
         }
         library = Library(functions)
-        windll = SimpleNamespace(user32=library, shcore=library)
+        windll = SimpleNamespace(user32=library, shcore=library, kernel32=library)
         patch.setattr(ctypes, "WinDLL", lambda *_, **__: library, raising=False)
         patch.setattr(ctypes, "windll", windll, raising=False)
         patch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
@@ -110,22 +120,33 @@ class FakeWindows(FakeSystem):
         address._obj.value = self._bitmap.ctypes.data
         return 1
 
-    def _copy_screen(self, _target, _x, _y, width, height, _source, left, top, _operation):
+    def _copy_screen(self, _target, _x, _y, width, height, _source, left, top, operation):
+        if self.locked:
+            raise sys.modules["mss"].ScreenShotError("BitBlt: Access is denied")
+        self.flickered |= bool(operation & CAPTUREBLT)
         self._bitmap[:] = (0, 0, 0, 255) if self.black else paint(left, top, width, height)
 
     def _get_pointer(self, point):
-        point._obj.x, point._obj.y = self.pointer
+        if not self.locked:
+            point._obj.x, point._obj.y = self.pointer
+        return not self.locked
 
     def _set_pointer(self, x, y):
-        if self.we_are_elevated or not self.game_elevated:
-            self.pointer = (x, y)
+        if self.locked or (self.game_elevated and not self.we_are_elevated):
+            return
+        changes_monitor = PRIMARY.contains(Point(x, y)) != PRIMARY.contains(Point(*self.pointer))
+        self.pointer = (x, y + 40) if changes_monitor and self.misplaces_jumps else (x, y)
+
+    def _set_console_handler(self, handler, add):
+        (self.console_handlers.append if add else self.console_handlers.remove)(handler)
 
     def _button_event(self, flags, *_):
         """The flags name a physical button, and without MOUSEEVENTF_MOVE no place is read."""
         left = flags in (LEFT_DOWN, LEFT_UP)
         action = {LEFT_DOWN: "down", RIGHT_DOWN: "down", LEFT_UP: "up", RIGHT_UP: "up"}[flags]
         button = "primary" if left != self.swapped_buttons else "secondary"
-        self.events.append((f"{button} {action}", self.pointer))
+        if not self.locked:
+            self.events.append((f"{button} {action}", self.pointer))
 
     def _count_handle(self, change):
         self.open_handles += change
@@ -140,12 +161,14 @@ class FakeWindows(FakeSystem):
 
 
 class FakeMac(FakeSystem):
-    """While it is `lagging`, the reported pointer does not follow the events."""
+    """The reported pointer follows an event only after `lag` more questions."""
 
     def __init__(self):
         super().__init__()
         self.screen_recording = self.accessibility = True
-        self.asked_for_recording = self.lagging = self.capture_fails = False
+        self.asked_for_recording = self.capture_fails = False
+        self.lag = 0
+        self._unreported = []
         self.scale = 1
         self._image = None
 
@@ -172,6 +195,7 @@ class FakeMac(FakeSystem):
             | {"CFRelease": succeed}
         )
         patch.setattr(ctypes.cdll, "LoadLibrary", lambda _: library)
+        patch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # Or it would start the real `caffeinate`.
         patch.setattr(platform, "mac_ver", lambda: ("14.5", (), "arm64"))
         patch.setitem(sys.modules, "Quartz", self._quartz())
         event = SimpleNamespace(mouseLocation=self._mouse_location)
@@ -195,9 +219,15 @@ class FakeMac(FakeSystem):
     def _post(self, _tap, event):
         if self.accessibility:
             self.events.append(event)
-            self.pointer = self.pointer if self.lagging else event[1]
+            self._unreported += [None] * self.lag + [event[1]]
+            self._report_next()
+
+    def _report_next(self):
+        if self._unreported:
+            self.pointer = self._unreported.pop(0) or self.pointer
 
     def _mouse_location(self):
+        self._report_next()
         return SimpleNamespace(x=self.pointer[0], y=PRIMARY.height - self.pointer[1])
 
     def _list_displays(self, _limit, numbers, count):
@@ -216,12 +246,12 @@ class FakeMac(FakeSystem):
 
 def _forget_libraries():
     for name in list(sys.modules):
-        if name.partition(".")[0] in ("mss", "pyautogui"):
+        if name.partition(".")[0] in ("mss", "pyautogui", "wakepy"):
             del sys.modules[name]
 
 
 def _pretend(system, patch, sys_platform, name):
-    """Both libraries choose their back end on import, so each test imports them afresh."""
+    """These libraries choose their back end on import, so each test imports them afresh."""
     _forget_libraries()
     for unused in ("pyscreeze", "pymsgbox", "pygetwindow"):
         patch.setitem(sys.modules, unused, None)

@@ -3,13 +3,13 @@
 from exabot.cli.exits import ExitCode
 from exabot.cli.run import play_with_scoreboard, summarised
 from exabot.console import note
-from exabot.desktop import open_desktop, stop_on_signals
+from exabot.desktop import ConsentError, how_to_stop, open_desktop, stop_on_signals
 from exabot.devices import SystemClock
 from exabot.errors import NotReadyError
 from exabot.play.options import Options
 from exabot.play.tally import Tally
 from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
-from exabot.puzzles.solitaire.practice.launch import practice_window
+from exabot.puzzles.solitaire.practice.launch import TITLE, practice_window
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 
@@ -29,7 +29,7 @@ def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
         try:
             return _play_on_screen(options, seed, tally)
         except NotReadyError as error:
-            if tally.moves:
+            if tally.moves or isinstance(error, ConsentError):
                 raise
             note(f"{error}\nWith no usable display, the demo plays in memory.")
         desktop = SimulatedDesktop(PracticeTable(shuffled_deals(seed)))
@@ -38,8 +38,8 @@ def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
 
 def _play_on_screen(options: Options, seed: int | None, tally: Tally) -> int:
     clock = SystemClock()
-    with open_desktop() as (screen, mouse), practice_window(seed):
-        note("Playing on the practice table. Move the mouse to stop.")
+    with open_desktop(title=TITLE) as (screen, mouse), practice_window(seed):
+        note(f"Playing on the practice table. To stop, {how_to_stop()}.")
         code = play_with_scoreboard(options, screen, mouse, clock, tally)
         clock.sleep(_SECONDS_TO_ADMIRE)
     return code

@@ -1,20 +1,18 @@
 """Checks, one by one, what playing needs of this machine. Nothing here ever clicks."""
 
 import sys
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 from exabot.desktop import macos, windows, x11
-from exabot.desktop.mouse import open_mouse
-from exabot.desktop.screen import RealScreen, black_capture_advice, is_black, open_screen
+from exabot.desktop.mouse import ARRIVAL_SECONDS, wait_until
+from exabot.desktop.opening import GAME_TITLE, open_mouse, open_screen
+from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
+from exabot.desktop.wayland import WaylandMouse, WaylandScreen
 from exabot.devices import Mouse, Screen
 from exabot.errors import NotReadyError, StoppedError, UnreadableError
 from exabot.shapes import Box, Point
-
-_POINTER_POLLS = 25
-_POLL_SECONDS = 0.02
 
 _GAME_ADVICE = "Open ПАСЬЯНС in EXAPUNKS, and move every other window off the table."
 _MOUSE_ADVICE = (
@@ -83,11 +81,14 @@ def _permission_checks() -> list[Check]:
         ]
     if sys.platform == "win32":
         return [_check("mouse permission", _require_equal_rights)]
-    return [Check("permissions", True, "X11 asks for none")]
+    asked = (
+        "the desktop may ask before the first move" if x11.in_wayland_session() else "none needed"
+    )
+    return [Check("permissions", True, asked)]
 
 
 def _require_equal_rights() -> None:
-    if windows.game_outranks_us():
+    if windows.outranks_us(GAME_TITLE):
         raise NotReadyError(
             "The game, or the window in front, runs as administrator and will ignore exabot.\n"
             "Start the game and Steam normally, or start this terminal as administrator too."
@@ -95,7 +96,7 @@ def _require_equal_rights() -> None:
 
 
 def _describe_display(screen: RealScreen) -> str:
-    nested = x11.in_wayland_session()
+    nested = x11.in_wayland_session() and not isinstance(screen, WaylandScreen)
     note = " (an X server inside a Wayland session: the game must run in it too)" if nested else ""
     return screen.describe() + note
 
@@ -115,10 +116,16 @@ def _try_mouse(screen: RealScreen) -> str:
             start = mouse.position()
         except StoppedError:
             raise NotReadyError("The pointer is in a corner, which stops exabot.") from None
+        if isinstance(mouse, WaylandMouse):
+            mouse.ask_consent()
+            return "moved to a place in the front window"
         # Towards the middle of its monitor, and so clear of edges and corners.
         monitor = next((box for box in screen.monitors if box.contains(start)), screen.monitors[0])
         beside = Point(start.x + (1 if start.x < monitor.centre.x else -1), start.y)
-        followed = [_follows(mouse, place) for place in (beside, start)]
+        try:
+            followed = [_follows(mouse, place) for place in (beside, start)]
+        except StoppedError:
+            raise NotReadyError("The pointer was moved by something else.") from None
     if not all(followed):
         raise NotReadyError("The pointer did not go where it was sent.")
     return "moved by a pixel and back"
@@ -126,8 +133,4 @@ def _try_mouse(screen: RealScreen) -> str:
 
 def _follows(mouse: Mouse, place: Point) -> bool:
     mouse.move(place)
-    for _ in range(_POINTER_POLLS):
-        if mouse.position() == place:
-            return True
-        time.sleep(_POLL_SECONDS)
-    return False
+    return wait_until(lambda: mouse.position() == place, ARRIVAL_SECONDS)

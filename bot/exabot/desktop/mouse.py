@@ -1,79 +1,109 @@
 """The real mouse, through pyautogui."""
 
-import sys
-import warnings
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from exabot.desktop import macos, x11
 from exabot.desktop.signals import uninterrupted
-from exabot.errors import NotReadyError, StoppedError
+from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
+from exabot.invocation import command
 from exabot.shapes import Point
 
-
-@contextmanager
-def open_mouse() -> Iterator["RealMouse"]:
-    """Open the mouse, after the screen. A process keeps the X display that it opened first."""
-    if sys.platform == "linux":
-        with x11.xlib_tamed():
-            pyautogui = _import_pyautogui()
-        mouse = RealMouse(pyautogui, x11.primary_button())
-    elif sys.platform == "darwin":
-        macos.require_accessibility()
-        # macOS swaps buttons before they become events, and its `dragTo` knows no "primary".
-        mouse = RealMouse(_import_pyautogui(), "left")
-    else:
-        mouse = RealMouse(_import_pyautogui(), "primary")
-    try:
-        yield mouse
-    finally:
-        mouse.release()
+NUDGE = 6
+"""A pointer further than this from where it was sent has been moved by the user."""
+ARRIVAL_SECONDS = 1.0
+_POLL_SECONDS = 0.001
 
 
 class RealMouse:
-    """A `Mouse`. It presses and releases where it was last sent, since macOS reports that late."""
+    """A `Mouse` that presses only where it was sent, and gives way to the user's hand."""
 
     def __init__(self, pyautogui: Any, button: str) -> None:
         self._gui = pyautogui
         self._button = button
-        self._place: tuple[int, int] | None = None
-        self._held = False
+        # Where the pointer may be, oldest first: some systems report a move a little late.
+        self._trail: list[Point] = []
+        self._held_at: Point | None = None
 
     def position(self) -> Point:
         with self._guarded():
-            place = tuple(self._gui.position())
+            place = Point(*self._gui.position())
             if place in self._gui.FAILSAFE_POINTS:
                 raise self._gui.FailSafeException
-        return Point(*place)
+        return place
 
     def move(self, point: Point) -> None:
-        place = round(point.x), round(point.y)
-        with self._guarded():
-            if self._held:
-                # On macOS `moveTo` sends no drag events.
-                self._gui.dragTo(*place, button=self._button, mouseDownUp=False)
-            else:
-                self._gui.moveTo(*place)
-            self._place = place
+        place = Point(round(point.x), round(point.y))
+        with self._released_on_failure():
+            self._follow_pointer()
+            with self._guarded():
+                self._jump(place)
+                self._trail.append(place)
+                self._held_at = self._held_at and place
 
     def press(self) -> None:
-        with self._guarded():
-            self._place = self._place or self._gui.position()
-            self._gui.mouseDown(*self._place, button=self._button)
-            self._held = True
+        with self._released_on_failure():
+            if not wait_until(self._has_arrived, ARRIVAL_SECONDS):
+                raise self._lost_pointer_error()
+            place = self._trail[-1]
+            self._require_reach(place)
+            with self._guarded():
+                self._gui.mouseDown(*place, button=self._button)
+                self._held_at = place
 
     def release(self) -> None:
-        if not self._held:
+        if self._held_at is None:
             return
         with self._guarded():
-            self._held = False
+            place, self._held_at = self._held_at, None
             # With the pointer in a corner, `mouseUp` would raise and leave the button down.
             self._gui.FAILSAFE = False
             try:
-                self._gui.mouseUp(self._place, button=self._button)
+                self._gui.mouseUp(*place, button=self._button)
             finally:
                 self._gui.FAILSAFE = True
+
+    def _jump(self, place: Point) -> None:
+        if self._held_at:
+            # On macOS `moveTo` sends no drag events.
+            self._gui.dragTo(*place, button=self._button, mouseDownUp=False)
+        else:
+            self._gui.moveTo(*place)
+
+    def _require_reach(self, place: Point) -> None:
+        """Raise `UnavailableError` if a window that the capture lacks would take the press."""
+
+    def _lost_pointer_error(self) -> NotReadyError:
+        return NotReadyError(
+            f"The pointer does not go where it is sent. Try '{command('doctor')}'."
+        )
+
+    def _corner_error(self) -> Exception:
+        return StoppedError("Stopped: the mouse is in a corner of the screen.")
+
+    def _has_arrived(self) -> bool:
+        return math.dist(self._follow_pointer(), self._trail[-1]) <= NUDGE
+
+    def _follow_pointer(self) -> Point:
+        """Where the pointer is, which must be somewhere on its trail."""
+        place = self.position()
+        self._trail = self._trail or [place]
+        while math.dist(place, self._trail[0]) > NUDGE:
+            del self._trail[0]
+            if not self._trail:
+                raise MouseTakenError("Stopped: you moved the mouse.")
+        return place
+
+    @contextmanager
+    def _released_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (MouseTakenError, UnavailableError):
+            self.release()
+            self._trail.clear()
+            raise
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -82,17 +112,16 @@ class RealMouse:
             try:
                 yield
             except self._gui.FailSafeException:
-                raise StoppedError("Stopped: the mouse is in a corner of the screen.") from None
+                raise self._corner_error() from None
             except Exception as error:
                 raise NotReadyError(f"The mouse no longer answers ({error}).") from error
 
 
-def _import_pyautogui() -> Any:
-    # This optional part of pyautogui ends the whole process where tkinter is missing.
-    sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
-    with warnings.catch_warnings(action="ignore"):
-        import pyautogui
-
-    pyautogui.FAILSAFE = True
-    pyautogui.PAUSE = pyautogui.DARWIN_CATCH_UP_TIME = 0
-    return pyautogui
+def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    """Whether the condition came true in time. One that is true already costs no pause."""
+    deadline = time.perf_counter() + seconds
+    while not condition():
+        if time.perf_counter() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True

@@ -2,16 +2,15 @@
 
 import math
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exabot.desktop import macos, x11
+from exabot.desktop import x11
 from exabot.devices import Frame
-from exabot.errors import NotReadyError
-from exabot.shapes import Box, Point
+from exabot.errors import UnavailableError
+from exabot.shapes import Box, Image, Point
 from exabot_solver.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,21 +19,6 @@ if TYPE_CHECKING:
 
 _BRIGHTEST_BLACK = 8
 _BLACK_SAMPLE_STEP = 5
-
-
-@contextmanager
-def open_screen(monitor: int | None = None, region: Box | None = None) -> Iterator["RealScreen"]:
-    """Open the screen for looking at one region, one monitor (the first is 1) or everything."""
-    if sys.platform == "linux":
-        x11.require_display()
-    elif sys.platform == "darwin":
-        macos.require_screen_recording()
-    with closing(RealScreen(monitor, region)) as screen:
-        # A wrong choice, or a display that forbids capture, is better reported now than later.
-        frame = screen.grab(screen.areas()[-1])
-        if x11.in_wayland_session() and is_black(frame) and x11.is_xwayland():
-            raise NotReadyError(f"This is a Wayland desktop.\n{x11.WAYLAND_ADVICE}")
-        yield screen
 
 
 class RealScreen:
@@ -46,11 +30,7 @@ class RealScreen:
         self._connect()
 
     def areas(self) -> list[Box]:
-        # mss lists the monitors only once, but a game may change the resolution as it starts.
-        # The old connection goes last, since an X server may reset when it has no client.
-        outdated = self._capture
-        self._connect()
-        _disconnect(outdated)
+        self._reconnect()
         if self._monitor is not None and not 1 <= self._monitor <= len(self.monitors):
             raise InputError(f"There is no monitor {self._monitor}. Found {self.describe()}.")
         if self._region is not None:
@@ -61,16 +41,18 @@ class RealScreen:
         return list(dict.fromkeys([self._primary, *self.monitors, self._desktop]))
 
     def grab(self, region: Box) -> Frame:
+        from mss import ScreenShotError
+
         part = region.overlap(self._desktop)
         if not part.area:
-            raise NotReadyError(f"The area to watch, {_describe(region)}, has left the screen.")
+            raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
         left, top = math.floor(part.x), math.floor(part.y)
-        edges = (left, top, math.ceil(part.right), math.ceil(part.bottom))
-        with _explained("The screen could not be captured"):
-            shot = self._capture.grab(edges)
-        # The picture's own size counts: on Retina it may be twice the region's.
-        image = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
-        return Frame(image, Box.between(*edges))
+        box = Box.between(left, top, math.ceil(part.right), math.ceil(part.bottom))
+        try:
+            return Frame(self._pixels(box), box)
+        except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.
+            self._reconnect()
+            raise _unavailable("The screen could not be captured", error) from error
 
     def describe(self) -> str:
         return "; ".join(
@@ -80,12 +62,28 @@ class RealScreen:
     def close(self) -> None:
         _disconnect(self._capture)
 
+    def _pixels(self, box: Box) -> Image:
+        shot = self._capture.grab((int(box.x), int(box.y), int(box.right), int(box.bottom)))
+        # The picture's own size counts: on Retina it may be twice the region's.
+        return np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
+
+    def _reconnect(self) -> None:
+        """mss lists the monitors only once, but a game may change the resolution as it starts."""
+        # The old connection goes last, since an X server may reset when it has no client.
+        outdated = self._capture
+        self._connect()
+        _disconnect(outdated)
+
     def _connect(self) -> None:
         import mss
 
-        with _explained("The display could not be opened"):
+        try:
             self._capture: MSS = mss.MSS()
             whole, *listed = self._capture.monitors
+        except mss.ScreenShotError as error:
+            if sys.platform == "linux":
+                raise x11.connection_error(error) from error
+            raise _unavailable("The display could not be opened", error) from error
         # An X server without RandR lists no monitors, only the whole.
         listed = listed or [whole]
         self._desktop = _box(whole)
@@ -108,25 +106,21 @@ def is_black(frame: Frame) -> bool:
 
 def black_capture_advice() -> str:
     if x11.in_wayland_session():
-        return x11.WAYLAND_ADVICE
+        return (
+            "On Wayland exabot sees only the windows of X11 programs. Open the game and do not "
+            "minimise it. If it is open, start it with SDL_VIDEODRIVER=x11."
+        )
     return (
         "Exclusive full screen is captured as black: set the game to windowed or borderless. "
         "Check too that the display is awake and unlocked."
     )
 
 
-@contextmanager
-def _explained(fault: str) -> Iterator[None]:
-    from mss import ScreenShotError
-
-    try:
-        yield
-    except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.
-        advice = "Unlock the screen, answer any system prompt, and keep remote desktops in view."
-        if sys.platform == "linux":
-            advice = x11.LIBRARY_ADVICE if "libxcb" in str(error) else x11.display_advice()
-        cause = str(error) or "no answer"
-        raise NotReadyError(f"{fault} ({cause}).\n{advice}") from error
+def _unavailable(fault: str, cause: Exception) -> UnavailableError:
+    return UnavailableError(
+        f"{fault} ({str(cause) or 'no answer'}).\n"
+        "Unlock the screen, answer any system prompt, and keep remote desktops in view."
+    )
 
 
 def _disconnect(capture: "MSS") -> None:

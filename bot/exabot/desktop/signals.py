@@ -1,9 +1,12 @@
 """Lets a signal end a run the way Ctrl-C does: through every `finally`, at a safe moment."""
 
+import _thread
+import ctypes
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 from exabot.errors import StoppedError
@@ -11,15 +14,20 @@ from exabot.errors import StoppedError
 _STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
+_CTRL_CLOSE_EVENT = 2
+_CLOSING_SECONDS = 5
+"""How long Windows waits for a program whose console is closed."""
 
 
-def stop_on_signals() -> AbstractContextManager[None]:
+@contextmanager
+def stop_on_signals() -> Iterator[None]:
     """Within the block, a request to terminate or a closed terminal raises StoppedError."""
 
     def stop(number: int, _frame: FrameType | None) -> None:
         raise StoppedError(f"Stopped by {signal.Signals(number).name}.")
 
-    return _handled(_STOP_SIGNALS, stop)
+    with _closed_console_as_signal(), _handled(_STOP_SIGNALS, stop):
+        yield
 
 
 @contextmanager
@@ -32,6 +40,30 @@ def uninterrupted() -> Iterator[None]:
     finally:
         if held:
             signal.raise_signal(held[0])
+
+
+@contextmanager
+def _closed_console_as_signal() -> Iterator[None]:
+    """Windows ends the process as soon as its console handlers return, so this one waits."""
+    if sys.platform != "win32":
+        yield
+        return
+    ended = threading.Event()
+
+    def on_event(event: int) -> bool:
+        if event >= _CTRL_CLOSE_EVENT:  # Logging off and shutting down are the later ones.
+            _thread.interrupt_main(signal.SIGBREAK)
+            ended.wait(_CLOSING_SECONDS)
+        return False
+
+    handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_event)
+    set_handler = ctypes.WinDLL("kernel32").SetConsoleCtrlHandler
+    set_handler(handler, True)
+    try:
+        yield
+    finally:
+        ended.set()
+        set_handler(handler, False)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from exabot.desktop import open_desktop
-from exabot.errors import NotReadyError, StoppedError
+from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
 from exabot.shapes import Point
 
 CLEAN_DRAG = [("primary down", (-700, -50)), ("primary up", (300, 201))]
@@ -48,7 +48,7 @@ def test_macos_gets_a_drag_event_before_the_release(mac):
 
 
 def test_a_pointer_reported_late_does_not_misplace_the_buttons(mac):
-    mac.lagging = True
+    mac.lag = 20
     drag()
     assert buttons(mac) == CLEAN_DRAG
 
@@ -84,6 +84,75 @@ def test_ctrl_c_in_the_middle_of_a_press_still_releases(fake_system):
     with pytest.raises(KeyboardInterrupt):
         drag()
     assert [kind for kind, _ in buttons(fake_system)] == ["primary down", "primary up"]
+
+
+@pytest.mark.parametrize("action", ["move", "press"])
+def test_the_user_takes_the_mouse_and_gives_it_back(fake_system, action):
+    with open_desktop() as (_, mouse):
+        mouse.move(Point(50, 60))
+        if action == "move":
+            mouse.press()
+        fake_system.pointer = (90, 60)
+        assert mouse.position() == (90, 60)
+        with pytest.raises(MouseTakenError, match="you moved the mouse"):
+            mouse.move(Point(200, 200)) if action == "move" else mouse.press()
+        clicked = [("primary down", (50, 60)), ("primary up", (50, 60))] * (action == "move")
+        assert buttons(fake_system) == clicked
+        fake_system.pointer = (400, 300)
+        mouse.move(Point(70, 80))
+        assert mouse.position() == (70, 80)
+
+
+def test_a_jolt_of_the_desk_is_not_the_user(fake_system):
+    with open_desktop() as (_, mouse):
+        mouse.move(Point(50, 60))
+        fake_system.pointer = (52, 63)
+        mouse.press()
+    assert buttons(fake_system)[0] == ("primary down", (50, 60))
+
+
+def test_a_pointer_that_stays_behind_is_never_pressed(windows, monkeypatch):
+    monkeypatch.setattr("exabot.desktop.mouse.ARRIVAL_SECONDS", 0)
+    windows.game_elevated = True
+    with pytest.raises(NotReadyError, match="does not go where it is sent"):
+        drag()
+    assert windows.events == []
+
+
+def test_a_misplaced_jump_to_another_monitor_is_mended(windows):
+    windows.misplaces_jumps = True
+    drag()
+    assert windows.events == CLEAN_DRAG
+
+
+def test_a_lock_screen_is_no_corner_and_leaves_no_button_down(windows):
+    with open_desktop() as (screen, mouse):
+        mouse.move(Point(50, 60))
+        mouse.press()
+        windows.locked = True
+        for action in (lambda: mouse.move(Point(9, 9)), mouse.position, mouse.press):
+            with pytest.raises(UnavailableError, match="locked"):
+                action()
+        with pytest.raises(UnavailableError, match="Unlock"):
+            screen.grab(screen.areas()[0])
+        windows.locked, windows.pointer = False, (400, 300)
+        mouse.move(Point(70, 80))
+        assert [kind for kind, _ in windows.events] == ["primary down", "primary up"]
+        assert mouse.position() == (70, 80)
+
+
+def test_a_window_that_the_capture_lacks_is_not_pressed(windows):
+    windows.see_through_cover = True
+    with pytest.raises(UnavailableError, match="covers the game"):
+        drag()
+    assert windows.events == []
+
+
+def test_the_display_stays_awake_while_the_desktop_is_open(windows):
+    display_required = 2
+    with open_desktop():
+        assert windows.execution_states[-1] & display_required
+    assert not windows.execution_states[-1] & display_required
 
 
 def test_an_unused_mouse_sends_nothing(fake_system):

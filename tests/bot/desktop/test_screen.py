@@ -5,7 +5,7 @@ import pytest
 
 from exabot.desktop import is_black, open_screen
 from exabot.devices import Frame
-from exabot.errors import NotReadyError
+from exabot.errors import NotReadyError, UnavailableError
 from exabot.shapes import Box, Point
 from exabot_solver.errors import InputError
 from tests.support.fake_systems import DESKTOP, PRIMARY, UPPER_LEFT, paint
@@ -56,7 +56,7 @@ def test_a_grab_is_widened_to_whole_units_and_cut_to_the_desktop(fake_system):
 
 
 def test_a_grab_outside_the_desktop_is_refused(fake_system):
-    with open_screen() as screen, pytest.raises(NotReadyError, match="left the screen"):
+    with open_screen() as screen, pytest.raises(UnavailableError, match="left the screen"):
         screen.grab(Box(5000, 0, 10, 10))
 
 
@@ -65,6 +65,12 @@ def test_a_frame_outlives_the_next_grab(fake_system):
         first = screen.grab(Box(0, 0, 10, 10))
         screen.grab(Box(50, 50, 10, 10))
     assert np.array_equal(first.image, paint(0, 0, 10, 10))
+
+
+def test_a_grab_does_not_make_the_pointer_flicker(windows):
+    with open_screen() as screen:
+        screen.grab(PRIMARY)
+    assert not windows.flickered
 
 
 def test_looking_never_loads_pyautogui(fake_system):
@@ -79,13 +85,13 @@ def test_retina_pixels_map_back_to_points(mac, scale):
     with open_screen() as screen:
         frame = screen.grab(Box(100, 50, 40, 30))
     assert frame.image.shape == (30 * scale, 40 * scale, 4)
-    assert frame.to_desktop(Point(20, 10)) == tuple(frame.image[10, 20, :2])
+    assert frame.to_desktop.point(Point(20, 10)) == tuple(frame.image[10, 20, :2])
 
 
 def test_a_failed_grab_says_what_to_do(mac):
     with open_screen() as screen:
         mac.capture_fails = True
-        with pytest.raises(NotReadyError, match=r"could not be captured.*\nUnlock"):
+        with pytest.raises(UnavailableError, match=r"could not be captured.*\nUnlock"):
             screen.grab(PRIMARY)
 
 

@@ -1,4 +1,6 @@
 import signal
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -16,6 +18,31 @@ def test_a_signal_stops_the_block_and_the_handler_is_restored(name):
     with pytest.raises(StoppedError, match=name), stop_on_signals():
         signal.raise_signal(number)
     assert signal.signal(number, original) is signal.default_int_handler
+
+
+def test_a_closed_console_waits_until_the_block_has_cleaned_up(windows, monkeypatch):
+    monkeypatch.setattr(signal, "SIGBREAK", signal.SIGTERM, raising=False)
+    ctrl_close_event, order = 2, []
+
+    def close_console():
+        windows.console_handlers[0](ctrl_close_event)
+        order.append("process ended")
+
+    def play():
+        try:
+            closer.start()
+            for _ in range(2000):
+                time.sleep(0.01)
+        finally:
+            time.sleep(0.1)
+            order.append("button released")
+
+    closer = threading.Timer(0.05, close_console)
+    with pytest.raises(StoppedError), stop_on_signals():
+        play()
+    closer.join()
+    assert order == ["button released", "process ended"]
+    assert windows.console_handlers == []
 
 
 def test_an_ignored_signal_stays_ignored():

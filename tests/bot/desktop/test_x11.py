@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from exabot.desktop import black_capture_advice, is_black, open_screen
-from exabot.errors import NotReadyError
+from exabot.errors import NotReadyError, UnavailableError
 from exabot.shapes import Box
 from tests.support.xvfb import virtual_display
 
@@ -107,14 +107,7 @@ def test_a_nested_server_works_in_a_wayland_session(server, monkeypatch, capsys)
     assert capsys.readouterr().out == ""
 
 
-def test_the_black_server_of_a_wayland_desktop_is_refused(server, monkeypatch):
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    monkeypatch.setattr(Display, "list_extensions", lambda _: ["XWAYLAND"])
-    with pytest.raises(NotReadyError, match="Wayland desktop"), open_screen():
-        pass
-
-
-@pytest.mark.parametrize(("session", "advice"), [("x11", "set DISPLAY"), ("wayland", "Xorg")])
+@pytest.mark.parametrize(("session", "advice"), [("x11", "set DISPLAY"), ("wayland", "Xwayland")])
 def test_no_display(monkeypatch, session, advice):
     monkeypatch.setenv("XDG_SESSION_TYPE", session)
     with pytest.raises(NotReadyError, match=f"no display.*\n.*{advice}"), open_screen():
@@ -127,11 +120,11 @@ def test_a_malformed_display(monkeypatch):
         pass
 
 
+@pytest.mark.usefixtures("server")
 def test_missing_system_libraries(monkeypatch):
     def fail():
         raise sys.modules["mss"].ScreenShotError("Library libxcb-randr.so not found")
 
-    monkeypatch.setenv("DISPLAY", "nonsense")
     monkeypatch.setattr("mss.MSS", fail)
     with pytest.raises(NotReadyError, match="apt install libxcb"), open_screen():
         pass
@@ -143,5 +136,6 @@ def test_a_display_that_goes_away(monkeypatch):
         with virtual_display(320, 240) as display:
             monkeypatch.setenv("DISPLAY", display)
             screen = opened.enter_context(open_screen())
-        with pytest.raises(NotReadyError, match="could not be captured"):
+        with pytest.raises(NotReadyError, match="could not be opened") as raised:
             screen.grab(Box(0, 0, 10, 10))
+    assert not isinstance(raised.value, UnavailableError)

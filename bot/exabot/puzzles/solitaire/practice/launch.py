@@ -1,5 +1,6 @@
 """The practice window as a child process, so that it runs beside the bot as the game would."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 
 from exabot.errors import NotReadyError
 
+MODULE = "exabot.puzzles.solitaire.practice"
+TITLE = "exabot practice table"
 READY = "ready"
 """The line that the window prints once its first frame is shown."""
 _PATIENCE_SECONDS = 60
@@ -18,12 +21,19 @@ _PATIENCE_SECONDS = 60
 def practice_window(seed: int | None = None) -> Iterator[subprocess.Popen[bytes]]:
     """Keep a practice window open. Its `wait()` returns when the user has closed it."""
     # -P keeps files in the user's folder from standing in for modules.
-    command = [sys.executable, "-P", "-m", "exabot.puzzles.solitaire.practice"]
+    command = [sys.executable, "-P", "-m", MODULE]
     command += [] if seed is None else [f"--seed={seed}"]
+    # On Wayland too it must be an X11 program, as the game is, or it could not be captured.
+    on_x11 = sys.platform == "linux" and os.environ.get("DISPLAY")
+    environment = os.environ | ({"SDL_VIDEODRIVER": "x11"} if on_x11 else {})
     with (
         tempfile.TemporaryFile() as complaints,
         subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=complaints,
+            env=environment,
         ) as child,
     ):
         try:

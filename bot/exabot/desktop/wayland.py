@@ -1,0 +1,151 @@
+"""A Wayland desktop, through Xwayland: the X server that it keeps for programs such as the game.
+
+That server has each of its windows' pixels but no picture of the screen, and it learns where the
+pointer is only while the pointer is over one of them.
+"""
+
+import math
+import time
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from exabot.console import note
+from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
+from exabot.desktop.screen import RealScreen
+from exabot.desktop.xwindows import Window, WindowList
+from exabot.errors import NotReadyError, UnavailableError
+from exabot.shapes import Box, Image, Point
+
+CONSENT_SECONDS = 30.0
+_REST_SECONDS = 0.5
+_ROUNDING = 1.5
+"""How far a scaled display may put the pointer from the pixel that was asked for."""
+_COLOUR_DEPTHS = (24, 32)
+
+
+class ConsentError(NotReadyError):
+    """The user did not let exabot move the mouse."""
+
+
+class WaylandScreen(RealScreen):
+    """Shows the X11 windows on black, the game in front whatever covers it."""
+
+    def __init__(self, monitor: int | None, region: Box | None, windows: WindowList) -> None:
+        super().__init__(monitor, region)
+        self._windows = windows
+
+    def describe(self) -> str:
+        return f"{super().describe()} (Wayland: only the windows of X11 programs are seen)"
+
+    def _pixels(self, box: Box) -> Image:
+        from mss.linux.xcbhelpers import XProtoError
+
+        image = np.zeros((int(box.height), int(box.width), 4), np.uint8)
+        for window in self._showing_in(box):
+            part = window.box.overlap(box)
+            left, top, width, height = map(int, part.moved(-box.x, -box.y))
+            # A window that has just closed or shrunk is missing from this one frame.
+            with suppress(XProtoError):
+                image[top : top + height, left : left + width] = self._pixels_of(window, part)
+        return image
+
+    def _showing_in(self, box: Box) -> list[Window]:
+        showing: list[Window] = []
+        for window in self._windows.back_to_front():
+            part = window.box.overlap(box)
+            if part.area and window.depth in _COLOUR_DEPTHS:
+                showing = [window] if part == box else [*showing, window]
+        return showing
+
+    def _pixels_of(self, window: Window, part: Box) -> Image:
+        from mss.linux import xcb
+
+        # mss offers only the root window, but its X11 back end copies from any that it is given.
+        back_end: Any = self._capture._impl
+        back_end.drawable = xcb.Drawable(window.id)
+        back_end.drawable_depth = window.depth
+        back_end.drawable_visual_id = xcb.Visualid(window.visual)
+        return super()._pixels(part.moved(-window.box.x, -window.box.y))
+
+
+class WaylandMouse(RealMouse):
+    """Sends nothing until the desktop allows it, and presses only on what the capture shows."""
+
+    def __init__(self, pyautogui: Any, button: str, windows: WindowList) -> None:
+        super().__init__(pyautogui, button)
+        self._windows = windows
+        self._asked = self._allowed = False
+
+    def move(self, point: Point) -> None:
+        self._require_consent()
+        super().move(point)
+
+    def press(self) -> None:
+        self._require_consent()
+        super().press()
+
+    def ask_consent(self) -> bool:
+        """Send one move and wait to see it arrive. Returns whether that took the user's answer.
+
+        Some desktops hold events back behind a dialog, and open it again for each event that
+        follows a refusal. Nothing tells of a refusal but that the move never arrives.
+        """
+        place = self._harmless_place()
+        self._asked = True
+        with self._guarded():
+            self._jump(place)
+
+        def arrived() -> bool:
+            return math.dist(self.position(), place) <= _ROUNDING
+
+        self._allowed = wait_until(arrived, ARRIVAL_SECONDS)
+        if self._allowed:
+            return False
+        note(
+            "The desktop is asking whether exabot may move the mouse. Allow remote interaction in "
+            f"its dialog, then let go of the mouse. Waiting up to {CONSENT_SECONDS:g} s."
+        )
+        self._allowed = wait_until(arrived, CONSENT_SECONDS)
+        self._require_consent()
+        self._await_rest()
+        return True
+
+    def _require_consent(self) -> None:
+        if not self._asked and self.ask_consent():
+            raise UnavailableError("The game may have changed while the desktop asked for consent.")
+        if not self._allowed:
+            raise ConsentError(
+                "The desktop did not let exabot move the mouse.\n"
+                "Start again with the game in view, and allow remote interaction when asked."
+            )
+
+    def _harmless_place(self) -> Point:
+        """A place where the pointer would be seen and is not yet, clear of a central dialog."""
+        if not (windows := self._windows.back_to_front()):
+            raise UnavailableError(
+                "No window is open in which the mouse could be tried.\nOpen the game."
+            )
+        self._windows.bring_forward(windows[-1])
+        with self._guarded():
+            box = windows[-1].box.overlap(Box(0, 0, *self._gui.size()))
+        places = (
+            Point(round(box.x + box.width * share), round(box.y + box.height / 8))
+            for share in (1 / 8, 7 / 8)
+        )
+        pointer = self.position()
+        return max(places, key=lambda place: math.dist(place, pointer))
+
+    def _await_rest(self) -> None:
+        place = None
+        while place != (place := self.position()):
+            time.sleep(_REST_SECONDS)
+
+    def _require_reach(self, place: Point) -> None:
+        shown = [window for window in self._windows.back_to_front() if window.box.contains(place)]
+        if not shown or shown[-1].frame != self._windows.frame_under_pointer():
+            raise self._lost_pointer_error()
+
+    def _lost_pointer_error(self) -> NotReadyError:
+        return UnavailableError("Another window covers the game.")

@@ -1,0 +1,143 @@
+"""The commands on a real Wayland compositor, where the game is a window of Xwayland."""
+
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from exabot.desktop import open_screen
+from exabot.shapes import Box
+from exabot_solver import solve
+from tests.support.command_line import COMMAND, exabot_process
+from tests.support.replica import replica, running, wait_for
+from tests.support.solitaires import deal, played
+
+pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="Linux only")]
+
+if sys.platform == "linux":
+    from Xlib import X
+    from Xlib.display import Display
+
+WINDOW = ("--size", "1366x768", "--at", "120,70", "--deal-seconds", 0.1)
+RED, GREEN, BLACK = [0, 0, 255], [0, 255, 0], [0, 0, 0]
+
+REFUSING_DESKTOP = """
+import sys
+import Xlib.ext.xtest
+from exabot.cli import main
+from exabot.desktop import wayland
+
+Xlib.ext.xtest.fake_input = lambda *_, **__: print("held back", file=sys.stderr)
+wayland.CONSENT_SECONDS = 0.5
+sys.exit(main())
+"""
+
+
+@pytest.fixture
+def game(reference_data, wayland, tmp_path):
+    return lambda *options, board: replica(
+        reference_data, wayland, tmp_path, *WINDOW, *options, deals=[board]
+    )
+
+
+@pytest.fixture
+def server(wayland):
+    with closing(Display(wayland)) as display:
+        yield display
+
+
+def show_window(server, box, colour, title):
+    window = server.screen().root.create_window(
+        *box, 0, 0, background_pixel=colour, override_redirect=True, event_mask=X.ButtonPressMask
+    )
+    window.change_property(
+        server.get_atom("_NET_WM_NAME"), server.get_atom("UTF8_STRING"), 8, title
+    )
+    window.map()
+    server.sync()
+    return window
+
+
+def test_windows_are_captured_in_place_with_the_game_in_front(server):
+    game = show_window(server, Box(100, 100, 50, 50), 0xFF0000, b"EXAPUNKS")
+    show_window(server, Box(140, 100, 50, 50), 0x00FF00, "Заметки".encode())
+    with open_screen() as screen:
+
+        def colours():
+            row = screen.grab(Box(0, 120, 400, 1)).image[0]
+            return row[[99, 100, 149, 150, 190], :3].tolist()
+
+        assert colours() == [BLACK, RED, RED, GREEN, BLACK]
+        game.configure(x=150)
+        server.sync()
+        assert colours() == [BLACK, BLACK, GREEN, RED, RED]
+        game.unmap()
+        server.sync()
+        assert colours() == [BLACK, BLACK, GREEN, GREEN, BLACK]
+
+
+def test_doctor_hint_and_run_need_no_flag(game):
+    with game(board=deal(1)) as referee:
+        doctor, hint = exabot_process("doctor"), exabot_process("hint", "--json")
+        run = exabot_process("run", "--json")
+    assert (doctor.code, "Wayland" in doctor.out) == (0, True), doctor.out
+    assert (hint.code, len(hint.json["moves"])) == (0, len(solve(deal(1)).moves)), hint.err
+    assert (run.code, run.json["wins"], referee.counts["win"]) == (0, 1, 1), run.err
+    assert "remote interaction" not in run.err
+
+
+def test_a_window_over_the_game_is_never_pressed(game, server):
+    ending = played(deal(1), solve(deal(1)).moves[:-4])
+    with game(board=ending) as referee:
+        cover = show_window(server, Box(0, 0, 1600, 900), 0xFFFFFF, b"Notes")
+        with running([*COMMAND, "run"], server.get_display_name()) as bot:
+            root = server.screen().root
+            places = set()
+
+            def has_reached_for_a_card():
+                pointer = root.query_pointer()
+                places.add((pointer.root_x, pointer.root_y))
+                return len(places) > 1
+
+            wait_for(has_reached_for_a_card, "the first move")
+            time.sleep(2)
+            cover.destroy()
+            server.sync()
+            assert bot.wait(timeout=120) == 0
+    events = [server.next_event().type for _ in range(server.pending_events())]
+    assert X.ButtonPress not in events
+    assert referee.counts["win"] == 1
+
+
+def test_the_users_mouse_over_the_game_stops_the_run(game, wayland, users_mouse):
+    users_mouse.move_by(-5000, -5000)
+    users_mouse.move_by(800, 250)
+    with (
+        game("--fps", 10, board=deal(1)) as referee,
+        running([*COMMAND, "run"], wayland, stderr=subprocess.PIPE) as bot,
+    ):
+        referee.await_moves(1)
+
+        def stopped():
+            users_mouse.move_by(3, 0)
+            users_mouse.move_by(-3, 0)
+            return bot.poll() is not None
+
+        wait_for(stopped, "the bot to let go")
+        assert (bot.returncode, b"you moved the mouse" in bot.stderr.read()) == (130, True)
+
+
+def test_a_refusal_ends_the_run_after_one_event(game):
+    with game(board=deal(1)):
+        command = [sys.executable, "-c", REFUSING_DESKTOP, "run"]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (run.returncode, run.stderr.count("held back")) == (3, 1), run.stderr
+    assert "Allow remote interaction" in run.stderr
+
+
+def test_the_demo_wins_on_its_own_window(wayland):
+    result = exabot_process("demo", "--seed", 1, "--json", SDL_VIDEODRIVER="wayland")
+    assert (result.code, result.json["wins"]) == (0, 1), result.err
+    assert "in memory" not in result.err
