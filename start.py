@@ -1,17 +1,22 @@
 #!/usr/bin/env python3
 """Sets exabot up in .venv beside this file, when needed, and runs it.
 
+    python start.py                 guides you through a run
     python start.py demo            or any other arguments of exabot
     python start.py test [ARGS]     runs pytest
+    python start.py download        on Windows, builds the download that needs no Python
 
 This file needs only the standard library, and keeps to syntax that an old Python can parse.
 """
 
 import hashlib
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
@@ -22,6 +27,8 @@ PROJECT = Path(__file__).resolve().parent
 VENV = PROJECT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 PROGRAMS = PYTHON.parent
+TOOLS = {"test": "pytest", "download": "download.build"}
+"""The module that each word runs. An extra of the same name has what it needs."""
 
 
 class SetupError(Exception):
@@ -29,20 +36,25 @@ class SetupError(Exception):
 
 
 def main(arguments: "list[str]") -> int:
-    testing = arguments[:1] == ["test"]
+    tool = arguments[0] if arguments and arguments[0] in TOOLS else None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         require_python()
-        set_up(".[test]" if testing else ".")
+        set_up(f".[{tool}]" if tool else ".")
     except (SetupError, OSError) as error:
         say(f"Cannot set up exabot. {error}")
+        if not arguments and sys.stdin and sys.stdin.isatty():
+            # A window that a double click opened would close before this could be read.
+            with suppress(EOFError, KeyboardInterrupt):
+                input("Press Enter to close. ")
         return EXIT_NOT_READY
     except KeyboardInterrupt:
         say("Stopped. The next start will finish setting up.")
         return EXIT_STOPPED
-    if testing:
+    if tool:
         os.chdir(PROJECT)
-        return hand_over([str(PYTHON), "-m", "pytest", *arguments[1:]])
+        return hand_over([str(PYTHON), "-m", TOOLS[tool], *arguments[1:]])
+    os.environ.setdefault("EXABOT_COMMAND", as_typed())
     return hand_over([str(PROGRAMS / "exabot"), *arguments])
 
 
@@ -68,11 +80,13 @@ def set_up(target: str) -> None:
         return
     say(f"Setting up exabot in {VENV}. This takes a minute, once.")
     receipt.unlink(missing_ok=True)
+    # One that an interrupted set-up left behind could keep Python from starting.
+    for file in path_files():
+        file.unlink()
     create_environment()
     pip_install("--editable", target)
-    if sys.platform == "linux":
-        # pyautogui brings the outdated python3-xlib, whose files have the same names.
-        pip_install("--ignore-installed", "--no-deps", "python-xlib")
+    for file in path_files():
+        make_relative(file)
     receipt.write_text(" ".join([*installed, ".", target]))
 
 
@@ -86,6 +100,18 @@ def create_environment() -> None:
         run([sys.executable, "-m", "venv", str(VENV)], f"No environment could be made. {advice}")
 
 
+def path_files() -> "list[Path]":
+    """The files by which an editable install on Windows points Python at the source."""
+    return list(VENV.glob("Lib/site-packages/*exabot*.pth"))
+
+
+def make_relative(path_file: Path) -> None:
+    """Leave the user's folder names out of it: Python 3.11 reads it in the legacy code page."""
+    folders = path_file.read_text(encoding="utf-8").splitlines()
+    here = path_file.parent.resolve()
+    path_file.write_text("\n".join(os.path.relpath(folder, here) for folder in folders if folder))
+
+
 def pip_install(*arguments: str) -> None:
     run(
         [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments],
@@ -97,6 +123,14 @@ def run(command: "list[str]", failure: str) -> None:
     # Standard input and output belong to exabot.
     if subprocess.call(command, cwd=PROJECT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         raise SetupError(failure)
+
+
+def as_typed() -> str:
+    """How the user starts this file, for exabot's advice to repeat."""
+    if sys.platform == "win32":
+        python = "py" if shutil.which("py") else "python"
+        return subprocess.list2cmdline([python, sys.argv[0]])
+    return " ".join(map(shlex.quote, [Path(sys.executable).name, sys.argv[0]]))
 
 
 def hand_over(command: "list[str]") -> int:

@@ -27,7 +27,10 @@ def start(tmp_path, monkeypatch):
             (module.PROGRAMS / "pip").touch()
         elif "--editable" in command:
             module.installs.append(command[-1])
+            module.path_file.parent.mkdir(parents=True, exist_ok=True)
+            module.path_file.write_bytes(str(project / "bot").encode())
 
+    module.path_file = module.VENV / "Lib" / "site-packages" / "_exabot.pth"
     module.installs, module.run = [], run
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     return module
@@ -37,6 +40,12 @@ def test_each_target_is_installed_once(start):
     for target in (".", ".", ".[test]", ".", ".[test]"):
         start.set_up(target)
     assert start.installs == [".", ".[test]"]
+
+
+def test_the_path_to_the_source_reads_alike_in_every_code_page(start):
+    start.set_up(".")
+    folder = start.path_file.read_text(encoding="ascii")
+    assert (start.path_file.parent / folder).resolve() == start.PROJECT / "bot"
 
 
 def test_changed_dependencies_are_installed(start):

@@ -1,0 +1,35 @@
+# PyInstaller's recipe. A folder, because a single file would unpack itself at every start.
+# ruff: noqa: F821
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+UNUSED_MODULES = [
+    *("mouseinfo", "pymsgbox", "pyscreeze", "pygetwindow", "tkinter"),
+    *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL.ImageQt"),
+    *("pygame.font", "pygame.freetype", "pygame.mixer", "pygame.mixer_music"),
+    *("setuptools", "pkg_resources", "pytest", "hypothesis"),
+]
+# OpenCV's video decoders, sound and fonts for pygame, and the C runtime that Windows 10 includes.
+UNUSED_FILES = [
+    *("opencv_videoio_ffmpeg*", "haarcascade_*", "freesansbold.ttf"),
+    *("SDL2_mixer.dll", "SDL2_ttf.dll", "libogg*", "libopus*", "libwavpack*", "libxmp*"),
+    *("api-ms-win-*", "ucrtbase.dll"),
+]
+
+
+def used(files):
+    return [file for file in files if not any(map(Path(file[0]).match, UNUSED_FILES))]
+
+
+analysis = Analysis(
+    ["main.py"],
+    # Commands and puzzles are imported by name, when they are needed.
+    hiddenimports=[*collect_submodules("exabot"), *collect_submodules("exabot_solver")],
+    datas=[*collect_data_files("exabot_templates"), *copy_metadata("exabot", recursive=True)],
+    excludes=UNUSED_MODULES,
+)
+program = EXE(
+    PYZ(analysis.pure), analysis.scripts, name="exabot", exclude_binaries=True, icon="NONE", upx=False
+)
+COLLECT(program, used(analysis.binaries), used(analysis.datas), name="exabot", upx=False)
