@@ -1,6 +1,7 @@
 """Boards on standard output, in colour on a terminal."""
 
 import re
+from textwrap import indent
 from typing import Any
 
 from rich.text import Text
@@ -14,20 +15,24 @@ _INDENT = "    "
 
 
 class BoardPrinter:
-    """Prints boards as their usual text, marking what the last move brought where it is."""
+    """Prints boards for people, marking what the last move brought where it is."""
 
     def __init__(self) -> None:
-        self._console = rich_console(stderr=False)
+        self._console = console = rich_console(stderr=False)
+        # An old Windows console takes UTF-8, but its font may have little beyond ASCII.
+        modern = console.encoding.startswith("utf") and not console.legacy_windows
+        self._signs = console.is_terminal and not console.is_dumb_terminal and modern
 
     def show(self, board: Board[Any], last_move: Any = None) -> None:
-        text = _INDENT + plain(str(board)).replace("\n", f"\n{_INDENT}")
+        puzzle = puzzle_of(board)
+        text = indent(plain(puzzle.printed(board, self._signs)), _INDENT)
         if not self._console.is_terminal:
             say(text)
             return
-        is_word = len(str(board).split()) == 1
+        is_word = len(text.split()) == 1
         tokens = re.finditer(r"\S" if is_word else r"\S+", text)
         styled = Text(text)
-        for token, style in zip(tokens, puzzle_of(board).styles(board, last_move), strict=False):
+        for token, style in zip(tokens, puzzle.styles(board, last_move), strict=False):
             styled.stylize(style, *token.span())
         self._console.print(styled, soft_wrap=True)
 

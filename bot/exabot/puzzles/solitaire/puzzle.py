@@ -22,6 +22,9 @@ class SolitairePuzzle(Puzzle):
     def describe_move(self, board: Solitaire, move: CardMove) -> str:
         return wording.describe_move(board, move)
 
+    def printed(self, board: Solitaire, signs: bool) -> str:
+        return wording.printed(board, signs)
+
     def styles(self, board: Solitaire, last_move: CardMove | None) -> Iterator[str]:
         return wording.styles(board, last_move)
 
