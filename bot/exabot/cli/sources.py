@@ -1,4 +1,4 @@
-"""Where a command's board comes from: a picture, a text file, a pipe, its argument, the screen."""
+"""Where a command's board comes from: a picture, a text file, a pipe, or its argument."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from exabot_solver.text.advice import AS_BATCH, CHOICE
 from exabot_solver.text.decoding import MOST_TEXT_BYTES, NotTextError
 
 if TYPE_CHECKING:
-    from exabot.shapes import Box, Image
+    from exabot.shapes import Image
 
 STANDARD_INPUT = "-"
 
@@ -117,20 +117,6 @@ def boards_in_batch(
             board = InputError(_in_flags(str(board)))
         yield line, board, list(map(_in_flags, warnings))
         warnings.clear()
-
-
-def board_from_screen(
-    monitor: int | None, region: "Box | None", wait: float, puzzle: str | None, goal: str | None
-) -> Board[Any] | WinBanner:
-    from exabot.desktop import open_screen
-    from exabot.devices import SystemClock
-    from exabot.play.observing import observe
-
-    with open_screen(monitor, region) as screen:
-        if wait:
-            note(f"Looking for the game, for up to {wait:g} s...")
-        reading = observe(screen, SystemClock(), puzzle_meant(puzzle, goal=goal), wait)
-    return with_goal(reading.board, goal)
 
 
 def warn(warning: str) -> None:

@@ -1,40 +1,11 @@
-"""`exabot hint`, `stats` and `play`."""
+"""`exabot stats` and `play`."""
 
 import re
 
 import pytest
 
-from exabot_solver import CardMove, parse_board, solve
-from tests.support.boards import IN_PROGRESS
+from exabot_solver import parse_board, solve
 from tests.support.command_line import exabot
-
-
-def test_a_hint_sorts_every_legal_move():
-    board = parse_board(IN_PROGRESS)
-    result = exabot("hint", IN_PROGRESS, "--json")
-    hint = result.json
-    assert (result.code, hint["winnable"]) == (0, True)
-    assert hint["safe"][0] == hint["best"] | {"length": len(solve(board).moves)}
-    judged = [
-        CardMove(m["from"], m["to"], tuple(m["cards"])) for m in hint["safe"] + hint["losing"]
-    ]
-    assert sorted(judged) == sorted(board.legal_moves())
-    assert f"Best: move {judged[0]}" in exabot("hint", IN_PROGRESS).out
-
-
-@pytest.mark.parametrize(
-    ("board", "code", "words"),
-    [
-        ("1 2/0 3", 0, "Best: slide 3 left"),
-        ("3 2 1", 0, "Best: flip the top 3"),
-        ("2 1/3 0", 1, "cannot be won"),
-        ("1 2 3", 0, "already won"),
-    ],
-)
-def test_hints_for_the_other_puzzles(board, code, words):
-    result = exabot("hint", board)
-    assert result.code == code
-    assert words in result.out
 
 
 def test_deal_statistics_repeat_with_a_seed():

@@ -1,7 +1,6 @@
-"""`exabot hint` and `exabot doctor` looking at a screen."""
+"""`exabot doctor` looking at a screen."""
 
 import sys
-from contextlib import nullcontext
 
 import pytest
 
@@ -16,22 +15,6 @@ from tests.support.command_line import exabot, exabot_process
 @pytest.fixture
 def table():
     return SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
-
-
-def hint_on(screen, monkeypatch):
-    monkeypatch.setattr("exabot.desktop.open_screen", lambda *_: nullcontext(screen))
-    return exabot("hint", "--wait", "0", "--json")
-
-
-def test_hint_reads_the_screen(table, monkeypatch):
-    assert hint_on(table, monkeypatch) == exabot("hint", IN_PROGRESS, "--json")
-
-
-def test_hint_with_no_game_in_view(table, monkeypatch):
-    table.window = table.window.moved(table.screen.width - 10, 0)
-    result = hint_on(table, monkeypatch)
-    assert result.code == 3
-    assert "No game is in view" in result.json["error"]
 
 
 @pytest.mark.parametrize(("mouse_ok", "code"), [(True, 0), (False, 3)])

@@ -1,5 +1,10 @@
 """The options of `exabot hint`."""
 
+from pathlib import Path
+from typing import Annotated
+
+from typer import BadParameter, Option
+
 from exabot.cli.options import (
     AsJson,
     Board,
@@ -14,17 +19,24 @@ from exabot.cli.options import (
     examples,
 )
 
-EXAMPLES = examples("hint", "hint screenshot.png")
+EXAMPLES = examples("hint", "hint --watch", "hint screenshot.png --annotate move.png")
+_USUAL_WAIT = 10
 
 
 def hint(
     board: Board = None,
+    watch: Annotated[
+        bool, Option("--watch", help="Follow the game on screen, and warn once it is lost.")
+    ] = False,
+    annotate: Annotated[
+        Path | None, Option(metavar="OUT.png", help="Draw the best move as an arrow.")
+    ] = None,
     puzzle: PuzzleOption = None,
     goal: GoalOption = None,
     timeout: Timeout = 20,
     monitor: Monitor = None,
     region: Region = None,
-    wait: Wait = 10,
+    wait: Wait = _USUAL_WAIT,
     as_json: AsJson = False,
     debug: Debug = False,
 ) -> int:
@@ -32,11 +44,20 @@ def hint(
 
     With no BOARD it reads the screen. It never touches the mouse.
     """
-    from exabot.cli.hint import hint
-    from exabot.cli.sources import board_from_argument, board_from_screen
+    if watch and board is not None:
+        raise BadParameter("it follows the screen, so it takes no BOARD.", param_hint="'--watch'")
+    from exabot.cli import hint as hints
+    from exabot.cli.sources import board_from_argument, warn
+    from exabot.files import check_output
 
+    request = hints.HintRequest(timeout, annotate, as_json)
     if board is not None:
-        position = board_from_argument(board, puzzle, goal).board
-    else:
-        position = board_from_screen(monitor, box_of(region), wait, puzzle, goal)
-    return hint(position, timeout, as_json=as_json)
+        if monitor or region or wait != _USUAL_WAIT:
+            warn("--monitor, --region and --wait are for the screen, and do nothing with a BOARD")
+        return hints.hint(board_from_argument(board, puzzle, goal, annotate), request)
+
+    from exabot.cli import screen_hints
+
+    check_output(annotate)
+    with screen_hints.boards_on_screen(monitor, box_of(region), wait, puzzle, goal) as boards:
+        return screen_hints.watch(boards, request) if watch else hints.hint(next(boards), request)
