@@ -21,6 +21,7 @@ NOT_A_TILE = "is not a tile: write whole numbers, and 0 for the blank"
 
 _BLANKS = ("_", "__", ".", "..", "-", "--", "*")
 _HEX_DIGITS = "0123456789abcdef"
+_HEX_ROW = re.compile(r"[\da-f_.]{4}|[a-f_.]*\d[\da-f_.]*")
 _PACKED = re.compile(r"[\d_.]{4,10}|[\da-f_.]{12,16}")
 _GOAL_LABEL = re.compile(r"\b(?:goal|target)(?: state| board)?\s*(?:[:=]|$)", re.IGNORECASE)
 _SIZE_TITLE = re.compile(r"\s*(\d\d?)\s*[x×]\s*(\d\d?)\s*:?\s*", re.IGNORECASE)
@@ -29,8 +30,7 @@ _MOST_EXTRA_COLUMNS = 4
 
 
 def belongs_to_grid(token: str) -> bool:
-    is_hex_row = set(token) <= set(_HEX_DIGITS + "_.") and len(set(token)) == len(token)
-    return token in _BLANKS or is_number(token) or is_hex_row
+    return token in _BLANKS or is_number(token) or bool(_HEX_ROW.fullmatch(token))
 
 
 def is_grid(text: Text) -> bool:
@@ -38,8 +38,11 @@ def is_grid(text: Text) -> bool:
     rows, size = _sized_rows(text)
     if size or len(rows) == 1:
         return bool(size) or len(_semicolon_rows(rows[0])) > 1
+    if is_counted_row(rows):
+        # Unless it is a 2x2 board that starts with a gap.
+        return rows[0].text[0].isspace() and sorted(rows[0].tokens + rows[1].tokens) == [*"123"]
     is_column = all(len(row.tokens) == 1 for row in rows)
-    return not is_counted_row(rows) and (not is_column or _is_packed(rows) or _is_packed(rows[1:]))
+    return not is_column or _is_packed(rows) or _is_packed(rows[1:])
 
 
 def holds_whole_board(line: Line) -> bool:
@@ -99,11 +102,10 @@ def read_rows(text: Text, usual_size: Size | None = None) -> Rows:
         grid = _cut_into_rows(grid[0], size or usual_size, rows[0])
         rows *= len(grid)
     try:
-        board = checked_rows(_with_highest_as_blank(grid))
+        return checked_rows(_with_highest_as_blank(grid))
     except InputError as error:
         _check_layout(grid, rows)
         raise InputError(f"{error}{_surplus_place(grid, rows)}") from error
-    return board
 
 
 def _sized_rows(text: Text) -> tuple[list[Line], Size | None]:
@@ -114,31 +116,40 @@ def _sized_rows(text: Text) -> tuple[list[Line], Size | None]:
         size = int(game_id[2]), int(game_id[1])
         return split_rows([Line(first.number, game_id[3]), *others]), size
 
+    if not others and re.fullmatch(r"\s*\dx\d\s*", first.text):
+        raise first.fault("this is a size, with no tiles; write them after it, as in 2x2:1,2,3,0")
+
     rows = split_rows(text.lines)
     if text.title and (title := _SIZE_TITLE.fullmatch(text.title[-1].text)):
         return rows, (int(title[1]), int(title[2]))
     for count in (1, 2):
-        if size := _size_above(rows[:count], rows[count:]):
+        if size := _size_above(rows[:count], rows[count:], text.puzzle_given):
             return rows[count:], size
     return rows, None
 
 
-def _size_above(head: Sequence[Line], rows: Sequence[Line]) -> Size | None:
-    """A size line: the side, the height and the width, or the 8 of "8-puzzle"."""
-    numbers = [whole_number(token) or 0 for row in head for token in row.tokens]
-    tokens = [row.tokens for row in rows]
+def _size_above(head: Sequence[Line], rows: Sequence[Line], puzzle_given: bool) -> Size | None:
+    """A size line: the side, the height and the width, or the 8 or 9 of an 8-puzzle."""
+    written = [token for row in head for token in row.tokens]
+    numbers = [whole_number(token) or 0 for token in written]
     if not rows or len(numbers) > 2 or min(numbers) < SIDES[0]:
         return None
-    widths = [len(row[0]) if _is_packed(rows) else len(row) for row in tokens]
-    height, width = numbers[0], numbers[-1]
-    if len(rows) == 1 or max(widths) == 1:
-        return (height, width) if sum(widths) == height * width else None
-    if len(numbers) == 2 == max(widths) and is_permutation([*head[0].tokens, *chain(*tokens)]):
-        # The top row of a board that is two wide.
+    every = written + [token for row in rows for token in row.tokens]
+    if len(numbers) == 2 and len(set(every)) == len(every) and not _is_packed(rows):
+        # No tile repeats them, so they are tiles too.
         return None
+
+    widths = [len(row) for row in _signs(rows)]
     size = len(rows), max(widths)
-    names = [[*size], [*size[::-1]], [math.prod(size)], [math.prod(size) - 1]]
-    return size if numbers in names or (height, width) == size else None
+    if min(size) == 1:
+        if numbers[0] * numbers[-1] == sum(widths):
+            return numbers[0], numbers[-1]
+        size = (math.isqrt(sum(widths)),) * 2
+        if not puzzle_given or math.prod(size) != sum(widths):
+            return None
+    cells = math.prod(size)
+    fits = numbers in ([cells], [cells - 1]) or {numbers[0], numbers[-1]} == set(size)
+    return size if fits else None
 
 
 def _semicolon_rows(line: Line) -> list[Line]:
@@ -163,8 +174,13 @@ def _is_hex(tokens: Sequence[str]) -> bool:
     return {"9", "a", "b"} <= set(signs) and len(signs) <= len(_HEX_DIGITS)
 
 
+def _signs(rows: Sequence[Line]) -> list[list[str]]:
+    """What is written for each tile."""
+    return [[*row.tokens[0]] for row in rows] if _is_packed(rows) else [row.tokens for row in rows]
+
+
 def _tiles(rows: Sequence[Line]) -> Grid:
-    tokens = [list(row.tokens[0]) if _is_packed(rows) else row.tokens for row in rows]
+    tokens = _signs(rows)
     if _is_hex([*chain(*tokens)]):
         digits = {sign: str(value) for value, sign in enumerate(_HEX_DIGITS)}
         tokens = [[digits.get(token, token) for token in row] for row in tokens]

@@ -4,7 +4,7 @@ A batch is streamed, so later lines are looked at only where the present one is 
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from exabot_solver.text.columns import (
@@ -46,10 +46,10 @@ class _Lookahead(Iterator[Line]):
 def board_lines(texts: Iterable[str], is_board: IsBoard, warn: Warn) -> Iterator[Line]:
     lines = _Lookahead(_without_row_counts(_Lookahead(_filled_lines(texts))))
     _skip_count(lines, warn)
-    margins = _skip_header(lines, is_board) or _find_margins(lines, is_board, warn)
+    board_in = _find_columns(lines, is_board, warn)
     first_texts = []
     for line in lines:
-        text = _board_in(line.text, margins, is_board, warn)
+        text = line.text if _is_verbatim(line.text) else board_in(line.text)
         if len(first_texts) < _PATTERN:
             first_texts.append(text)
             _warn_of_columns(first_texts, warn)
@@ -88,32 +88,56 @@ def _skip_count(lines: _Lookahead, warn: Warn) -> None:
     is_side = count**2 == len(start[1].tokens) > 1
     if (counts_the_rest or is_side) and not is_like_the_rest:
         next(lines)
-    elif counts_the_rest or not second.isdecimal():
+    elif counts_the_rest or not (second.isdecimal() or (count > 99 and is_permutation(first))):
         warn("the first line could be a count, but was read as a board; put '#' before a count")
 
 
-def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins | None:
-    """Leave out a header. Gives its margins, if it names any."""
+def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[[str], str]:
+    """How to take the board from a line. The header or the first lines decide it for all."""
+    margins = _skip_header(lines, is_board)
+    first = next((line.text for line in lines.peek(1) if not _is_verbatim(line.text)), "")
+    marked = marked_board(first)
+    is_marked = bool(marked and is_board(marked)) and not is_permutation(Line(0, first).tokens)
+    if is_marked and not any(margins) and is_board(first):
+        warn("what stands apart from the board on each line was taken for an index or an answer")
+    if first and not is_marked and not any(margins):
+        margins = _unmarked_margins(lines, is_board, warn)
+
+    def board_in(text: str) -> str:
+        marked = marked_board(text)
+        if marked and is_board(marked) and (is_marked or not is_board(text)):
+            return marked
+        board = margins.cut(text)
+        return board if board == text or is_board(board) or not is_board(text) else text
+
+    return board_in
+
+
+def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins:
+    """Leave out a header, and give the margins that it names."""
     for line in lines.peek(1):
         margins = None if _is_verbatim(line.text) else header_margins(line, is_board)
-        if margins is not None and len(lines.peek(2)) > 1:
+        # In a list of words, `stack` is one more.
+        if margins is not None and not lines.peek(2)[-1].text.strip().isalpha():
             next(lines)
-            return margins if any(margins) else None
-    return None
+            return margins
+    return Margins()
 
 
-def _find_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:
+def _unmarked_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:
     """The columns of numbers that only the lines themselves give away."""
-    first = next((line.text for line in lines.peek(1)), "")
-    if not first or _is_verbatim(first) or marked_board(first):
-        return Margins()
+    first = lines.peek(1)[0].text
 
     def sample() -> list[str]:
         return [line.text for line in lines.peek(_SAMPLE)]
 
     if not is_board(first):
-        in_doubt = may_have_margins(first, is_board)
-        return likely_margins(sample(), is_board) if in_doubt else Margins()
+        if not may_have_margins(first, is_board):
+            return Margins()
+        margins = likely_margins(sample(), is_board)
+        if any(margins) and len(sample()) == 1:
+            warn("the numbers beside the board were taken for an index or an answer")
+        return margins
     for margins in (Margins(1, 0), Margins(1, 1)):
         if is_numbered([first]) and leaves_permutation(margins, first):
             texts = sample()
@@ -123,17 +147,6 @@ def _find_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:
                 warn(f"the first number of each line was taken for its index{answer}")
                 return margins
     return Margins()
-
-
-def _board_in(text: str, margins: Margins, is_board: IsBoard, warn: Warn) -> str:
-    if _is_verbatim(text):
-        return text
-    marked = marked_board(text)
-    if marked and is_board(marked):
-        if not any(margins) and is_board(text):
-            warn("what stands beside the list of each line was taken for an index or an answer")
-        return marked
-    return margins.cut(text)
 
 
 def _warn_of_columns(texts: list[str], warn: Warn) -> None:

@@ -2,9 +2,7 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from exabot_solver.text.lines import Line
@@ -23,7 +21,6 @@ _OTHER_HEADING = re.compile(
 )
 _LABEL = re.compile(r"\s*\d+(?::|\.\s|\))\s*(?=\S+[\s,]+[^\s.]+[\s,])|\s*\d+:\s*")
 _ONE_LIST = re.compile(r"""[\s\d.,;:"']*?(\[.*\]|\(.*\))[\s\w.,;:"'=>-]*""")
-_MOST_BEFORE, _MOST_AFTER = 2, 4
 _SHORTEST_BOARD = 9
 """In letters or digits. What is left of a mistyped line must not pass for a tiny board."""
 
@@ -41,20 +38,23 @@ class Margins(NamedTuple):
         return " ".join(fields[self.before : len(fields) - self.after])
 
 
+_LIKELY_MARGINS = [Margins(before, after) for before in range(3) for after in range(5)]
+
+
 def header_margins(line: Line, is_board: IsBoard) -> Margins | None:
     """Where a header says that the board is; None if the line is no header."""
-    headings = [field.lower().replace("_", " ") for field in _fields(line.text)]
+    headings = [field.strip().lower().replace("_", " ") for field in _fields(line.text)]
+    if len(headings) == 1:
+        return Margins() if _BOARD_HEADING.fullmatch(headings[0]) else None
     named = [bool(_BOARD_HEADING.search(heading)) for heading in headings]
     other = [bool(_OTHER_HEADING.search(heading)) for heading in headings]
-    if len(headings) == 1:
-        return Margins() if _BOARD_HEADING.fullmatch(headings[0].strip()) else None
-    is_wording = not any(is_number(heading.strip()) for heading in headings[:1] + headings[-1:])
-    is_delimited = any(sign in line.text for sign in _DELIMITERS)
     known = sum(map(max, named, other))
-    if not (is_wording and known >= (1 if is_delimited else len(headings) / 2)):
+    if not known or is_number(headings[0]) or is_number(headings[-1]) or is_board(line.text):
         return None
-    if is_board(line.text):
-        return None
+    if known < len(headings) and not any(sign in line.text for sign in _DELIMITERS):
+        # A title, such as "100 hard boards", names no columns.
+        words = [heading for heading in headings if not is_number(heading)]
+        return Margins() if 2 * known >= len(words) else None
     # `puzzle_id` names no board, and `t1,t2,t3` names one by naming nothing else.
     holds = [board and not rest for board, rest in zip(named, other, strict=True)]
     holds = holds if any(holds) else [not rest for rest in other]
@@ -69,28 +69,26 @@ def marked_board(text: str) -> str | None:
         return listed[1]
     fields = _fields(rest)
     long = [field for field in fields if _count(field) > 1 and any(map(str.isdigit, field))]
-    if len(long) == 1 < len(fields) and _count(long[0]) > 2:
+    if len(long) == 1 < len(fields):
         return long[0]
     return rest if label else None
 
 
 def likely_margins(texts: Sequence[str], is_board: IsBoard) -> Margins:
-    """The margins of numbers that leave a board on most lines. None, unless they are the best."""
-    votes = Counter(
-        margins
-        for margins in map(Margins._make, product(range(_MOST_BEFORE + 1), range(_MOST_AFTER + 1)))
-        for text in texts
-        if _leaves_board(margins, text, is_board)
-    )
-    best = [margins for margins in votes if votes[margins] == max(votes.values())]
+    """The margins of numbers that leave a board on most lines, and on more than any others do."""
+    votes = {
+        margins: sum(_leaves_board(margins, text, is_board) for text in texts)
+        for margins in _LIKELY_MARGINS
+    }
+    most = max(votes.values())
+    best = [margins for margins in votes if votes[margins] == most > len(texts) / 2]
     if len(best) > 1 and is_numbered(texts):
         best = [margins for margins in best if margins.before]
     return best[0] if len(best) == 1 else Margins()
 
 
 def may_have_margins(text: str, is_board: IsBoard) -> bool:
-    sizes = product(range(_MOST_BEFORE + 1), range(_MOST_AFTER + 1))
-    return any(_leaves_board(Margins(*size), text, is_board) for size in sizes)
+    return any(_leaves_board(margins, text, is_board) for margins in _LIKELY_MARGINS)
 
 
 def is_numbered(texts: Sequence[str]) -> bool:
@@ -107,7 +105,7 @@ def leaves_permutation(margins: Margins, text: str) -> bool:
 def _leaves_board(margins: Margins, text: str, is_board: IsBoard) -> bool:
     fields, board = _fields(text), margins.cut(text)
     beside = fields[: margins.before] + fields[len(fields) - margins.after :]
-    if (any(margins) and board == text) or sum(map(str.isalnum, board)) < _SHORTEST_BOARD:
+    if any(margins) and (board == text or sum(map(str.isalnum, board)) < _SHORTEST_BOARD):
         return False
     return all(is_number(field.strip()) for field in beside) and is_board(board)
 

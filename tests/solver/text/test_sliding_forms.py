@@ -1,0 +1,124 @@
+"""Sliding boards as other programs and textbooks write them."""
+
+import pytest
+
+from exabot_solver import InputError, Sliding, parse_board, solve
+from tests.support.boards import read_with_warnings
+
+EIGHT = Sliding([[1, 2, 3], [4, 0, 5], [7, 8, 6]])
+WIDE = Sliding([[4, 1, 2], [0, 5, 3]])
+FIFTEEN = Sliding([[15, 12, 0, 13], [5, 14, 8, 10], [9, 7, 11, 4], [1, 6, 2, 3]])
+
+FORMS = {
+    "side": ("3\n1 2 3\n4 0 5\n7 8 6", EIGHT),
+    "side above one line": ("3\n1 2 3 4 0 5 7 8 6", EIGHT),
+    "side above packed rows": ("3\n123\n405\n786", EIGHT),
+    "side above a column": ("3\n" + "\n".join("123405786"), EIGHT),
+    "tile count": ("8\n1 2 3\n4 0 5\n7 8 6", EIGHT),
+    "side under a title": ("Puzzle four\n3\n01 02 03\n04 00 05\n07 08 06", EIGHT),
+    "height and width": ("2 3\n4 1 2\n0 5 3", WIDE),
+    "width and height": ("3 2\n4 1 2\n0 5 3", WIDE),
+    "size on two lines": ("2\n3\n4 1 2\n0 5 3", WIDE),
+    "size above one line": ("2 3\n4 1 2 0 5 3", WIDE),
+    "size with an x": ("2x3\n4 1 2 0 5 3", WIDE),
+    "top row like a size": ("3 2\n1 0\n4 5\n6 7", Sliding([[3, 2], [1, 0], [4, 5], [6, 7]])),
+    "the same from two": ("3 2\n8 0\n4 5\n6 7", Sliding([[3, 2], [8, 0], [4, 5], [6, 7]])),
+    "highest as blank": ("1 2 3\n4 9 5\n7 8 6", EIGHT),
+    "star as blank": ("1 2 3\n4 * 5\n7 8 6", EIGHT),
+    "empty field": ("1,2,3\n4,,5\n7,8,6", EIGHT),
+    "empty first field": ("4\t1\t2\n\t5\t3", WIDE),
+    "drawn boxes": ("┌─┬─┬─┐\n│4│1│2│\n├─┼─┼─┤\n│ │5│3│\n└─┴─┴─┘", WIDE),
+    "gap in uneven rows": ("15 12   13\n5 14 8 10\n9 7 11 4\n1 6 2 3", FIFTEEN),
+    "hexadecimal rows": ("FC0D\n5E8A\n97B4\n1623", FIFTEEN),
+    "hexadecimal tiles": ("f c _ d / 5 e 8 a / 9 7 b 4 / 1 6 2 3", FIFTEEN),
+    "game ID, width first": ("3x2:4,1,2,0,5,3", WIDE),
+}
+
+
+@pytest.mark.parametrize("puzzle", [None, "sliding"])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_gives_its_board_and_no_warning(form, puzzle):
+    text, board = FORMS[form]
+    assert read_with_warnings(text, puzzle) == (board, "")
+
+
+@pytest.mark.parametrize("text", ["fc0d5e8a97b41623", "16\n" + " ".join(map(str, FIFTEEN.tiles))])
+def test_one_line_is_square_once_the_puzzle_is_known(text):
+    assert parse_board(text, "sliding") == FIFTEEN
+    assert parse_board(text, goal="snail") == Sliding(FIFTEEN.rows, "snail")
+
+
+@pytest.mark.parametrize("align", [str.rjust, str.ljust])
+@pytest.mark.parametrize(("height", "width"), [(3, 3), (4, 4), (2, 3), (3, 4), (3, 2)])
+def test_a_blank_left_as_spaces_is_found_in_every_cell(height, width, align):
+    digits = len(str(height * width))
+    for cell in range(height * width):
+        tiles = [*range(height * width - 1, 0, -1)]
+        tiles.insert(cell, 0)
+        rows = [tiles[start : start + width] for start in range(0, len(tiles), width)]
+        lines = [" ".join(align(str(tile or ""), digits) for tile in row) for row in rows]
+        assert parse_board("\n".join(lines)) == Sliding(rows)
+        assert parse_board("\n".join(map(str.rstrip, lines))) == Sliding(rows)
+
+
+def test_a_row_that_only_ends_early_is_read_with_a_warning():
+    board, warning = read_with_warnings("1 2 3\n4 5\n7 8 6")
+    assert board.rows[1] == (4, 5, 0)
+    assert "write 0" in warning
+
+
+@pytest.mark.parametrize(
+    "snail",
+    [
+        "1 2 3/8 0 4/7 6 5",
+        "1 2 3 4/12 13 14 5/11 0 15 6/10 9 8 7",
+        "1 2 3/0 5 4",
+        "1 2/0 3/7 4/6 5",
+    ],
+)
+def test_the_snail_runs_clockwise_with_the_blank_last(snail):
+    assert parse_board(snail, goal="snail").won
+    assert parse_board(snail, goal=snail).goal == "snail"
+
+
+@pytest.mark.parametrize(
+    ("text", "goal"),
+    [
+        ("2 8 3/1 6 4/7 0 5", "Snail"),
+        ("283164705", "123804765"),
+        ("2 8 3 1 6 4 7 0 5", [[1, 2, 3], [8, 0, 4], [7, 6, 5]]),
+        ("2 8 3/1 6 4/7 0 5", Sliding([[1, 2, 3], [8, 0, 4], [7, 6, 5]])),
+        ("2 8 3/1 6 4/7 0 5 goal: blank-first", "snail"),
+        ("Goal: snail\n2 8 3\n1 6 4\n7 0 5", None),
+        ("goal = 1 2 3/8 0 4/7 6 5\n2 8 3\n1 6 4\n7 0 5", None),
+        ("Start:\n2 8 3\n1 6 4\n7 _ 5\n\nGoal state:\n1 2 3\n8 _ 4\n7 6 5", None),
+    ],
+)
+def test_the_textbook_board_is_five_moves_from_the_snail(text, goal):
+    solution = solve(parse_board(text, goal=goal))
+    assert (solution.moves, solution.optimal) == ((6, 8, 2, 1, 8), True)
+
+
+def test_a_goal_on_one_line_takes_the_shape_of_its_board():
+    assert Sliding(WIDE.rows, "5 4 3 2 0 1").goal == ((5, 4, 3), (2, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("goal", "fault"),
+    [
+        ("spiral", "blank-last, blank-first, snail or a board"),
+        ("1 2/3 0", "the board is 2x3, but its goal 2x2"),
+        ("1 2 3/4 4 0", "the goal is no board.*repeated: 4"),
+        ("2 3 4/5 6 0", "same number"),
+        (7, "rows of whole numbers"),
+    ],
+)
+def test_a_goal_that_does_not_fit_is_refused(goal, fault):
+    with pytest.raises(InputError, match=fault):
+        Sliding(WIDE.rows, goal)
+
+
+def test_only_the_default_goal_may_come_with_another_puzzle():
+    assert parse_board("3 1 2", goal="blank-last").puzzle == "pancake"
+    with pytest.raises(InputError, match="no choice of goals"):
+        parse_board("3 1 2", "pancake", "snail")
