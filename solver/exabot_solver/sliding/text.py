@@ -98,9 +98,9 @@ def read_rows(text: Text, usual_size: Size | None = None) -> Rows:
             )
         rows = parts
     grid = _with_gap_filled(_tiles(rows), rows, text)
-    if len(grid) == 1:
-        grid = _cut_into_rows(grid[0], size or usual_size, rows[0])
-        rows *= len(grid)
+    if len(grid) == 1 or (size and max(map(len, grid)) == 1):
+        grid = _cut_into_rows(flatten(grid), size or usual_size, rows[0])
+        rows = rows[:1] * len(grid)
     try:
         return checked_rows(_with_highest_as_blank(grid))
     except InputError as error:
@@ -210,7 +210,7 @@ def _with_gap_filled(grid: Grid, rows: Sequence[Line], text: Text) -> Grid:
     return [*grid[:index], filled, *grid[index + 1 :]]
 
 
-def _cut_into_rows(tiles: list[int], size: Size | None, line: Line) -> Grid:
+def _cut_into_rows(tiles: Sequence[int], size: Size | None, line: Line) -> Grid:
     height, width = size or (math.isqrt(len(tiles)),) * 2
     if height * width != len(tiles):
         raise line.fault(

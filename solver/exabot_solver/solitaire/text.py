@@ -19,7 +19,7 @@ _LOCKED = LOCKED[0]
 _DEALT_TO_EACH = DECK.total() // COLUMNS
 _CELL_LABEL = re.compile(r"(?:\bfree\s*)?\bcell\b\s*[:=]?", re.IGNORECASE)
 _EMPTY_CELL = (NO_CARD, "-", "_", "none", "empty")
-_GROUP_BREAKS = (r"\|", ";", ",", "\t", r"\s{2,}")
+_GROUP_BREAKS = (r"\|", ";", ",", "\t", r"\s{2,}", r"\s")
 _SLOT_SPELLINGS = CARD_SPELLINGS | {_LOCKED: _LOCKED, NO_CARD: NO_CARD, "_": NO_CARD}
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -17,6 +17,7 @@ _BOX_DRAWING = dict.fromkeys(range(0x2500, 0x2580), "+") | str.maketrans("│┃
 _TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE | _BOX_DRAWING
 
 _OPENING, _CLOSING = "[({", "])}"
+_BRACKET = re.compile(r"[\[({\])}]")
 _TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
 _RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|\s*\+([-=]+\+)+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
@@ -86,12 +87,29 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
     """A row ends with its line, at a slash, or where one list closes and the next opens."""
     text = "".join(line.text for line in lines)
     if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
-        last = next(line for line in reversed(lines) if set(line.text) & {*_OPENING, *_CLOSING})
+        last = next(line for line in reversed(lines) if _BRACKET.search(line.text))
         raise last.fault("the brackets do not pair up; is the text cut off?")
-    rows = (Line(line.number, row) for line in lines for row in _ROW_BREAK.split(line.text))
+    rows = (
+        Line(line.number, row) for line in _joined(lines) for row in _ROW_BREAK.split(line.text)
+    )
     if filled := [row for row in rows if _TOKEN.search(row.text)]:
         return filled
     raise lines[0].fault("there is no board, only punctuation")
+
+
+def _joined(lines: Sequence[Line]) -> Iterator[Line]:
+    """Put each list back on one line, where it was printed with a line for each item."""
+    opening = None
+    items: list[Line] = []
+    for line in lines:
+        if opening and len(line.tokens) == 1 and not _BRACKET.search(line.text):
+            items.append(line)
+            continue
+        if opening and items and line.text.lstrip()[0] in _CLOSING:
+            items = [Line(opening.number, " ".join(item.text for item in items))]
+        yield from [*items, line]
+        opening, items = line if line.text.rstrip()[-1] in _OPENING else None, []
+    yield from items
 
 
 def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], object]) -> int:

@@ -44,6 +44,7 @@ def test_a_doubtful_stack_is_read_with_a_warning(text, puzzle, stack, warns):
         ("Hello", None, "hello"),
         ("3\n20 5 5", None, [20, 5, 5]),
         ("4\n1 2 3 0", None, [1, 2, 3, 0]),
+        (json.dumps([3, 5, 1, 2], indent=1), None, [3, 5, 1, 2]),
         ("5\nhello", None, "hello"),
         ("3\n2\n3\n1", None, [2, 3, 1]),
         ("3\n2\n1", "pancake", [3, 2, 1]),

@@ -1,5 +1,7 @@
 """Sliding boards as other programs and textbooks write them."""
 
+import json
+
 import pytest
 
 from exabot_solver import InputError, Sliding, parse_board, solve
@@ -23,6 +25,7 @@ FORMS = {
     "size with an x": ("2x3\n4 1 2 0 5 3", WIDE),
     "top row like a size": ("3 2\n1 0\n4 5\n6 7", Sliding([[3, 2], [1, 0], [4, 5], [6, 7]])),
     "the same from two": ("3 2\n8 0\n4 5\n6 7", Sliding([[3, 2], [8, 0], [4, 5], [6, 7]])),
+    "indented lists": (json.dumps(WIDE.rows, indent=1), WIDE),
     "highest as blank": ("1 2 3\n4 9 5\n7 8 6", EIGHT),
     "star as blank": ("1 2 3\n4 * 5\n7 8 6", EIGHT),
     "empty field": ("1,2,3\n4,,5\n7,8,6", EIGHT),
