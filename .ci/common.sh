@@ -4,9 +4,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 checkout=$PWD
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+stranger=$scratch/stranger/bin
+trap 'wait; rm -rf "$scratch"' EXIT
 
-export PIP_DISABLE_PIP_VERSION_CHECK=1
+export PIP_DISABLE_PIP_VERSION_CHECK=1 EXABOT_REQUIRE_LIVE=1
 if [[ -d ../shared/screens ]]; then
     export EXABOT_REFERENCE_DATA=${EXABOT_REFERENCE_DATA:-$(realpath ../shared)}
 fi
@@ -28,6 +29,19 @@ fail() {
     exit 1
 }
 
+# Runs one command beside the script, which `await_background` then prints and judges.
+in_background() {
+    "$@" &>"$scratch/background.log" &
+    background=$!
+}
+
+await_background() {
+    local status=0
+    wait $background || status=$?
+    cat "$scratch/background.log"
+    return $status
+}
+
 install_packages() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
     if dpkg --status "$@" &>/dev/null; then
@@ -45,15 +59,11 @@ require_micromamba() {
         fail "micromamba is missing. It fetches the Windows Python that runs under Wine: install it."
 }
 
-# Sets DISPLAY to a new Xvfb, which the caller ends with `kill $xvfb`.
-start_display() {
-    Xvfb -displayfd 3 -screen 0 1920x1080x24 -noreset -nolisten tcp \
-        3>"$scratch/display" &>/dev/null &
-    xvfb=$!
-    until [[ -s $scratch/display ]]; do
-        kill -0 $xvfb
-        sleep 0.1
-    done
-    export DISPLAY=:$(<"$scratch/display")
-    rm "$scratch/display"
-}
+# Installs a wheel or a URL away from the checkout, and uses it as a stranger would.
+try_install() (
+    cd "$scratch"
+    python3 -m venv stranger
+    "$stranger/pip" install --quiet "$1"
+    "$stranger/exabot" demo
+    "$stranger/exabot" recognize "$checkout/fixtures/solitaire/deal-1920x1080.png"
+)

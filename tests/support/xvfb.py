@@ -1,8 +1,9 @@
-"""Virtual X displays for live tests."""
+"""Displays for live tests."""
 
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -36,11 +37,20 @@ def xvfb():
         yield lambda *settings: servers.enter_context(virtual_display(*settings))
 
 
+@pytest.fixture
+def windows_desktop():
+    """Windows has no virtual display, so whoever runs the tests must lend them the desktop."""
+    if sys.platform != "win32" or not os.environ.get("EXABOT_SPARE_DESKTOP"):
+        pytest.skip("needs Windows, and EXABOT_SPARE_DESKTOP=1 for leave to move the mouse")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     """Where EXABOT_REQUIRE_LIVE is set, a live test that skips for any reason has failed."""
     report = yield
     live = "xvfb" in item.fixturenames or item.get_closest_marker("live")
+    if sys.platform == "win32":
+        live = "windows_desktop" in item.fixturenames
     if live and report.skipped and os.environ.get("EXABOT_REQUIRE_LIVE"):
         report.outcome = "failed"
         report.longrepr = f"A live test may not skip here: {report.longrepr}"

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -23,6 +24,7 @@ if sys.platform == "linux":
 WINDOW = ("--size", "1366x768", "--at", "120,70", "--deal-seconds", 0.1)
 RED, GREEN, BLACK = [0, 0, 255], [0, 255, 0], [0, 0, 0]
 
+OPEN_THE_DESKTOP = "from exabot.desktop import open_desktop\nwith open_desktop(): pass"
 REFUSING_DESKTOP = """
 import sys
 import Xlib.ext.xtest
@@ -76,6 +78,29 @@ def test_windows_are_captured_in_place_with_the_game_in_front(server):
         game.unmap()
         server.sync()
         assert colours() == [BLACK, BLACK, GREEN, GREEN, BLACK]
+
+
+@pytest.mark.usefixtures("wayland")
+def test_the_screen_saver_is_held_off():
+    from jeepney import HeaderFields, MessageType, message_bus, new_method_return
+    from jeepney.io.blocking import open_dbus_connection
+
+    calls = []
+
+    def serve():
+        while len(calls) < 2:
+            message = bus.receive(timeout=60)
+            if message.header.message_type == MessageType.method_call:
+                calls.append(message.header.fields[HeaderFields.member])
+                bus.send(new_method_return(message, "u", (1,)))
+
+    with open_dbus_connection("SESSION") as bus:
+        bus.send_and_get_reply(message_bus.RequestName("org.freedesktop.ScreenSaver"))
+        screen_saver = threading.Thread(target=serve)
+        screen_saver.start()
+        subprocess.run([sys.executable, "-c", OPEN_THE_DESKTOP], check=True, timeout=60)
+        screen_saver.join()
+    assert calls == ["Inhibit", "UnInhibit"]
 
 
 def test_doctor_hint_and_run_need_no_flag(game):
@@ -137,6 +162,7 @@ def test_a_refusal_ends_the_run_after_one_event(game):
     assert "Allow remote interaction" in run.stderr
 
 
+@pytest.mark.either_xlib
 def test_the_demo_wins_on_its_own_window(wayland):
     result = exabot_process("demo", "--seed", 1, "--json", SDL_VIDEODRIVER="wayland")
     assert (result.code, result.json["wins"]) == (0, 1), result.err

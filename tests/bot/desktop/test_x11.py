@@ -1,6 +1,8 @@
 """The real libraries on a real X server. The mouse is used in a child process, and watched here."""
 
 import signal
+import socket
+import struct
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -73,6 +75,7 @@ def test_a_signal_releases_the_button(server, name):
     assert_one_clean_drag(server)
 
 
+@pytest.mark.either_xlib
 def test_the_corner_releases_the_button(server):
     def fling(_):
         server.screen().root.warp_pointer(319, 239)
@@ -86,6 +89,21 @@ def test_swapped_buttons_still_give_the_primary_one(server):
     server.set_pointer_mapping([3, 2, 1, *server.get_pointer_mapping()[3:]])
     hold_a_drag_until(subprocess.Popen.terminate)
     assert_one_clean_drag(server)
+
+
+@pytest.mark.either_xlib
+@pytest.mark.parametrize(
+    ("family", "host"), [(256, socket.gethostname()), (0xFFFF, "")], ids=["this host", "any host"]
+)
+def test_a_cookie_that_names_no_display_lets_the_mouse_in(
+    xvfb, monkeypatch, tmp_path, family, host
+):
+    fields = (host.encode(), b"", b"MIT-MAGIC-COOKIE-1", bytes(range(16)))
+    entry = struct.pack(">H", family) + b"".join(struct.pack(">H", len(f)) + f for f in fields)
+    (tmp_path / "cookies").write_bytes(entry)
+    monkeypatch.setenv("DISPLAY", xvfb(320, 240, "-auth", str(tmp_path / "cookies")))
+    monkeypatch.setenv("XAUTHORITY", str(tmp_path / "cookies"))
+    hold_a_drag_until(subprocess.Popen.terminate)
 
 
 def test_pixels_come_as_blue_green_red(server):

@@ -1,0 +1,88 @@
+"""The Windows download in dist/, unpacked and run as a player would, with no Python in reach."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.replica import replica
+from tests.support.solitaires import deal
+
+PROJECT = Path(__file__).parents[1]
+ARCHIVE = PROJECT / "dist" / "exabot-windows.zip"
+pytestmark = pytest.mark.skipif(
+    sys.platform != "win32" or not ARCHIVE.exists(), reason="needs Windows and a built download"
+)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads") / "Мои загрузки"
+    with zipfile.ZipFile(ARCHIVE) as archive:
+        archive.extractall(downloads)
+    return downloads / "exabot"
+
+
+@pytest.fixture
+def exabot(folder):
+    def run(*arguments, stdin=b""):
+        # Wine would add WINEPATH to PATH.
+        bare = {"PATH": os.path.expandvars(r"%SystemRoot%\System32"), "WINEPATH": ""}
+        command = [folder / "exabot.exe", *map(str, arguments), "--json"]
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, cwd=folder, env=os.environ | bare, timeout=180
+        )
+        assert done.returncode == 0, done.stderr
+        assert b"in memory" not in done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    return run
+
+
+def test_it_is_small_and_has_its_licences(folder):
+    assert ARCHIVE.stat().st_size <= 70e6
+    licensed = " ".join(path.name.lower() for path in (folder / "licences").iterdir())
+    for name in ("python", "fonts", "numpy", "opencv", "pygame", "pyautogui", "pyinstaller"):
+        assert name in licensed
+
+
+def test_it_needs_nothing_that_the_n_editions_lack(folder):
+    libraries = [*folder.rglob("*.pyd"), *folder.rglob("*.dll")]
+    assert any(library.name == "cv2.pyd" for library in libraries)
+    assert [file.name for file in libraries if b"mfplat.dll" in file.read_bytes().lower()] == []
+
+
+@pytest.mark.parametrize("puzzle", ["solitaire", "sliding", "pancake"])
+def test_it_reads_a_piped_picture(exabot, puzzle):
+    labels = json.loads((PROJECT / "fixtures" / puzzle / "labels.json").read_bytes())
+    name = next(name for name, label in labels.items() if label["expect"] == "read")
+    (result,) = exabot("recognize", "-", stdin=(PROJECT / "fixtures" / puzzle / name).read_bytes())
+    assert result["puzzle"] == puzzle
+
+
+def test_it_draws_a_solution(exabot, tmp_path):
+    exabot("solve", "1 2 3 / 4 0 5 / 7 8 6", "--gif", tmp_path / "win.gif")
+    assert (tmp_path / "win.gif").read_bytes().startswith(b"GIF89a")
+
+
+def test_it_shares_a_batch_between_processes(exabot):
+    lines = "\n".join(" ".join(str(deal(seed)).split()) for seed in range(300))
+    results = exabot("solve", "--batch", "-", "--jobs", 2, stdin=lines.encode())
+    assert len(results) == 300
+    assert {result["status"] for result in results} <= {"solved", "unsolvable"}
+
+
+@pytest.mark.usefixtures("windows_desktop")
+def test_it_wins_on_the_replica(exabot, reference_data, tmp_path):
+    with replica(reference_data, "", tmp_path, "--size", "1366x768", deals=[deal(1)]) as referee:
+        (summary,) = exabot("run")
+    assert (summary["wins"], referee.counts["win"]) == (1, 1)
+
+
+@pytest.mark.usefixtures("windows_desktop")
+def test_the_demo_wins_on_its_own_window(exabot):
+    assert exabot("demo", "--seed", 1)[0]["wins"] == 1
