@@ -7,7 +7,7 @@ from typing import Any
 
 from exabot_solver.errors import InputError
 from exabot_solver.puzzle import Puzzle
-from exabot_solver.puzzles import FALLBACK, PUZZLES, puzzle_meant, with_goal
+from exabot_solver.puzzles import FALLBACK, PUZZLES, KnownBoard, puzzle_meant, with_goal
 from exabot_solver.text.advice import AS_BATCH, choose
 from exabot_solver.text.batch import board_lines
 from exabot_solver.text.decoding import decode, stream_lines
@@ -27,7 +27,7 @@ def parse_board(
     goal: Any = None,
     *,
     on_warning: Callable[[str], None] | None = None,
-) -> Any:
+) -> KnownBoard:
     """Read one board from its text or its JSON, or raise an `InputError` that names the fault.
 
     A `goal` replaces the one in the text, and says which puzzle is meant. `on_warning` is told
@@ -48,7 +48,7 @@ def parse_board(
 
 def parse_batch(
     file: io.BufferedReader, puzzle: str | None = None, goal: Any = None, on_warning: Warn = _ignore
-) -> Iterator[tuple[int, Any]]:
+) -> Iterator[tuple[int, KnownBoard | InputError]]:
     """Each line's number, with its board or its `InputError`.
 
     Each warning is given once, just before the first line that it concerns.
@@ -70,7 +70,7 @@ def parse_batch(
             yield number, error
 
 
-def _parse(source: Line, name: str | None, warn: Warn) -> Any:
+def _parse(source: Line, name: str | None, warn: Warn) -> KnownBoard:
     if found := find_record(source):
         above, record = found
         _check_is_title(above)
@@ -81,7 +81,7 @@ def _parse(source: Line, name: str | None, warn: Warn) -> Any:
     puzzle = PUZZLES[name or _recognise(lines)]
     text = Text.of(lines, puzzle.belongs, puzzle_given=name is not None)
     try:
-        board = puzzle.read_text(text)
+        board: KnownBoard = puzzle.read_text(text)
     except InputError as error:
         if not text.title:
             raise
@@ -109,7 +109,7 @@ def _resemblance(puzzle: Puzzle, other: Puzzle) -> str:
     )
 
 
-def _read_record(given: Mapping[str, Any], name: str | None) -> Any:
+def _read_record(given: Mapping[str, Any], name: str | None) -> KnownBoard:
     record = {str(key).lower(): value for key, value in given.items()}
     held = next((puzzle for puzzle in PUZZLES.values() if puzzle.json_key in record), None)
     if held is None and record.get("won") is True:
@@ -120,7 +120,8 @@ def _read_record(given: Mapping[str, Any], name: str | None) -> Any:
     for wanted in (name, record.get("puzzle")):
         if wanted is not None and str(wanted).lower() != held.name:
             raise InputError(f"this JSON holds a {held.name} board, not a {quoted(wanted)} one")
-    return held.read_json(record)
+    board: KnownBoard = held.read_json(record)
+    return board
 
 
 def _check_length(lines: Sequence[Line]) -> None:

@@ -4,12 +4,16 @@ from typing import Any, TypeVar
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.puzzle import PancakePuzzle
+from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.puzzle import DEFAULT_METHOD, Puzzle
 from exabot_solver.sliding.puzzle import SlidingPuzzle
+from exabot_solver.sliding.rules import Sliding
 from exabot_solver.solitaire.puzzle import SolitairePuzzle
+from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.text.lines import quoted
 
 AnyBoard = TypeVar("AnyBoard")
+KnownBoard = Solitaire | Sliding | Pancakes
 
 PUZZLES: dict[str, Puzzle] = {
     puzzle.name: puzzle for puzzle in (SolitairePuzzle(), SlidingPuzzle(), PancakePuzzle())

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from exabot_solver.board import Board, Move
 from exabot_solver.errors import InputError
@@ -31,7 +31,7 @@ def solve(
     `Interrupted`, a `KeyboardInterrupt` that holds the best solution so far.
     """
     if isinstance(board, str | bytes | Mapping):
-        board = parse_board(board, puzzle_meant(None, method=method))
+        board = cast(Board[Move], parse_board(board, puzzle_meant(None, method=method)))
     puzzle = puzzle_of(board)
     puzzle_meant(puzzle.name, method=method)
     if timeout is not None and not timeout >= 0:

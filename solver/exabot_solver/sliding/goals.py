@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from exabot_solver.errors import InputError
-from exabot_solver.sliding.text import Size, read_goal_rows
+from exabot_solver.sliding.text.rows import read_goal_rows
+from exabot_solver.sliding.text.sizes import Size
 from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
 from exabot_solver.text.lines import quoted
 

@@ -7,14 +7,9 @@ from exabot_solver.errors import InputError
 from exabot_solver.puzzle import Method, Puzzle
 from exabot_solver.sliding.goals import DEFAULT_GOAL, NAMED_GOALS, read_goal
 from exabot_solver.sliding.rules import Sliding
-from exabot_solver.sliding.text import (
-    NOT_A_TILE,
-    belongs_to_grid,
-    holds_whole_board,
-    is_grid,
-    read_rows,
-    split_off_goal,
-)
+from exabot_solver.sliding.text.goal_label import split_off_goal
+from exabot_solver.sliding.text.rows import is_grid, read_rows
+from exabot_solver.sliding.text.signs import NOT_A_TILE, belongs_to_grid, holds_whole_board
 from exabot_solver.text.lines import Text, quoted
 from exabot_solver.text.records import each
 

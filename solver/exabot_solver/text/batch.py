@@ -47,7 +47,7 @@ def board_lines(texts: Iterable[str], is_board: IsBoard, warn: Warn) -> Iterator
     lines = _Lookahead(_without_row_counts(_Lookahead(_filled_lines(texts))))
     _skip_count(lines, warn)
     board_in = _find_columns(lines, is_board, warn)
-    first_texts = []
+    first_texts: list[str] = []
     for line in lines:
         text = line.text if _is_verbatim(line.text) else board_in(line.text)
         if len(first_texts) < _PATTERN:

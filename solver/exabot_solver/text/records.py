@@ -30,7 +30,6 @@ def each(values: object, read: Callable[[Any], Item]) -> list[Item]:
 
 
 def _load(text: str, line_number: int) -> dict[str, Any]:
-    record: dict[str, Any]
     try:
         record, end = json.JSONDecoder().raw_decode(text)
     except json.JSONDecodeError as error:
@@ -40,4 +39,4 @@ def _load(text: str, line_number: int) -> dict[str, Any]:
         raise InputError("the JSON is nested too deeply, or has too long a number") from error
     if rest := split_lines(text[end:], line_number + text.count("\n", 0, end)):
         raise rest[0].fault(f"more follows the JSON; {AS_BATCH}")
-    return record
+    return dict(record)

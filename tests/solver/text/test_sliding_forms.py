@@ -26,6 +26,7 @@ FORMS = {
     "top row like a size": ("3 2\n1 0\n4 5\n6 7", Sliding([[3, 2], [1, 0], [4, 5], [6, 7]])),
     "the same from two": ("3 2\n8 0\n4 5\n6 7", Sliding([[3, 2], [8, 0], [4, 5], [6, 7]])),
     "indented lists": (json.dumps(WIDE.rows, indent=1), WIDE),
+    "packed row like a size": ("05/38/67/42", Sliding([[0, 5], [3, 8], [6, 7], [4, 2]])),
     "highest as blank": ("1 2 3\n4 9 5\n7 8 6", EIGHT),
     "star as blank": ("1 2 3\n4 * 5\n7 8 6", EIGHT),
     "empty field": ("1,2,3\n4,,5\n7,8,6", EIGHT),

@@ -4,13 +4,31 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from exabot_solver.text.lines import Line
+from exabot_solver.sliding.text.signs import Grid
+from exabot_solver.sliding.tiles import BLANK, flatten
+from exabot_solver.text.lines import Line, Text
 
 _TILE = re.compile(r"\w+")
 _WIDE_GAP = re.compile(r"\s{2,}|^\s")
 
 
-def gap_column(short: Line, full: Sequence[Line]) -> int | None:
+def with_gap_filled(grid: Grid, rows: Sequence[Line], text: Text) -> Grid:
+    """Put the blank in, where it was left as spaces."""
+    width, tiles = max(map(len, grid)), sorted(flatten(grid))
+    if tiles != list(range(1, width * len(grid))):
+        return grid
+    index = next(index for index, row in enumerate(grid) if len(row) < width)
+    short = rows[index]
+    column = _gap_column(short, [*rows[:index], *rows[index + 1 :]])
+    if column is None:
+        raise short.fault("the blank is in this row, but where is not clear; write 0 for it")
+    if column == width - 1 and short.text[-1].isalnum():
+        text.warnings.append("the blank was taken to end the short row; write 0 to be sure")
+    filled = [*grid[index][:column], BLANK, *grid[index][column:]]
+    return [*grid[:index], filled, *grid[index + 1 :]]
+
+
+def _gap_column(short: Line, full: Sequence[Line]) -> int | None:
     """The column that the short row leaves out, if the way that the rows are written shows it."""
     for find in (_empty_field, _uncovered_column, _wide_gap):
         if len(columns := find(short, full)) == 1:

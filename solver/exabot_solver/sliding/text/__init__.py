@@ -1,0 +1,1 @@
+"""Sliding boards as people write them. `rows` puts the forms in the other modules together."""
