@@ -5,8 +5,10 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent
 
 CARD_FONT = _FOLDER / "fonts" / "ArchivoBlack.woff"
+COUNTER_DIGITS = _FOLDER / "counter.png"
+"""The win counter's digits from 0 to 9, side by side in square cells."""
 MARK_ZOOM = 8
-"""A card mark has this many pixels to each pixel of the game at 1920x1080."""
+"""A card mark or a counter's digit has this many pixels to each pixel of the game at 1920x1080."""
 
 
 def card_mark(name: str) -> Path:

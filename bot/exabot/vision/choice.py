@@ -23,7 +23,8 @@ def choose_board(observations: Sequence[Observation[Shown]]) -> Observation[Show
         if other.board != meant.board:
             raise UnreadableError(
                 f"there are different boards {around(meant.area)} and {around(other.area)}; "
-                "crop the picture to one"
+                "crop the picture to one",
+                other.area,
             )
     return meant
 

@@ -16,9 +16,11 @@ STRIPES = tuple(
 )
 CELL_FRAME = Box.between(1346.5, 193, 1510, 417.5)
 BOTTOM_BAR = Box.between(PLAY_AREA.x, 879, PLAY_AREA.right, 919)
-WIN_COUNTER = Box.between(500, 887, 608, 911)
+WIN_COUNTER = Box.between(500, 887.5, 609, 911)
 INSTRUCTIONS = Box.between(1006, BOTTOM_BAR.y, 1245, BOTTOM_BAR.bottom)
 NEW_GAME = Box.between(1256, BOTTOM_BAR.y, 1495, BOTTOM_BAR.bottom)
+TABLEAU = Box.between(358, 445, 1564, 856)
+"""Where the nine columns can reach."""
 BANNER = Box.between(PLAY_AREA.x, 515, PLAY_AREA.right, 706)
 
 CARD_WIDTH, CARD_HEIGHT = 120, 180
@@ -26,6 +28,7 @@ COLUMN_PITCH, ROW_PITCH = 134, 30
 MOST_ROWS = 8
 MARK_WIDTH, MARK_HEIGHT = 32, 28
 """The part of a card, from its corner, that holds its mark."""
+COUNTER_FONT_SIZE, COUNTER_DIGIT_PITCH, COUNTER_DIGIT_HEIGHT = 16, 10.67, 11.1
 LOCKED_RISE = 7.5
 """A locked stack's card back lies this much higher than a card."""
 GRIP = Point(60, 15)
@@ -47,6 +50,10 @@ def card_box(pile: int, row: int) -> Box:
     if pile == CELL:
         return Box(1368.5, 215.5, CARD_WIDTH, CARD_HEIGHT)
     return Box(365 + COLUMN_PITCH * pile, 459 + ROW_PITCH * row, CARD_WIDTH, CARD_HEIGHT)
+
+
+def mark_box(pile: int, row: int) -> Box:
+    return card_box(pile, row)._replace(width=MARK_WIDTH, height=MARK_HEIGHT)
 
 
 def grip(pile: int, row: int) -> Point:

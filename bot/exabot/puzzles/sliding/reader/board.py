@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
+import numpy as np
+
 from exabot.puzzles.sliding.reader.grid import Grid, cells_of, fit_grid, rectangles
 from exabot.puzzles.sliding.reader.lattice import Cell, Lattice
-from exabot.puzzles.sliding.reader.tiles import DoubtfulTileError, choose_tiles
 from exabot.shapes import Image
+from exabot.vision.assignment import MismatchError, TieError, assign
 from exabot.vision.numbers import Number, read_numbers
 from exabot.vision.observation import Label, Observation
 from exabot_solver.sliding.rules import BLANK, Sliding
@@ -25,14 +27,16 @@ _MARKABLE = 8
 """With this many tiles, counted from 1, a cell with some other mark, such as X, is the blank."""
 _FURTHEST_OFF = 0.16
 """A number further from its place than this share of a cell is on a tile in motion."""
+_NEAR_TIE, _CLEAR_LEAD = 0.05, 0.06
 
 
 class DoubtfulBoardError(Exception):
     """This grid is like a board, but which board is not certain."""
 
-    def __init__(self, grid: Grid, reason: str) -> None:
+    def __init__(self, grid: Grid, reason: str, cell: Cell | None = None) -> None:
         super().__init__(reason)
         self.grid = grid
+        self.place = grid.area if cell is None else grid.box(cell)
 
 
 class FragmentError(DoubtfulBoardError):
@@ -47,7 +51,7 @@ def read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
     doubts = []
     for grid in islice(_grids(lattice, numbers), _MOST_GRIDS):
         try:
-            return _reading(
+            return _observation(
                 grid, _tiles(grid, lattice, numbers | _second_look(image, grid, numbers))
             )
         except DoubtfulBoardError as doubt:
@@ -112,24 +116,37 @@ def _tiles(grid: Grid, lattice: Lattice, numbers: Numbers) -> list[int]:
     """The tiles row by row."""
     moving = max(grid.offsets, key=grid.offsets.__getitem__)
     if grid.offsets[moving] > _FURTHEST_OFF:
-        raise DoubtfulBoardError(grid, f"the tile in {grid.name(moving)} is out of line")
+        raise DoubtfulBoardError(grid, f"the tile in {grid.name(moving)} is out of line", moving)
     blank = _blank(grid, numbers)
     cells = [cell for cell in grid.cells if cell != blank]
     values = {numbers[cell].value for cell in cells}
     marked = blank in lattice and blank not in numbers
     if marked and (1 not in values or len(cells) < _MARKABLE):
-        raise DoubtfulBoardError(grid, f"the tile in {grid.name(blank)} shows no legible number")
+        raise DoubtfulBoardError(
+            grid, f"the tile in {grid.name(blank)} shows no legible number", blank
+        )
 
     first = 2 if 1 not in values and len(cells) + 1 in values else 1
-    try:
-        tiles = choose_tiles([numbers[cell] for cell in cells], first)
-    except DoubtfulTileError as doubt:
-        place = grid.name(cells[doubt.index])
-        raise DoubtfulBoardError(grid, f"the tile in {place} {doubt}") from None
-
+    tiles = _choose_tiles(grid, {cell: numbers[cell] for cell in cells}, first)
     _check_surroundings(grid, numbers, max(tiles))
     tiles.insert(grid.cells.index(blank), BLANK)
     return tiles
+
+
+def _choose_tiles(grid: Grid, numbers: Numbers, first: int) -> list[int]:
+    """Give each number its own value, counting from `first`."""
+    cells, values = list(numbers), np.arange(first, first + len(numbers))
+    costs = np.array([number.doubts(values) for number in numbers.values()])
+    try:
+        kinds = assign(costs, values - first, near_tie=_NEAR_TIE, clear_lead=_CLEAR_LEAD)
+    except MismatchError as error:
+        cell = cells[error.place]
+        fault = f"reads as {numbers[cell].value}, but the tile missing is {values[error.kind]}"
+    except TieError as error:
+        cell, fault = cells[error.place], f"may be {values[error.kind]} or {values[error.rival]}"
+    else:
+        return [int(value) for value in values[kinds]]
+    raise DoubtfulBoardError(grid, f"the tile in {grid.name(cell)} {fault}", cell)
 
 
 def _check_surroundings(grid: Grid, numbers: Numbers, highest: int) -> None:
@@ -148,11 +165,13 @@ def _blank(grid: Grid, numbers: Numbers) -> Cell:
         raise DoubtfulBoardError(grid, "it has no blank")
     if len(blanks) > 1:
         places = " and ".join(map(grid.name, blanks[:2]))
-        raise DoubtfulBoardError(grid, f"{places} both look blank; a tile may be hidden or sliding")
+        raise DoubtfulBoardError(
+            grid, f"{places} both look blank; a tile may be hidden or sliding", blanks[1]
+        )
     return blanks[0]
 
 
-def _reading(grid: Grid, tiles: list[int]) -> Observation[Sliding]:
+def _observation(grid: Grid, tiles: list[int]) -> Observation[Sliding]:
     width = len(grid.columns)
     board = Sliding(tiles[start : start + width] for start in range(0, len(tiles), width))
     placed = zip(tiles, grid.cells, strict=True)

@@ -20,7 +20,7 @@ _PATIENCE = 250
 
 def read_sliding(image: Image) -> Observation[Sliding]:
     """The board, with the grid as its area and each tile's cell as a label."""
-    readings: list[Observation[Sliding]] = []
+    observations: list[Observation[Sliding]] = []
     doubts: list[DoubtfulBoardError] = []
     fragments: list[Grid] = []
     tried: list[Lattice] = []
@@ -30,40 +30,45 @@ def read_sliding(image: Image) -> Observation[Sliding]:
                 continue
             tried.append(lattice)
             try:
-                if reading := read_board(image, lattice):
-                    readings.append(reading)
+                if observation := read_board(image, lattice):
+                    observations.append(observation)
             except FragmentError as fragment:
                 fragments.append(fragment.grid)
             except DoubtfulBoardError as doubt:
                 doubts.append(doubt)
-        readings = [reading for reading in readings if not _is_among(reading, fragments)]
-        doubts = [doubt for doubt in doubts if _stands(doubt, readings)]
+        observations = [
+            observation for observation in observations if not _is_among(observation, fragments)
+        ]
+        doubts = [doubt for doubt in doubts if _stands(doubt, observations)]
         # A won board may be a picture of the goal, beside one that takes another look to find.
-        settled = not doubts and not all(reading.board.won for reading in readings)
-        if settled or ((readings or doubts) and sum(map(len, tried)) > _PATIENCE):
+        settled = not doubts and not all(observation.board.won for observation in observations)
+        if settled or ((observations or doubts) and sum(map(len, tried)) > _PATIENCE):
             break
     if doubts:
         fullest = max(doubts, key=lambda doubt: len(doubt.grid.offsets))
-        place = around(fullest.grid.area)
-        raise UnreadableError(f"the sliding board {place} is not certain: {fullest}")
-    if not readings:
+        raise UnreadableError(
+            f"the sliding board {around(fullest.grid.area)} is not certain: {fullest}",
+            fullest.place,
+        )
+    if not observations:
         raise NotFoundError("the picture shows no sliding board: a grid of numbers with one blank")
-    return choose_board(readings)
+    return choose_board(observations)
 
 
-def _is_among(reading: Observation[Sliding], fragments: list[Grid]) -> bool:
+def _is_among(observation: Observation[Sliding], fragments: list[Grid]) -> bool:
     return any(
-        len(reading.board.tiles) <= len(grid.cells) and grid.area.contains(reading.area.centre)
+        len(observation.board.tiles) <= len(grid.cells)
+        and grid.area.contains(observation.area.centre)
         for grid in fragments
     )
 
 
-def _stands(doubt: DoubtfulBoardError, readings: list[Observation[Sliding]]) -> bool:
+def _stands(doubt: DoubtfulBoardError, observations: list[Observation[Sliding]]) -> bool:
     """Whether nothing has been read but, elsewhere, what may be a preview of this board."""
     area, cells = doubt.grid.area, len(doubt.grid.cells)
     return all(
-        len(reading.board.tiles) == cells
-        and reading.area.area < 1.2 * area.area
-        and not reading.area.contains(area.centre)
-        for reading in readings
+        len(observation.board.tiles) == cells
+        and observation.area.area < 1.2 * area.area
+        and not observation.area.contains(area.centre)
+        for observation in observations
     )

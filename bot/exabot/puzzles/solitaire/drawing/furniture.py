@@ -51,7 +51,7 @@ def paint_button(canvas: Canvas, button: Box, lit: bool = False) -> None:
 
 
 def paint_wins(canvas: Canvas, wins: int) -> None:
-    canvas.text(str(wins), layout.WIN_COUNTER.centre, 18, layout.BLACK_INK)
+    canvas.text(str(wins), layout.WIN_COUNTER.centre, layout.COUNTER_FONT_SIZE, layout.BLACK_INK)
 
 
 def paint_banner(canvas: Canvas) -> None:

@@ -1,5 +1,6 @@
 """Finding and reading the solitaire table."""
 
+from exabot.puzzles.solitaire.reader.counter import read_win_count
 from exabot.puzzles.solitaire.reader.locating import is_in_place, locate_table
 from exabot.puzzles.solitaire.reader.marks import Memory
 from exabot.puzzles.solitaire.reader.reader import (
@@ -18,5 +19,6 @@ __all__ = [
     "read_piles",
     "read_solitaire",
     "read_table",
+    "read_win_count",
     "to_observation",
 ]

@@ -1,113 +1,128 @@
 """Match the corner marks against the templates, at the places where a card can lie."""
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 import exabot_templates
 from exabot.puzzles.solitaire.layout import MARK_HEIGHT, MARK_WIDTH, MOST_ROWS, ROW_PITCH, card_box
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut, grey
 from exabot.shapes import Box, Image, Transform
 from exabot_solver.solitaire.cards import DECK, mark_of
-from exabot_solver.solitaire.rules import CELL, PILES
+from exabot_solver.solitaire.rules import CELL, PILES, pile_name
 
 MARKS = tuple(dict.fromkeys(map(mark_of, DECK)))
 ROWS_OF_PILE = [range(1 if pile == CELL else MOST_ROWS) for pile in PILES]
-PLACES = [(pile, row) for pile in PILES for row in ROWS_OF_PILE[pile]]
 
 REACH = 3
 """A mark this many pixels off its place belongs to a card that is not at rest there."""
 SHIFTS = 2 * REACH + 1
-CORNER_WIDTH, CORNER_HEIGHT = MARK_WIDTH + 2 * REACH, MARK_HEIGHT + 2 * REACH
-INK_ZONE = np.s_[:, REACH + 8 : REACH + 18, REACH + 10 : REACH + 17]
-"""Every mark has ink here, and the card's border has none."""
-LEAST_INK = 0.15
+CORNER = Box.between(0, 1, MARK_WIDTH + 1, MARK_HEIGHT)
+"""The part of a card in which any mark lies, even when shifted."""
 LEAST_SCORE = 0.8
-# Blur hides how a machine happens to draw edges. A screenshot has had some already.
-PICTURE_BLUR, TEMPLATE_BLUR = 0.7, 1.0
+TEMPLATE_ERROR = 0.02
+"""How far short of a perfect score our templates fall on the game's own marks."""
+FAINTEST = 4
+"""Grey levels by which a patch must vary to hold a shape, rather than rounding errors."""
+TEMPLATE_BLUR = 1.0
+"""Hides how a machine happens to draw edges. The picture keeps what parts a 6 from an 8."""
 
 
-class Template(NamedTuple):
-    ink: Levels
-    x: int
-    y: int
+class Place(NamedTuple):
+    pile: int
+    row: int
+
+    @property
+    def box(self) -> Box:
+        """The strip of the card that shows when it is covered."""
+        return card_box(*self)._replace(height=ROW_PITCH)
+
+    def __str__(self) -> str:
+        return pile_name(self.pile) + ("" if self.pile == CELL else f", row {self.row + 1}")
 
 
-class Marks(NamedTuple):
-    """Every place that shows a mark, pile by pile and row by row."""
-
-    places: list[tuple[int, int]]
-    scores: Levels
-    """By place and by mark: the correlation with the template."""
-    blackness: Levels
-    """By place: how much red light the best mark's ink absorbs. Near 1 if black, 0 if red."""
+PLACES = [Place(pile, row) for pile in PILES for row in ROWS_OF_PILE[pile]]
 
 
 class Match(NamedTuple):
     scores: Levels
+    """The correlation with the template of each of `MARKS`."""
     blackness: float
+    """How much red light the ink absorbs: near 1 if it is black, near 0 if it is red."""
 
 
-Memory = dict[bytes, Match]
+Memory = dict[bytes, Match | None]
 """The corners of the last picture, by their pixels. A move changes only a few of them."""
 
 
-def match_marks(image: Image, transform: Transform, memory: Memory) -> Marks:
+class Templates(NamedTuple):
+    """Every mark at every shift, so that matching is a product of matrices.
+
+    Artwork touches the marks, so only a window round each is compared.
+    """
+
+    ink: Levels
+    """By mark and shift: a whole corner, flattened."""
+    pattern: Levels
+    """The ink less its mean in the window, scaled so that a product with it is a covariance."""
+    rows: Levels
+    """By mark and by shift down: the weights that take the mean down the window."""
+    columns: Levels
+
+
+def match_marks(image: Image, transform: Transform, memory: Memory) -> dict[Place, Match]:
+    """Every place that shows a mark, pile by pile and row by row."""
     corners = _cut_corners(image, transform)
-    green = corners[..., 1]
-    inked = green[INK_ZONE].min(axis=(1, 2)) < green.max(axis=(1, 2)) * (1 - LEAST_INK)
-    pixels = {place: corners[place].tobytes() for place in np.flatnonzero(inked)}
-    for gone in memory.keys() - pixels.values():
+    keys = [corner.tobytes() for corner in corners]
+    for gone in memory.keys() - keys:
         del memory[gone]
-    if new := [place for place in pixels if pixels[place] not in memory]:
-        memory.update(zip([pixels[place] for place in new], _match(corners[new]), strict=True))
-
-    matches = {PLACES[place]: memory[corner] for place, corner in pixels.items()}
-    clear = {place: match for place, match in matches.items() if match.scores.max() >= LEAST_SCORE}
-    return Marks(
-        list(clear),
-        np.array([match.scores for match in clear.values()]),
-        np.array([match.blackness for match in clear.values()]),
-    )
+    if new := {key: index for index, key in enumerate(keys) if key not in memory}:
+        memory.update(zip(new, _match(corners[list(new.values())]), strict=True))
+    return {place: match for place, key in zip(PLACES, keys, strict=True) if (match := memory[key])}
 
 
-def _match(corners: Image) -> list[Match]:
-    return [
-        Match(scores, _blackness(corner[..., 2], _templates()[scores.argmax()]))
-        for corner, scores in zip(corners, _score(corners), strict=True)
-    ]
+def load_ink(path: Path, zoom: int = 1) -> Levels:
+    """A template from 0 to 1, with `zoom` samples to a pixel of the layout."""
+    # Decoded from bytes, since `imread` fails on Windows paths that are not ASCII.
+    drawn = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    ink, shrink = np.asarray(drawn, np.float32) / 255, zoom / exabot_templates.MARK_ZOOM
+    return np.asarray(cv2.resize(ink, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
 
 
 def _cut_corners(image: Image, transform: Transform) -> Image:
-    """The top left corner of every place, cut a pile at a time."""
+    """The corner of every place, cut a pile at a time."""
     corners = []
     for pile, rows in enumerate(ROWS_OF_PILE):
-        x, y, _, _ = card_box(pile, 0)
-        height = ROW_PITCH * rows[-1] + CORNER_HEIGHT
-        edge = cut(image, transform, Box(x - REACH, y - REACH, CORNER_WIDTH, height))
-        corners += [edge[ROW_PITCH * row :][:CORNER_HEIGHT] for row in rows]
-    return np.array(corners)
+        first = CORNER.moved(*card_box(pile, 0).corner)
+        edge = cut(image, transform, first._replace(height=ROW_PITCH * len(rows)))
+        corners.append(edge.reshape(len(rows), ROW_PITCH, *edge.shape[1:]))
+    return np.concatenate(corners)[:, : int(CORNER.height)]
 
 
-def _score(corners: Image) -> Levels:
-    # Side by side in one strip, since one match is several times faster than one for each corner.
-    strip = cv2.GaussianBlur(-grey(np.hstack(list(corners))), (0, 0), PICTURE_BLUR)
-    # A flat patch can score a perfect match by rounding alone, so none is left quite flat.
-    strip[::2] += 1
-    side_by_side = np.asarray(strip, np.float32).reshape(CORNER_HEIGHT, -1, CORNER_WIDTH)
-    squares = np.concatenate([_correlate(side_by_side, template) for template in _templates()])
-    return _peaks(squares).reshape(len(MARKS), -1).T
+def _match(corners: Image) -> list[Match | None]:
+    count, templates = len(corners), _templates()
+    darkness = 255 - grey(np.concatenate(corners)).reshape(corners.shape[:3])
+    variance = _window_means(darkness**2) - _window_means(darkness) ** 2
+    covariance = darkness.reshape(count, -1) @ templates.pattern.T
+    correlations = covariance / np.sqrt(np.maximum(variance, FAINTEST**2))
+    scores = _peaks(correlations.reshape(-1, SHIFTS, SHIFTS)).reshape(count, -1)
+
+    red, ink = corners[..., 2].reshape(count, -1), templates.ink[correlations.argmax(axis=1)]
+    paper = (red * (ink > 0)).max(axis=1, keepdims=True).clip(1)
+    blackness = ((1 - red / paper) * ink).sum(axis=1) / (ink**2).sum(axis=1)
+    matches = zip(map(Match, scores, blackness.tolist()), scores.max(axis=1), strict=True)
+    return [match if best >= LEAST_SCORE else None for match, best in matches]
 
 
-def _correlate(side_by_side: Levels, template: Template) -> Levels:
-    """For each corner, the square of scores of the template within reach of its place."""
-    height, width = np.add(template.ink.shape, 2 * REACH)
-    windows = side_by_side[template.y :, :, template.x :][:height, :, :width]
-    scores = cv2.matchTemplate(windows.reshape(height, -1), template.ink, cv2.TM_CCOEFF_NORMED)
-    starts = np.arange(windows.shape[1]) * width
-    return np.asarray(scores[:, starts[:, None] + np.arange(SHIFTS)], np.float32).swapaxes(0, 1)
+def _window_means(corners: Levels) -> Levels:
+    """By corner, and by mark and shift."""
+    templates = _templates()
+    means = templates.rows @ corners[:, None] @ templates.columns.swapaxes(1, 2)
+    return np.asarray(means.reshape(len(corners), -1))
 
 
 def _peaks(squares: Levels) -> Levels:
@@ -124,25 +139,32 @@ def _peaks(squares: Levels) -> Levels:
     return np.where(middle < squares.max(axis=(1, 2)), 0, peak.clip(max=1)).astype(np.float32)
 
 
-def _blackness(red: Image, template: Template) -> float:
-    height, width = template.ink.shape
-    under = red[REACH + template.y :, REACH + template.x :][:height, :width]
-    absorbed = 1 - under / max(1, int(under.max()))
-    return float(np.vdot(absorbed, template.ink) / np.vdot(template.ink, template.ink))
-
-
 @cache
-def _templates() -> list[Template]:
-    return [_load_template(mark) for mark in MARKS]
+def _templates() -> Templates:
+    inks, windows = zip(*map(_load_mark, MARKS), strict=True)
+    ink, window = (np.array([_shifted(mark) for mark in marks]) for marks in (inks, windows))
+    rows, columns = window[:, :, 0].max(axis=3), window[:, 0].max(axis=2)
+    ink, window = (each.reshape(len(MARKS) * SHIFTS**2, -1) for each in (ink, window))
+    pattern = ink - _shares(window) * ink.sum(axis=1, keepdims=True)
+    pattern /= np.sqrt((pattern**2).sum(axis=1) * window.sum(axis=1))[:, None]
+    return Templates(ink, pattern, _shares(rows), _shares(columns))
 
 
-def _load_template(mark: str) -> Template:
-    """The mark at the layout's size, with one pixel of paper round it."""
-    # Decoded from bytes, since `imread` fails on Windows paths that are not ASCII.
-    data = np.frombuffer(exabot_templates.card_mark(mark).read_bytes(), np.uint8)
-    drawn = np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE), np.float32) / 255
-    shrink = 1 / exabot_templates.MARK_ZOOM
-    ink = cv2.resize(drawn, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+def _shares(weights: Levels) -> Levels:
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def _shifted(mark: Levels) -> Levels:
+    """By shift down and by shift across: the corner with the mark in it."""
+    x, y, width, height = map(int, CORNER)
+    padded = np.pad(mark, 2 * REACH)[y + REACH :, x + REACH :]
+    return np.asarray(sliding_window_view(padded, (height, width))[:SHIFTS, :SHIFTS])
+
+
+def _load_mark(mark: str) -> tuple[Levels, Levels]:
+    """The ink at the layout's size, and its window, which takes in one pixel of paper."""
+    ink = load_ink(exabot_templates.card_mark(mark))
     x, y, width, height = cv2.boundingRect((ink > 0.3).astype(np.uint8))
-    blurred = np.asarray(cv2.GaussianBlur(ink, (0, 0), TEMPLATE_BLUR), np.float32)
-    return Template(blurred[y - 1 : y + height + 1, x - 1 : x + width + 1].copy(), x - 1, y - 1)
+    window = np.zeros(ink.shape, np.float32)
+    window[y - 1 : y + height + 1, x - 1 : x + width + 1] = 1
+    return np.asarray(cv2.GaussianBlur(ink, (0, 0), TEMPLATE_BLUR) * window, np.float32), window

@@ -1,63 +1,68 @@
 """From a picture of the table to the cards on it. A refusal beats a misread."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 
 from exabot.errors import UnreadableError
-from exabot.puzzles.solitaire.layout import CARD_WIDTH, COLUMN_PITCH, PLAY_AREA, ROW_PITCH, card_box
+from exabot.puzzles.solitaire.layout import CARD_WIDTH, PLAY_AREA, TABLEAU
+from exabot.puzzles.solitaire.reader.causes import Cause, find_cause
+from exabot.puzzles.solitaire.reader.counter import read_win_count
 from exabot.puzzles.solitaire.reader.locating import locate_table
-from exabot.puzzles.solitaire.reader.marks import Memory, match_marks
-from exabot.puzzles.solitaire.reader.naming import name_cards, place_name
-from exabot.puzzles.solitaire.reader.surfaces import Slot, Surfaces
-from exabot.shapes import Image, Point, Transform
+from exabot.puzzles.solitaire.reader.marks import Memory, Place, match_marks
+from exabot.puzzles.solitaire.reader.naming import CardCountError, DoubtfulCardError, name_cards
+from exabot.puzzles.solitaire.reader.surfaces import Surfaces
+from exabot.shapes import Box, Image, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
-from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED, PILES, Piles, Solitaire, pile_name
+from exabot_solver.solitaire.rules import COLUMNS, LOCKED, PILES, Piles, Solitaire
 
 WIN_BANNER = WinBanner(Solitaire.puzzle)
 SMALLEST_SCALE = 0.48
 """Any smaller, and a 6, an 8 and a 9 are the same few pixels."""
-STRAY_INK = 60
-"""Compression never shifts bare paper by this many colour levels; a card's edge does."""
 
 
 def read_solitaire(image: Image) -> Observation[Solitaire | WinBanner]:
     """Find the table and read it. Raises `UnreadableError`, with the reason and the place."""
-    return read_table(image, locate_table(image))
+    transform = locate_table(image)
+    observation = read_table(image, transform)
+    return replace(observation, details={"win_count": read_win_count(image, transform)})
 
 
 def read_table(
     image: Image, transform: Transform, memory: Memory | None = None
 ) -> Observation[Solitaire | WinBanner]:
-    """Read a table whose place is known."""
+    """Read a table whose place is known, without its win counter."""
     return to_observation(read_piles(image, transform, memory), transform)
 
 
 def read_piles(
     image: Image, transform: Transform, memory: Memory | None = None
 ) -> Piles | WinBanner:
-    """Read a table whose place is known.
+    """The piles as they show: four of a suit are locked only if they lie face down.
 
-    The piles are as they show: four of a suit are locked only if they lie face down.
+    Nothing else on the table matters, as long as the marks and the card backs make up the deck.
     """
     surfaces = Surfaces(image, transform)
     if surfaces.shows_banner():
         return WIN_BANNER
-    if transform.scale < SMALLEST_SCALE:
-        raise UnreadableError(
-            f"the table is too small to read: a card is {CARD_WIDTH * transform.scale:.0f} "
-            f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed"
-        )
+    _check_size(transform)
     marks = match_marks(image, transform, {} if memory is None else memory)
-    rows = [[row for place, row in marks.places if place == pile] for pile in PILES]
-    locked = _find_locked(surfaces, rows)
+    heights = [next(row for row in count() if (pile, row) not in marks) for pile in PILES]
+    in_piles = {place: mark for place, mark in marks.items() if place.row < heights[place.pile]}
+    bare_columns = [pile for pile in range(COLUMNS) if not heights[pile]]
+    locked = [pile for pile in bare_columns if surfaces.shows_card_back(pile)]
     try:
-        cards = iter(name_cards(marks, len(locked)))
-    except UnreadableError as error:
-        stray = surfaces.find_stray(list(map(len, rows)), STRAY_INK)
-        where = f"; something lies on the table at {spot_name(stray)}" if stray else ""
-        raise UnreadableError(f"{error}{where}") from None
-    return tuple(
-        LOCKED if pile in locked else tuple(next(cards) for _ in rows[pile]) for pile in PILES
-    )
+        cards = iter(name_cards(in_piles, len(locked)))
+    except DoubtfulCardError as error:
+        cause = Cause(str(error), error.place.box)
+    except CardCountError as error:
+        in_view = transform.inverse.box(Box(0, 0, image.shape[1], len(image)))
+        cause = find_cause(surfaces, in_view, marks, heights, locked) or Cause(str(error), TABLEAU)
+    else:
+        return tuple(
+            LOCKED if pile in locked else tuple(next(cards) for _ in range(heights[pile]))
+            for pile in PILES
+        )
+    raise UnreadableError(cause.reason, transform.box(cause.place))
 
 
 def to_observation(
@@ -66,26 +71,17 @@ def to_observation(
     if isinstance(piles, WinBanner):
         return Observation(WIN_BANNER, transform.box(PLAY_AREA))
     labels = tuple(
-        Label(card, transform.box(card_box(pile, row)._replace(height=ROW_PITCH)))
+        Label(card, transform.box(Place(pile, row).box))
         for pile, cards in enumerate(piles)
         for row, card in enumerate(cards)
     )
     return Observation(Solitaire.from_piles(piles), transform.box(PLAY_AREA), labels)
 
 
-def spot_name(spot: Point) -> str:
-    column = int((spot.x - card_box(0, 0).x) // COLUMN_PITCH)
-    return pile_name(min(max(column, 0), COLUMNS - 1))
-
-
-def _find_locked(surfaces: Surfaces, rows: Sequence[list[int]]) -> list[int]:
-    """The columns that hold a card back. Refuses any pile with a gap in its marks."""
-    slots = {pile: surfaces.slot(pile) for pile in PILES if not rows[pile]}
-    if slots.get(CELL) is Slot.CARD_BACK:
-        raise UnreadableError("the cards are still being dealt: the deck lies on the cell")
-    for pile in PILES:
-        gaps = [wanted for wanted, row in enumerate(rows[pile]) if row != wanted]
-        if gaps or slots.get(pile) is Slot.UNKNOWN:
-            place = place_name(pile, gaps[0] if gaps else 0)
-            raise UnreadableError(f"the card at {place} is hidden or on the move")
-    return [pile for pile, slot in slots.items() if slot is Slot.CARD_BACK]
+def _check_size(transform: Transform) -> None:
+    if transform.scale < SMALLEST_SCALE:
+        raise UnreadableError(
+            f"the table is too small to read: a card is {CARD_WIDTH * transform.scale:.0f} "
+            f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed",
+            transform.box(PLAY_AREA),
+        )
