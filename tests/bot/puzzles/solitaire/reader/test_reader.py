@@ -88,7 +88,7 @@ def test_the_deck_never_corrects_a_clear_mark(real_deals):
 
 
 @pytest.mark.parametrize(
-    ("row", "words"), [(1, "column 5, row 2 is hidden"), (3, "35 cards .* at column 5")]
+    ("row", "words"), [(1, "column 5, row 2 is hidden"), (3, "column 5, row 4 is hidden")]
 )
 @pytest.mark.parametrize("grey", [0, 128, 231, 255])
 def test_the_deck_never_invents_a_hidden_card(row, words, grey):
@@ -103,7 +103,7 @@ def test_a_held_card_is_refused(offset):
     held = BOARD.columns[0][-1:]
     x, y, _, _ = card_box(4, 3).moved(*offset)
     scene = Scene(lifted(BOARD.piles, 0, held), (Loose(held, Point(x, y)),))
-    with pytest.raises(UnreadableError, match=r"missing|hidden"):
+    with pytest.raises(UnreadableError, match=r"column 5"):
         read_solitaire(table_art(1920, 1080).draw(scene))
 
 
