@@ -11,7 +11,7 @@ from exabot.desktop.opening import GAME_TITLE, open_mouse, open_screen
 from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
 from exabot.desktop.wayland import WaylandMouse, WaylandScreen
 from exabot.devices import Mouse, Screen
-from exabot.errors import NotReadyError, StoppedError, UnreadableError
+from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnreadableError
 from exabot.shapes import Box, Point
 
 _GAME_ADVICE = "Open ПАСЬЯНС in EXAPUNKS, and move every other window off the table."
@@ -111,24 +111,26 @@ def _try_capture(screen: Screen) -> str:
 
 
 def _try_mouse(screen: RealScreen) -> str:
-    with open_mouse() as mouse:
-        try:
-            start = mouse.position()
-        except StoppedError:
-            raise NotReadyError("The pointer is in a corner, which stops exabot.") from None
-        if isinstance(mouse, WaylandMouse):
-            mouse.ask_consent()
-            return "moved to a place in the front window"
-        # Towards the middle of its monitor, and so clear of edges and corners.
-        monitor = next((box for box in screen.monitors if box.contains(start)), screen.monitors[0])
-        beside = Point(start.x + (1 if start.x < monitor.centre.x else -1), start.y)
-        try:
-            followed = [_follows(mouse, place) for place in (beside, start)]
-        except StoppedError:
-            raise NotReadyError("The pointer was moved by something else.") from None
-    if not all(followed):
+    try:
+        with open_mouse() as mouse:
+            if isinstance(mouse, WaylandMouse):
+                mouse.ask_consent()
+                return "moved to a place in the front window"
+            _nudge(mouse, screen.monitors)
+            return "moved by a pixel and back"
+    except MouseTakenError:
+        raise NotReadyError("The pointer was moved by something else.") from None
+    except StoppedError:
+        raise NotReadyError("The pointer is in a corner, which stops exabot.") from None
+
+
+def _nudge(mouse: Mouse, monitors: list[Box]) -> None:
+    start = mouse.position()
+    # Towards the middle of its monitor, and so clear of edges and corners.
+    monitor = next((box for box in monitors if box.contains(start)), monitors[0])
+    beside = Point(start.x + (1 if start.x < monitor.centre.x else -1), start.y)
+    if not (_follows(mouse, beside) and _follows(mouse, start)):
         raise NotReadyError("The pointer did not go where it was sent.")
-    return "moved by a pixel and back"
 
 
 def _follows(mouse: Mouse, place: Point) -> bool:

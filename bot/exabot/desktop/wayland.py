@@ -23,6 +23,8 @@ _REST_SECONDS = 0.5
 _ROUNDING = 1.5
 """How far a scaled display may put the pointer from the pixel that was asked for."""
 _COLOUR_DEPTHS = (24, 32)
+_SMALLEST_SIDE = 100
+"""Compositors and programs keep tiny windows that nobody sees."""
 
 
 class ConsentError(NotReadyError):
@@ -60,13 +62,13 @@ class WaylandScreen(RealScreen):
         return showing
 
     def _pixels_of(self, window: Window, part: Box) -> Image:
-        from mss.linux import xcb
+        from mss.linux.xcbgen import Drawable, Visualid
 
         # mss offers only the root window, but its X11 back end copies from any that it is given.
         back_end: Any = self._capture._impl
-        back_end.drawable = xcb.Drawable(window.id)
+        back_end.drawable = Drawable(window.id)
         back_end.drawable_depth = window.depth
-        back_end.drawable_visual_id = xcb.Visualid(window.visual)
+        back_end.drawable_visual_id = Visualid(window.visual)
         return super()._pixels(part.moved(-window.box.x, -window.box.y))
 
 
@@ -123,13 +125,17 @@ class WaylandMouse(RealMouse):
 
     def _harmless_place(self) -> Point:
         """A place where the pointer would be seen and is not yet, clear of a central dialog."""
-        if not (windows := self._windows.back_to_front()):
+        with self._guarded():
+            desktop = Box(0, 0, *self._gui.size())
+        for window in reversed(self._windows.back_to_front()):
+            box = window.box.overlap(desktop)
+            if min(box.width, box.height) >= _SMALLEST_SIDE:
+                break
+        else:
             raise UnavailableError(
                 "No window is open in which the mouse could be tried.\nOpen the game."
             )
-        self._windows.bring_forward(windows[-1])
-        with self._guarded():
-            box = windows[-1].box.overlap(Box(0, 0, *self._gui.size()))
+        self._windows.bring_forward(window)
         places = (
             Point(round(box.x + box.width * share), round(box.y + box.height / 8))
             for share in (1 / 8, 7 / 8)

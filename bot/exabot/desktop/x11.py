@@ -50,16 +50,17 @@ def is_xwayland() -> bool:
     """Whether DISPLAY names the X server that a Wayland desktop keeps for X11 programs."""
     if sys.platform != "linux":
         return False
+    import mss
+
     with connection() as display:
-        extensions = display.list_extensions()
-        if "XWAYLAND" in extensions or "RANDR" not in extensions:
-            return "XWAYLAND" in extensions
-        # Before version 23.1 only the names of its outputs gave it away.
-        screen = display.screen().root.xrandr_get_screen_resources()
-        outputs = (
-            display.xrandr_get_output_info(n, screen.config_timestamp) for n in screen.outputs
-        )
-        return any(output.name.startswith("XWAYLAND") for output in outputs)
+        if "XWAYLAND" in display.list_extensions():
+            return True
+    # Before version 23.1 only the names of its outputs gave it away. python3-xlib garbles them.
+    try:
+        with mss.MSS() as screen:
+            return any(each.get("output", "").startswith("XWAYLAND") for each in screen.monitors)
+    except mss.ScreenShotError as error:
+        raise connection_error(error) from error
 
 
 def primary_button() -> str:

@@ -127,9 +127,10 @@ def test_consent_given_earlier_is_not_mentioned(desktop):
     assert (desktop.presses, desktop.notes) == ([CARD], [])
 
 
-def test_with_no_window_nothing_is_asked(desktop):
+@pytest.mark.parametrize("boxes", [[], [Box(0, 0, 1, 1), Box(-900, 0, 800, 600)]])
+def test_with_no_window_in_view_nothing_is_asked(desktop, boxes):
     desktop = desktop()
-    desktop.windows = []
+    desktop.windows = [GAME._replace(box=box) for box in boxes]
     with pytest.raises(UnavailableError, match="No window"):
         desktop.mouse().move(CARD)
     assert desktop.sent == []

@@ -103,6 +103,14 @@ def test_the_screen_saver_is_held_off():
     assert calls == ["Inhibit", "UnInhibit"]
 
 
+@pytest.mark.usefixtures("wayland")
+def test_doctor_says_that_no_game_is_open():
+    doctor = exabot_process("doctor", "--json")
+    failed = {check["name"]: check["detail"] for check in doctor.json["checks"] if not check["ok"]}
+    assert (doctor.code, list(failed)) == (3, ["capture", "mouse", "game"])
+    assert "No window is open" in failed["mouse"]
+
+
 def test_doctor_hint_and_run_need_no_flag(game):
     with game(board=deal(1)) as referee:
         doctor, hint = exabot_process("doctor"), exabot_process("hint", "--json")
