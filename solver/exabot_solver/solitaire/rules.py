@@ -118,9 +118,12 @@ class Solitaire:
         if not self._allows(move):
             raise InputError(f"the rules do not allow moving {move}")
         piles = list(self.piles)
-        piles[move.source] = piles[move.source][: -len(move.cards)]
-        piles[move.target] += move.cards
-        return self.from_piles(piles)
+        piles[move.source] = settle(piles[move.source][: -len(move.cards)])
+        piles[move.target] = settle(piles[move.target] + move.cards)
+        # A move keeps the deck whole, and counting it again would slow every replay.
+        moved = object.__new__(type(self))
+        vars(moved).update(columns=tuple(piles[:CELL]), cell=next(iter(piles[CELL]), None))
+        return moved
 
     def _allows(self, move: CardMove) -> bool:
         source, target, cards = move

@@ -19,7 +19,7 @@ from exabot_solver.text.columns import (
 )
 from exabot_solver.text.decoding import MOST_TEXT_BYTES
 from exabot_solver.text.lines import Line, Warn, split_lines
-from exabot_solver.text.numbers import is_counted_row, is_permutation, lone_number
+from exabot_solver.text.numbers import is_counted_row, is_number, is_permutation, lone_number
 from exabot_solver.text.records import RECORD_START
 
 _SAMPLE = 8
@@ -114,14 +114,32 @@ def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[
 
 
 def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins:
-    """Leave out a header, and give the margins that it names."""
-    for line in lines.peek(1):
-        margins = None if _is_verbatim(line.text) else header_margins(line, is_board)
+    """Leave out a header with any title above it, and give the margins that it names."""
+    height, margins = 0, Margins()
+    for count in range(1, _SAMPLE):
+        if len(start := lines.peek(count)) < count or _is_verbatim((line := start[-1]).text):
+            break
+        named = header_margins(line, is_board)
         # In a list of words, `stack` is one more.
-        if margins is not None and not lines.peek(2)[-1].text.strip().isalpha():
-            next(lines)
-            return margins
-    return Margins()
+        if named is not None and not _is_word(lines.peek(count + 1)[-1]):
+            height, margins = count, named
+        elif (
+            not line.text.lstrip('" ')[:1].isalpha()
+            or is_board(line.text)
+            or _is_mostly_numbers(line)
+        ):
+            break
+    for _ in range(height):
+        next(lines)
+    return margins
+
+
+def _is_word(line: Line) -> bool:
+    return line.text.strip().isalpha()
+
+
+def _is_mostly_numbers(line: Line) -> bool:
+    return sum(map(is_number, line.tokens)) > len(line.tokens) / 2
 
 
 def _unmarked_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:

@@ -19,7 +19,7 @@ _TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE | _BOX_DRAWING
 _OPENING, _CLOSING = "[({", "])}"
 _BRACKET = re.compile(r"[\[({\])}]")
 _TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
-_RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|\s*\+([-=]+\+)+\s*")
+_RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|\s*\+([-=]+\+)+\s*|```\w+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
 _LONGEST_QUOTE = 30

@@ -72,6 +72,8 @@ TABLES = [
     ("", "{list} -> 14"),
     ("", "{i} {spaced} 14"),
     ("id board length", "{i} {spaced} 14"),
+    ("Results of 2024,\nsep=,\nboard,length", '"{list}",14'),
+    ("```text", "{spaced}"),
     ("board,length", '"{list}",14'),
     ("puzzle_id;state;cost", "a{i};{packed};14"),
     ("id,a,b,c,moves", "{i},{commas},14"),
