@@ -97,7 +97,9 @@ def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[
     margins = _skip_header(lines, is_board)
     first = next((line.text for line in lines.peek(1) if not _is_verbatim(line.text)), "")
     marked = marked_board(first)
-    is_marked = bool(marked and is_board(marked)) and not is_permutation(Line(0, first).tokens)
+    # `3, 1 2` is only typed carelessly.
+    is_whole = "\t" not in first and is_permutation(Line(0, first).tokens, start=1)
+    is_marked = bool(marked and is_board(marked)) and not is_whole
     if is_marked and not any(margins) and is_board(first):
         warn("what stands apart from the board on each line was taken for an index or an answer")
     if first and not is_marked and not any(margins):

@@ -70,6 +70,8 @@ TABLES = [
     ("", "{i},{spaced},14"),
     ("", "{i}\t{spaced}\t14"),
     ("", "{list} -> 14"),
+    ("", "0, {spaced}"),
+    ("", "{spaced}\t4"),
     ("", "{i} {spaced} 14"),
     ("id board length", "{i} {spaced} 14"),
     ("Results of 2024,\nsep=,\nboard,length", '"{list}",14'),
