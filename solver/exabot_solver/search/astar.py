@@ -1,131 +1,108 @@
 """A*: the shortest plan, or the proof that there is none, for the price of remembering states."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from exabot_solver.search.budget import Budget
-from exabot_solver.search.space import UNREACHABLE, Integers, Outcome, Space, States
+from exabot_solver.search.nodes import ClosedList, Nodes, NodeStack
+from exabot_solver.search.space import (
+    UNREACHABLE,
+    Integers,
+    Outcome,
+    PartialSpace,
+    Space,
+    bounds_of,
+)
 
-# What Python's set spends on one key beside the key's own bytes, growth spurts included.
-SET_BYTES = 130
-# Small batches dive straight to an easy win; large ones suit a long search. So they grow.
-FIRST_BATCH, LARGEST_BATCH = 96, 4096
+LARGEST_BATCH = 4096
 
 
-def astar(space: Space, budget: Budget, *, below: int = UNREACHABLE) -> Outcome:
-    """Find a shortest plan of fewer than `below` moves. No move may lower the bound by two."""
-    origin = np.zeros(1, np.int32)
-    start = _Waiting(space.start, space.bound(space.start), origin, origin)
-    frontier = _Frontier()
-    frontier.add(start, start.bounds, below)
-    closed: set[Any] = set()
-    # A waiting state names its parent's place in these two, so no state is kept once expanded.
-    parents: list[Integers] = []
-    moves: list[Integers] = []
-    bytes_each = space.start.nbytes + SET_BYTES
+def astar(space: Space, budget: Budget, *, below: int = UNREACHABLE, batch: int = 64) -> Outcome:
+    """Find a shortest plan of fewer than `below` moves. No move may lower the bound by two.
 
-    while frontier:
-        first = len(closed)
-        length, batch = frontier.pop(min(FIRST_BATCH + first // 8, LARGEST_BATCH))
-        batch = batch.select(_close(space.key(batch.states).tolist(), closed))
-        if not len(batch.states):
-            continue
-        parents.append(batch.parents)
-        moves.append(batch.moves)
-        if not batch.bounds.all():
-            return Outcome(_trace(parents, moves, first + int(batch.bounds.argmin())), length)
-        held = len(closed) * bytes_each + frontier.nbytes
-        if not budget.spend(len(closed) - first, f"trying plans of {length} moves", held=held):
-            return Outcome(None, length)
-
-        depths = length - batch.bounds.astype(np.int32)
-        children = space.expand(batch.states, below - int(depths.min()) - 2)
-        bounds = space.bound(children.states)
-        numbers = (children.parents + first).astype(np.int32)
-        waiting = _Waiting(children.states, bounds, numbers, children.moves)
-        frontier.add(waiting, depths[children.parents] + 1 + bounds, below)
+    Small batches dive straight to an easy win, and large ones suit a long search. So for each
+    length of plan they start at `batch` states, and grow.
+    """
+    search = _Search(space, below)
+    while search.layers:
+        length = min(search.layers)
+        budget.report_bound(length)
+        activity = f"trying plans of {length} moves"
+        for expanded in search.work_through(length, batch):
+            if not budget.spend(expanded, activity, held=search.nbytes):
+                return Outcome(None, length)
+        if search.plan is not None:
+            return Outcome(search.plan, length)
     return Outcome(None, below)
 
 
-class _Waiting(NamedTuple):
-    states: States
-    bounds: Integers
-    parents: Integers
-    moves: Integers
+class _Search:
+    """Nodes wait in layers, by the least length of a plan through them: depth plus bound.
 
-    def select(self, places: Integers) -> "_Waiting":
-        return _Waiting(*[part.take(places, axis=0) for part in self])
+    A partial space is expanded in two rounds. The moves that lower the bound keep a node in its
+    layer, and the other moves are made only if that layer holds no plan.
+    """
 
-    def cut(self, places: slice) -> "_Waiting":
-        return _Waiting(*[part[places] for part in self])
+    def __init__(self, space: Space, below: int) -> None:
+        self.layers: dict[int, NodeStack] = defaultdict(NodeStack)
+        self.plan: list[int] | None = None
+        self._space = space
+        self._below = min(below, UNREACHABLE)
+        self._closed = ClosedList()
+        self._postponed = NodeStack()
+        start = Nodes.start(space)
+        self._add(start, start.bounds, shortest=0)
 
     @property
     def nbytes(self) -> int:
-        return sum([part.nbytes for part in self])
+        waiting = sum([layer.nbytes for layer in self.layers.values()])
+        return self._closed.nbytes + self._postponed.nbytes + waiting
 
+    def work_through(self, length: int, size: int) -> Iterator[int]:
+        """Expand a layer until it ends or wins, pausing with the count of each batch."""
+        layer, closed, begun = self.layers[length], self._closed, len(self._closed)
+        partial = self._space if isinstance(self._space, PartialSpace) else None
+        is_last = length + 1 == self._below
+        key = partial.descent_key if partial and is_last else self._space.key
 
-class _Frontier:
-    """A stack for each estimated length of plan, with the states nearest a win on top."""
+        yield from (0 for _ in layer.sort())
+        while layer:
+            first = len(closed)
+            batch = layer.pop(min(size + (first - begun) // 8, LARGEST_BATCH))
+            batch = closed.admit(batch, key(batch.states))
+            if not len(batch.states):
+                continue
+            if batch.bounds[nearest := batch.bounds.argmin()] == 0:
+                self.plan = closed.plan_to(first + int(nearest))
+                return
+            yield len(batch.states)
+            if partial:
+                states, parents, moves = partial.descend(batch.states)
+                layer.push(Nodes(states, batch.bounds.take(parents) - 1, parents + first, moves))
+                self._postponed.push(batch)
+            else:
+                self._expand(batch, first, length, shortest=0)
+        del self.layers[length]
 
-    def __init__(self) -> None:
-        self.nbytes = 0
-        self._stacks: dict[int, list[_Waiting]] = defaultdict(list)
-        self._length = -1
+        first = len(closed)
+        while self._postponed and not is_last:
+            batch = self._postponed.pop(LARGEST_BATCH)
+            first -= len(batch.states)
+            self._expand(batch, first, length, shortest=length + 1)
+            yield 0
 
-    def __bool__(self) -> bool:
-        return bool(self._stacks)
+    def _expand(self, batch: Nodes, first: int, length: int, *, shortest: int) -> None:
+        """Add the children of a batch whose nodes are numbered from `first`."""
+        depths = length - batch.bounds
+        limit = self._below - int(depths.min()) - 2
+        states, parents, moves = self._space.expand(batch.states, limit)
+        bounds = bounds_of(self._space, states)
+        children = Nodes(states, bounds, (parents + first).astype(np.int32), moves)
+        self._add(children, depths.take(parents) + 1 + bounds, shortest=shortest)
 
-    def add(self, waiting: _Waiting, lengths: Integers, below: int) -> None:
-        for length in np.bincount(lengths)[:below].nonzero()[0].tolist():
-            piece = waiting.select((lengths == length).nonzero()[0])
-            self._stacks[length].append(piece)
-            self.nbytes += piece.nbytes
-
-    def pop(self, count: int) -> tuple[int, _Waiting]:
-        length = min(self._stacks)
-        stack = self._stacks[length]
-        if length != self._length:
-            self._length = length
-            whole = _join(stack)
-            stack.clear()
-            stack.append(whole.select(np.argsort(whole.bounds, kind="stable")[::-1]))
-        pieces = []
-        while stack and count > 0:
-            piece = stack.pop()
-            if len(piece.states) > count:
-                stack.append(piece.cut(slice(-count)))
-                piece = piece.cut(slice(-count, None))
-            pieces.append(piece)
-            count -= len(piece.states)
-        if not stack:
-            del self._stacks[length]
-        batch = _join(pieces[::-1])
-        self.nbytes -= batch.nbytes
-        return length, batch
-
-
-def _join(pieces: list[_Waiting]) -> _Waiting:
-    if len(pieces) == 1:
-        return pieces[0]
-    return _Waiting(*map(np.concatenate, zip(*pieces, strict=True)))
-
-
-def _close(keys: list[Any], closed: set[Any]) -> Integers:
-    """Add the keys to `closed`, and return the places of those that were new."""
-    fresh = []
-    for place, key in enumerate(keys):
-        if key not in closed:
-            closed.add(key)
-            fresh.append(place)
-    return np.array(fresh, np.intp)
-
-
-def _trace(parents: list[Integers], moves: list[Integers], number: int) -> list[int]:
-    parent_of, move_to = np.concatenate(parents), np.concatenate(moves)
-    plan = []
-    while number:
-        plan.append(int(move_to[number]))
-        number = parent_of[number]
-    return plan[::-1]
+    def _add(self, nodes: Nodes, lengths: Integers, *, shortest: int) -> None:
+        """Put each node in its layer, if that is from `shortest` up to the limit."""
+        for length, group in nodes.grouped(lengths, range(shortest, self._below)):
+            self.layers[length].push(group)

@@ -61,6 +61,18 @@ class Space(ABC):
         return states if states.ndim == 1 else rows_as_keys(states)
 
 
+class PartialSpace(Space):
+    """A space that finds its best moves for much less than it takes to find them all."""
+
+    @abstractmethod
+    def descend(self, states: States) -> Children:
+        """Exactly the moves that lower the bound."""
+
+    def descent_key(self, states: States) -> NDArray[Any]:
+        """As `key`, but states need only play alike under the moves that lower the bound."""
+        return self.key(states)
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What a search found, and what it proved."""
@@ -70,8 +82,16 @@ class Outcome:
     """No plan is shorter. `UNREACHABLE` proves that there is no plan at all."""
 
 
+def bounds_of(space: Space, states: States) -> NDArray[np.int32]:
+    """The bounds as signed integers up to `UNREACHABLE`, whatever type the space gives them."""
+    bounds = space.bound(states)
+    if not np.can_cast(bounds.dtype, np.int16):
+        bounds = np.minimum(bounds, np.int32(UNREACHABLE))
+    return bounds.astype(np.int32, copy=False)
+
+
 def rows_as_keys(rows: NDArray[Any]) -> NDArray[np.void]:
-    """Transform each row as one opaque value."""
+    """View each row as one opaque value."""
     rows = np.ascontiguousarray(rows)
     return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
 

@@ -1,11 +1,18 @@
-"""The shortest win, or the proof that there is none."""
+"""The ways to win the solitaire, or to prove that it cannot be won."""
 
-from exabot_solver.search.astar import astar
-from exabot_solver.search.budget import Budget
-from exabot_solver.search.space import UNREACHABLE
+from dataclasses import replace
+from functools import partial
+
+from exabot_solver.search import Budget, astar, depth_first
+from exabot_solver.search.best import Best
+from exabot_solver.solitaire.piles import PileTables
 from exabot_solver.solitaire.rules import CardMove, Solitaire
-from exabot_solver.solitaire.space import PileTables, SolitaireSpace, card_moves
+from exabot_solver.solitaire.space import CoarseSpace, SolitaireSpace, card_moves, splits_a_run
 from exabot_solver.solution import Solution
+
+QUICK_LENGTHS = 3
+"""The quick search tries so many lengths of plan, from the bound up."""
+PROOF_BATCH = 512
 
 
 def shortest_win(
@@ -13,23 +20,35 @@ def shortest_win(
 ) -> Solution[CardMove]:
     """Solve under the full rules, or under those of a game that will not lift part of a run.
 
-    Splitting a run is slow to search and seldom helps, so whole runs go first, and splits are
-    only tried for beating that plan. That way a plan splits nothing unless it pays.
+    The plan splits a run only if no plan of whole runs is as short.
     """
     tables = PileTables(board)
-    outcome = astar(SolitaireSpace(tables, split_runs=False), budget)
-    plan = outcome.moves
-    if split_runs:
-        to_beat = UNREACHABLE if plan is None else len(plan)
-        outcome = astar(SolitaireSpace(tables, split_runs=True), budget, below=to_beat)
-        plan = plan if outcome.moves is None else outcome.moves
+    coarse = CoarseSpace(tables)
+    bound = coarse.least_moves
+    best = budget.best = Best(None, bound, partial(card_moves, board))
+    # Nine deals in ten need at most one move more than the bound, and this proves as much.
+    outcome = astar(coarse, budget, below=bound + QUICK_LENGTHS)
+    best.offer(outcome.moves)
+    best.raise_bound(min(outcome.lower_bound, bound + 1))
+    if not best.proved:
+        exact = SolitaireSpace(tables, split_runs=split_runs)
+        best.improve(astar, exact, budget, batch=PROOF_BATCH)
+    if best.moves and splits_a_run(best.moves):
+        whole_runs = SolitaireSpace(tables, split_runs=False)
+        best.moves = astar(whole_runs, budget, below=len(best.moves) + 1).moves or best.moves
+    return best.solution(budget)
 
-    if plan is not None:
-        return Solution("solved", card_moves(board, plan), outcome.lower_bound)
-    if outcome.lower_bound == UNREACHABLE:
-        return Solution("unsolvable", explanation="Every line of play was tried, and none wins.")
-    explanation = "The search ran out of time or memory."
-    return Solution("unknown", lower_bound=outcome.lower_bound, explanation=explanation)
+
+def first_win(board: Solitaire, budget: Budget) -> Solution[CardMove]:
+    """The first win that a depth-first search meets."""
+    space = SolitaireSpace(PileTables(board), split_runs=True)
+    best = budget.best = Best(None, space.least_moves, partial(card_moves, board))
+    outcome = depth_first(space, budget)
+    best.offer(outcome.moves)
+    best.raise_bound(outcome.lower_bound)
+    solution = best.solution(budget)
+    # This method looks for nothing shorter, so no limit has stopped it.
+    return solution if best.moves is None else replace(solution, explanation="", stopped_by=None)
 
 
-METHODS = {"auto": shortest_win}
+METHODS = {"auto": shortest_win, "depth-first": first_win}

@@ -1,6 +1,7 @@
 """The core, through its public names only, on puzzles that it has never heard of."""
 
 import random
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -10,13 +11,17 @@ from exabot_solver.search import (
     UNREACHABLE,
     Budget,
     Children,
+    Outcome,
     Space,
     astar,
     beam,
     breadth_first,
+    depth_first,
     distance_table,
     ida_star,
+    nodes,
 )
+from exabot_solver.search.space import PartialSpace
 
 
 class Doubling(Space):
@@ -65,7 +70,42 @@ class Maze(Space):
         return room == 0
 
 
-MAZES = [Maze(seed) for seed in range(60)]
+class PartialMaze(Maze, PartialSpace):
+    def descend(self, states):
+        children = self.expand(states, UNREACHABLE)
+        lower = self.bound(children.states) < self.bound(states)[children.parents]
+        return children.take(np.flatnonzero(lower))
+
+
+class Countdown(Space):
+    """Empty two jars, taking up to five beans at a time from one. The bound has any given type."""
+
+    def __init__(self, dtype):
+        self.start = np.array([[7, 4]], np.uint8)
+        self.dtype = dtype
+
+    def expand(self, states, limit):
+        parents, jars, beans = np.nonzero(states[:, :, None] > np.arange(5))
+        children = states[parents]
+        children[np.arange(len(parents)), jars] -= beans.astype(np.uint8) + 1
+        return Children(children, parents, 5 * jars + beans)
+
+    def bound(self, states):
+        return ((states.sum(axis=1) + 4) // 5).astype(self.dtype)
+
+
+class MarkedMaze(Maze):
+    """Its bound tells the rooms from which there is no way out."""
+
+    def __init__(self, seed, hopeless):
+        super().__init__(seed)
+        self.hopeless = hopeless
+
+    def bound(self, states):
+        return np.where(self.truth[states[:, 0]] < self.ROOMS, super().bound(states), self.hopeless)
+
+
+MAZES = [kind(seed) for seed in range(60) for kind in (Maze, PartialMaze)]
 OPEN_MAZES = [maze for maze in MAZES if maze.truth[1] < Maze.ROOMS]
 CLOSED_MAZE = next(maze for maze in MAZES if maze not in OPEN_MAZES)
 EXACT = {
@@ -107,10 +147,50 @@ def test_failing_to_beat_a_plan_proves_it_shortest(search):
         assert len(search(maze, Budget(), below=shortest + 1).moves) == shortest
 
 
-@pytest.mark.parametrize("search", [astar, breadth_first])
+@pytest.mark.parametrize("search", [astar, breadth_first, depth_first])
 def test_running_out_of_states_proves_that_there_is_no_plan(search):
     outcome = search(CLOSED_MAZE, Budget())
     assert (outcome.moves, outcome.lower_bound) == (None, UNREACHABLE)
+
+
+@each_search
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint32, np.uint64, np.int8, np.int64])
+def test_a_bound_may_be_of_any_integer_type(search, dtype):
+    assert len(search(Countdown(dtype), Budget()).moves) == 3
+
+
+@pytest.mark.parametrize("search", [astar, breadth_first, depth_first])
+@pytest.mark.parametrize("hopeless", [UNREACHABLE, 10**9, 2**63 - 1])
+def test_a_bound_may_mark_dead_ends_at_no_cost_in_memory(search, hopeless):
+    tracemalloc.start()
+    for seed in range(60):
+        maze = MarkedMaze(seed, hopeless)
+        outcome = search(maze, Budget())
+        if maze.truth[1] < Maze.ROOMS:
+            assert maze.leads_out(outcome.moves)
+        else:
+            assert outcome == Outcome(None, UNREACHABLE)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10**7
+
+
+def test_a_layer_that_is_sorted_in_parts_loses_no_state(monkeypatch):
+    monkeypatch.setattr(nodes, "SORTED_AT_ONCE", 2)
+    assert len(astar(Doubling(255), Budget()).moves) == 14
+
+
+def test_depth_first_takes_the_first_way_out_and_claims_only_the_bound():
+    outcomes = {maze: depth_first(maze, Budget()) for maze in OPEN_MAZES}
+    for maze, outcome in outcomes.items():
+        assert maze.leads_out(outcome.moves)
+        assert outcome.lower_bound == maze.least_moves
+    assert any(len(outcome.moves) > maze.truth[1] for maze, outcome in outcomes.items())
+
+
+@pytest.mark.parametrize("allowance", [{"seconds": 0}, {"memory": 10}], ids=str)
+def test_depth_first_keeps_to_its_budget(allowance):
+    assert depth_first(Doubling(255), Budget(**allowance)) == Outcome(None, 8)
 
 
 def test_a_beam_claims_nothing_beyond_the_bound():

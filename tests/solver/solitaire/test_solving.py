@@ -6,12 +6,17 @@ from exabot_solver.search import Budget
 from exabot_solver.solitaire.advice import advise
 from exabot_solver.solitaire.solving import shortest_win
 from exabot_solver.solitaire.stats import DealStats, deal_stats
+from tests.support.exhaustive import CountedBudget
 from tests.support.positions import known_positions
 from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
 
 
 def splits_in(board, moves):
     return sum(map(Solitaire.splits_run, [board, *replay(board, moves)], moves))
+
+
+def needs_a_second_search(board):
+    return len(solve(board).moves) == solve(board, timeout=0).lower_bound + 2
 
 
 def wins_within(board, moves):
@@ -74,3 +79,28 @@ def test_deal_statistics_count_every_winnable_deal():
 def test_the_interval_is_wilsons():
     assert DealStats(100, {30: 50}).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert DealStats(10, {30: 10}).interval == pytest.approx((0.7225, 1), abs=1e-4)
+
+
+def test_depth_first_wins_without_claiming_the_shortest():
+    first, shortest = solve(deal(1), method="depth-first"), solve(deal(1))
+    assert played(deal(1), first.moves).won
+    assert first.lower_bound <= len(shortest.moves) < len(first.moves)
+    assert (first.optimal, first.stopped_by) == (False, None)
+
+
+def test_depth_first_tells_a_lost_game_from_a_lack_of_time():
+    assert solve(UNWINNABLE, method="depth-first").status == "unsolvable"
+    hurried = solve(deal(1), method="depth-first", timeout=0)
+    assert (hurried.status, hurried.stopped_by) == ("unknown", "time")
+
+
+def test_a_search_that_is_cut_short_claims_only_what_is_true():
+    board = next(board for board in map(deal, range(99)) if needs_a_second_search(board))
+    whole = CountedBudget(10**9)
+    shortest = len(shortest_win(board, whole).moves)
+    cut_short = [shortest_win(board, CountedBudget(n)) for n in range(1, len(whole.reports), 4)]
+    assert all(solution.lower_bound <= shortest for solution in cut_short)
+    assert {(solution.status, solution.stopped_by) for solution in cut_short} == {
+        ("unknown", "time"),
+        ("solved", "time"),
+    }

@@ -1,9 +1,25 @@
+import numpy as np
+import pytest
 from hypothesis import given
 
 from exabot_solver import solve
-from exabot_solver.search import UNREACHABLE
-from exabot_solver.solitaire.space import PileTables, SolitaireSpace, card_moves
-from tests.support.solitaires import positions
+from exabot_solver.search import UNREACHABLE, Budget, Space, astar
+from exabot_solver.solitaire.piles import PileTables
+from exabot_solver.solitaire.space import CoarseSpace, SolitaireSpace, card_moves
+from tests.support.solitaires import deal, endgame, positions
+
+
+class Unaided(Space):
+    """The same moves and bound, with none of the shortcuts that a partial space allows."""
+
+    def __init__(self, space):
+        self.start, self.key, self._space = space.start, space.key, space
+
+    def expand(self, states, limit):
+        return self._space.expand(states, limit)
+
+    def bound(self, states):
+        return self._space.bound(states)
 
 
 def space_of(board, split_runs=True):
@@ -49,3 +65,43 @@ def test_the_bound_is_consistent_and_never_too_high(board):
     assert (bound == 0) == board.won
     solution = solve(board)
     assert solution.status == "unsolvable" or bound <= len(solution.moves)
+
+
+@given(positions)
+def test_descending_makes_exactly_the_moves_that_lower_the_bound(board):
+    space = space_of(board)
+    states = np.concatenate([space.start, space.expand(space.start, UNREACHABLE).states])
+    every = space.expand(states, UNREACHABLE)
+    lower = space.bound(every.states) < space.bound(states)[every.parents]
+    for found, expected in zip(space.descend(states), every.take(lower.nonzero()[0]), strict=True):
+        assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_states_with_one_descent_key_descend_to_the_same_keys(seed):
+    space = space_of(endgame(seed, 16))
+    states = space.start
+    for _ in range(3):
+        states = np.unique(space.expand(states, UNREACHABLE).states, axis=0)[:400]
+    futures = {}
+    for state, key in zip(states, space.descent_key(states).tolist(), strict=True):
+        future = set(space.descent_key(space.descend(state[None]).states).tolist())
+        assert futures.setdefault(key, future) == future
+    assert len(futures) < len(set(space.key(states).tolist()))
+
+
+@given(positions)
+def test_the_shortcuts_change_no_length(board):
+    plain = astar(Unaided(space_of(board)), Budget())
+    solution = solve(board)
+    assert (len(solution.moves) if solution.optimal else UNREACHABLE) == plain.lower_bound
+
+
+def test_the_coarse_search_knows_whether_the_bound_can_be_met():
+    verdicts = set()
+    for board in map(deal, range(15)):
+        just_the_bound = {"budget": Budget(), "below": bound_of(board) + 1}
+        met = astar(Unaided(space_of(board)), **just_the_bound).moves is not None
+        assert (astar(CoarseSpace(PileTables(board)), **just_the_bound).moves is not None) == met
+        verdicts.add(met)
+    assert verdicts == {True, False}
