@@ -28,7 +28,7 @@ def build(scratch: Path) -> None:
 def main() -> None:
     if sys.platform != "win32":
         sys.exit("This needs Windows Python. On Linux, run: .ci/wine python start.py download")
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         build(Path(scratch))
     print(f"Built {ARCHIVE}: {ARCHIVE.stat().st_size / 1e6:.1f} MB")
 

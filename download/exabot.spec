@@ -1,8 +1,7 @@
 # PyInstaller's recipe. A folder, because a single file would unpack itself at every start.
-# ruff: noqa: F821
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 UNUSED_MODULES = [
     *("mouseinfo", "pymsgbox", "pyscreeze", "pygetwindow", "tkinter"),
@@ -22,14 +21,18 @@ def used(files):
     return [file for file in files if not any(map(Path(file[0]).match, UNUSED_FILES))]
 
 
+def modules_in(folder):
+    source = Path(SPECPATH).parent / folder
+    for file in source.rglob("*.py"):
+        yield ".".join(file.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
+
+
 analysis = Analysis(
     ["main.py"],
     # Commands and puzzles are imported by name, when they are needed.
-    hiddenimports=[*collect_submodules("exabot"), *collect_submodules("exabot_solver")],
+    hiddenimports=[*modules_in("bot"), *modules_in("solver")],
     datas=[*collect_data_files("exabot_templates"), *copy_metadata("exabot", recursive=True)],
     excludes=UNUSED_MODULES,
 )
-program = EXE(
-    PYZ(analysis.pure), analysis.scripts, name="exabot", exclude_binaries=True, icon="NONE", upx=False
-)
+program = EXE(PYZ(analysis.pure), analysis.scripts, name="exabot", exclude_binaries=True, upx=False)
 COLLECT(program, used(analysis.binaries), used(analysis.datas), name="exabot", upx=False)
