@@ -10,7 +10,23 @@ from unittest import mock
 import numpy as np
 
 from exabot.puzzles.solitaire.layout import grip
-from exabot_solver import Solitaire
+from exabot_solver import Solitaire, solve
+
+LOOKS = [
+    "--vignette 0.4",
+    "--scanlines 0.12",
+    "--blotches 30",
+    "--grain 8",
+    "--flicker 0.2",
+    "--rolling-bar 0.25",
+    "--hover-tint 255,220,90,70",
+    "--hover-glow 5",
+    "--show-targets",
+    "--held-shadow 12",
+    "--fps-counter 700,780",
+    "--animated-scene",
+]
+"""Switches that change how the table looks, and hide no mark."""
 
 
 @cache
@@ -39,9 +55,8 @@ class ReplicaFrames:
     def mouse(self, point, down=False):
         self._game.sample_mouse(tuple(map(round, point)), down)
 
-    def lift(self, move):
-        row = len(self._game.piles[move.source]) - len(move.cards)
-        self.mouse(grip(move.source, row), down=True)
+    def grip(self, move):
+        return grip(move.source, len(self._game.piles[move.source]) - len(move.cards))
 
     def drop(self, move):
         target = grip(move.target, max(0, len(self._game.piles[move.target]) - 1))
@@ -53,3 +68,19 @@ class ReplicaFrames:
         surface = self._game.draw(self._game.scene())
         pixels = np.frombuffer(self._module.pg.image.tobytes(surface, "BGRA"), np.uint8)
         return pixels.reshape(1080, 1920, 4)
+
+
+def moments_of_a_game(replica, every=3):
+    """Frames of a shortest win, each with what it shows: a board, "won", or "refused" in mid-air."""
+    for number, move in enumerate(solve(replica.board).moves):
+        source = replica.grip(move)
+        replica.mouse(source)
+        if number % every == 0:
+            yield replica.frame(seconds_later=0.37), replica.board
+        replica.mouse(source, down=True)
+        if number % every == 1:
+            replica.mouse((source.x + 5 + number, source.y + number), down=True)
+            yield replica.frame(seconds_later=0.37), "refused"
+        replica.drop(move)
+    for _ in range(2):
+        yield replica.frame(seconds_later=0.7), "won"

@@ -23,11 +23,13 @@ REACH = 3
 SHIFTS = 2 * REACH + 1
 CORNER = Box.between(0, 1, MARK_WIDTH + 1, MARK_HEIGHT)
 """The part of a card in which any mark lies, even when shifted."""
+GUTTER = 9
+"""Pixels to the left of a corner that are cut out with it, for their bare paper."""
 LEAST_SCORE = 0.8
 TEMPLATE_ERROR = 0.02
 """How far short of a perfect score our templates fall on the game's own marks."""
-FAINTEST = 4
-"""Grey levels by which a patch must vary to hold a shape, rather than rounding errors."""
+FAINTEST = 0.015
+"""How much of its paper's brightness a patch must vary to hold a shape, rather than rounding errors."""
 TEMPLATE_BLUR = 1.0
 """Hides how a machine happens to draw edges. The picture keeps what parts a 6 from an 8."""
 
@@ -97,25 +99,33 @@ def _cut_corners(image: Image, transform: Transform) -> Image:
     """The corner of every place, cut a pile at a time."""
     corners = []
     for pile, rows in enumerate(ROWS_OF_PILE):
-        first = CORNER.moved(*card_box(pile, 0).corner)
-        edge = cut(image, transform, first._replace(height=ROW_PITCH * len(rows)))
+        x, y, width, _ = CORNER.moved(*card_box(pile, 0).corner)
+        edge = cut(image, transform, Box(x - GUTTER, y, GUTTER + width, ROW_PITCH * len(rows)))
         corners.append(edge.reshape(len(rows), ROW_PITCH, *edge.shape[1:]))
     return np.concatenate(corners)[:, : int(CORNER.height)]
 
 
 def _match(corners: Image) -> list[Match | None]:
     count, templates = len(corners), _templates()
-    darkness = 255 - grey(np.concatenate(corners)).reshape(corners.shape[:3])
+    rows = np.concatenate(corners)
+    darkness = _darkness(grey(rows)).reshape(count, corners.shape[1], -1)
     variance = _window_means(darkness**2) - _window_means(darkness) ** 2
     covariance = darkness.reshape(count, -1) @ templates.pattern.T
     correlations = covariance / np.sqrt(np.maximum(variance, FAINTEST**2))
     scores = _peaks(correlations.reshape(-1, SHIFTS, SHIFTS)).reshape(count, -1)
 
-    red, ink = corners[..., 2].reshape(count, -1), templates.ink[correlations.argmax(axis=1)]
-    paper = (red * (ink > 0)).max(axis=1, keepdims=True).clip(1)
-    blackness = ((1 - red / paper) * ink).sum(axis=1) / (ink**2).sum(axis=1)
+    ink = templates.ink[correlations.argmax(axis=1)]
+    absorbed = _darkness(rows[..., 2].astype(np.float32)).reshape(count, -1)
+    absorbed -= np.where(ink > 0, absorbed, 1).min(axis=1, keepdims=True)
+    blackness = (absorbed * ink).sum(axis=1) / (ink**2).sum(axis=1)
     matches = zip(map(Match, scores, blackness.tolist()), scores.max(axis=1), strict=True)
     return [match if best >= LEAST_SCORE else None for match, best in matches]
+
+
+def _darkness(rows: Levels) -> Levels:
+    """Against each row's own paper, since scan lines and rolling bars darken whole rows."""
+    paper = cv2.blur(rows, (3, 1)).max(axis=1, keepdims=True)
+    return np.asarray(1 - rows[:, GUTTER:] / np.maximum(paper, 1), np.float32)
 
 
 def _window_means(corners: Levels) -> Levels:
