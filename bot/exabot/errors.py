@@ -17,6 +17,10 @@ class NotFoundError(UnreadableError):
     """The picture shows nothing like the puzzle that was looked for."""
 
 
+class OffScreenError(UnreadableError):
+    """A place that must be pressed lies beyond the screen, which waiting will not mend."""
+
+
 class NotReadyError(RuntimeError):
     """This machine cannot play: no display, no permission, or no game in view."""
 
@@ -39,3 +43,7 @@ class StuckError(RuntimeError):
 
 class GameOverError(StuckError):
     """There is nothing left to play, through no fault of the bot."""
+
+
+class NoCounterError(StuckError):
+    """A run is to go by the game's own count of wins, and that cannot be read."""

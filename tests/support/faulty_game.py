@@ -1,77 +1,44 @@
-"""The practice table in memory, with faults to switch on and a referee who sees every click."""
+"""A desktop in memory that stalls, lags, locks and opens windows, and a run of the player on it."""
 
 import random
-from collections import Counter
+from collections import deque
+from itertools import pairwise
+from statistics import mean
 
+from exabot.errors import UnavailableError
+from exabot.play.listener import Listener
 from exabot.play.options import Options
 from exabot.play.session import play
 from exabot.play.tally import Tally
+from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
-from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot_solver import CardMove
+from exabot.shapes import Box, Transform
+from tests.support.effects import effects_of, tint
+from tests.support.faulty_table import FaultyTable
+from tests.support.habits import Habits
 
-
-class FaultyTable(PracticeTable):
-    """Each fault is a function of how many such events there have been, this one included."""
-
-    def __init__(self, deals, **faults):
-        super().__init__(iter(deals), deal_seconds=0.5)
-        self.faults, self.log = faults, Counter()
-        self.last_pointer = self.pointer
-
-    def strikes(self, fault):
-        self.log[fault] += 1
-        return self.faults.get(fault, lambda _: False)(self.log[fault])
-
-    def sample(self, now, pointer, down):
-        self.last_pointer = self.pointer
-        super().sample(now, pointer, down)
-
-    def press(self):
-        hasty = self.pointer != self.last_pointer and self.strikes("needs_hover")
-        if not self.strikes("swallow_click") and not hasty:
-            super().press()
-        self.log["harmful_click"] += self.instructions
-
-    def grab(self, pile, row):
-        splits = self.board.splits_run(CardMove(pile, pile, self.board.piles[pile][row:]))
-        if not self.strikes("lose_grab") and not (splits and self.strikes("refuse_split")):
-            super().grab(pile, row)
-
-    def drop(self, hand, target):
-        legal = CardMove(hand.source, target, hand.cards) in self.board.legal_moves()
-        self.log["illegal_drop"] += target != hand.source and not legal
-        hasty = self.pointer != self.last_pointer and self.strikes("needs_pause_before_drop")
-        if self.strikes("lose_drop") or hasty:
-            target = None
-        others = [
-            move.target
-            for move in self.board.legal_moves()
-            if (move.source, move.cards) == hand[:2] and move.target != target
-        ]
-        if others and self.strikes("land_elsewhere"):
-            target = others[0]
-        super().drop(hand, target)
-
-    def play(self, move):
-        self.log["move"] += 1
-        super().play(move)
-
-    def new_game(self):
-        if not self.strikes("miss_new_game"):
-            self.log["abandoned"] += not self.board.won
-            super().new_game()
+REACTION = 0.3
+"""A press this soon after a window came up was already on its way."""
 
 
 class FaultyDesktop(SimulatedDesktop):
     """Runs each of `events`, a condition and an action, once its condition first holds."""
 
-    def __init__(self, table, stalls=0, stall_seconds=0.4, **options):
-        super().__init__(table, **options)
-        self.events, self.cover = [], None
-        self.presses, self.presses_while_covered = 0, 0
-        self._stalls, self._stall_seconds, self._stalled_until = stalls, stall_seconds, 0
-        self._chance = random.Random(1)
+    def __init__(self, table, size=(1366, 768), seed=1):
+        habits = self.habits = table.habits
+        super().__init__(table, size, habits.fps, habits.lag)
+        self.events, self.presses, self.grabs = [], 0, 0
+        self._cover, self._covered_at = None, 0
+        self._stalled_until = self._locked_until = 0
+        self._chance = random.Random(seed)
+        self._effects = deque([()], maxlen=habits.lag + 1)
+        self._composed = None, None, None
+        if habits.pop_up:
+            moves, box, seconds = habits.pop_up
+            grey = self._chance.choice((40, 130, 240, 255))
+            self.after_move(moves, lambda: self.cover_for(seconds, Box(*box), grey))
+        if habits.lock_screen:
+            self.after_move(habits.lock_screen[0], lambda: self.lock_for(habits.lock_screen[1]))
 
     def when(self, condition, action):
         self.events.append((condition, action))
@@ -80,8 +47,12 @@ class FaultyDesktop(SimulatedDesktop):
         self.when(lambda: self.table.log["move"] >= moves, action)
 
     def cover_for(self, seconds, box, grey=240):
-        self.cover, until = (box, grey), self.now() + seconds
-        self.when(lambda: self.now() > until, lambda: setattr(self, "cover", None))
+        self._cover, self._covered_at = (tint, box, grey, 1), self.now()
+        until = self.now() + seconds
+        self.when(lambda: self.now() > until, lambda: setattr(self, "_cover", None))
+
+    def lock_for(self, seconds):
+        self._locked_until = self.now() + seconds
 
     def stall(self, seconds):
         self._stalled_until = self.now() + seconds
@@ -89,46 +60,84 @@ class FaultyDesktop(SimulatedDesktop):
     def step(self):
         if self.now() >= self._stalled_until:
             super().step()
-            if self._chance.random() < self._stalls / self.fps:
-                self.stall(self._stall_seconds)
+            self._effects.append(effects_of(self.table, self.frames))
+            if self._chance.random() < self.habits.stalls / self.fps:
+                self.stall(self.habits.stall_seconds)
         for event in [event for event in self.events if event[0]()]:
             self.events.remove(event)
             event[1]()
 
     def compose(self):
-        picture = super().compose()
-        if self.cover:
-            box, grey = self.cover
-            x, y, width, height = (round(side * self.window.height / 1080) for side in box)
-            picture = picture.copy()
-            picture[y : y + height, x : x + width] = grey
-        return picture
+        bare, effects = super().compose(), self._effects[0] + (self._cover,) * bool(self._cover)
+        if not effects:
+            return bare
+        if self._composed[0] is not bare or self._composed[1] != effects:
+            picture = bare.copy()
+            for effect, *arguments in effects:
+                effect(picture, self._view, *arguments)
+            self._composed = bare, effects, picture
+        return self._composed[2]
+
+    def grab(self, region):
+        """The worst case: the picture is taken first, and the time is spent afterwards."""
+        self._require_unlocked()
+        self.grabs += 1
+        frame = super().grab(region)
+        self.sleep(self.habits.grab_seconds)
+        return frame
+
+    def position(self):
+        self._require_unlocked()
+        return super().position()
 
     def press(self):
         self.presses += 1
-        self.presses_while_covered += self.cover is not None
-        super().press()
+        if not (self._cover and self._cover[1].contains(self._view.inverse.point(self.pointer))):
+            super().press()
+        elif self.now() - self._covered_at > REACTION:
+            self.table.log["harmful_click"] += 1
+
+    def frames_a_move(self, game):
+        """The mean from move to move, in that game, counting from 0."""
+        times = [time for deal, time in self.table.move_times if deal == game]
+        return self.fps * mean(later - earlier for earlier, later in pairwise(times))
+
+    @property
+    def _view(self):
+        fitted = Transform.fitting(layout.SCREEN, self.window.width, self.window.height)
+        return fitted.then(Transform(1, 1, *self.window.corner))
+
+    def _require_unlocked(self):
+        if self.now() < self._locked_until:
+            raise UnavailableError("The screen is locked.")
 
 
-class Run:
-    """One run of the player on a desktop, of which it is the listener."""
+def desktop_with(*deals, **quirks):
+    """A quirk is a field of `Habits`, or one of the table's faults as a function."""
+    faults = {name: quirk for name, quirk in quirks.items() if callable(quirk)}
+    habits = Habits(**{name: quirk for name, quirk in quirks.items() if name not in faults})
+    return FaultyDesktop(FaultyTable(deals, habits, **faults))
 
-    def __init__(self, desktop, games=1, **order):
-        self.desktop, self.order = desktop, Options(games, **order)
-        self.tally, self.news, self.waits = Tally(), [], set()
+
+class Run(Listener):
+    """One run of the player on a desktop."""
+
+    def __init__(self, desktop, games=1, **options):
+        self.desktop, self.options = desktop, Options(games, **options)
+        self.tally, self.news, self.waits, self.goals, self.learned = Tally(), [], set(), [], {}
 
     def play(self):
-        play(self.order, self.desktop, self.desktop, self.desktop, self.tally, self)
+        play(self.options, self.desktop, self.desktop, self.desktop, self.tally, self)
         return self.tally
 
-    def on_step(self, step, steps_left):
-        pass
-
-    def on_win(self):
-        pass
+    def on_goal(self, games):
+        self.goals.append(games)
 
     def on_wait(self, reason):
         self.waits.add(reason)
 
     def on_news(self, text):
         self.news.append(text)
+
+    def on_learned(self, facts):
+        self.learned = facts

@@ -1,13 +1,17 @@
 """What the playing loop needs to know about one puzzle on screen."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exabot.play.watcher import Sight
-from exabot.shapes import Point
+from exabot.devices import Frame
+from exabot.shapes import Box, Point
+from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
+from exabot_solver.search.budget import Progress
 
-GameSight = TypeVar("GameSight", bound=Sight, contravariant=True)
+if TYPE_CHECKING:
+    from exabot.play.controls import Controls
 
 
 class Step(NamedTuple):
@@ -16,21 +20,81 @@ class Step(NamedTuple):
     after: Board[Any]
 
 
-class Game(Protocol[GameSight]):
-    def plan(self, sight: GameSight) -> list[Step] | None:
+class Snapshot(NamedTuple):
+    """A frame, and what was read from it."""
+
+    frame: Frame
+    observation: Observation[Any]
+
+    @property
+    def board(self) -> Any:
+        return self.observation.board
+
+
+class Game(ABC):
+    """Where a method takes a step or None, None stands for a click on the new-game button."""
+
+    can_deal = False
+    has_counter = False
+
+    @abstractmethod
+    def find(self, frame: Frame) -> Box:
+        """The part of the desktop to watch. Raises `UnreadableError`."""
+
+    @abstractmethod
+    def read(self, frame: Frame) -> Observation[Any]:
+        """Raises `UnreadableError`."""
+
+    def win_count(self, snapshot: Snapshot) -> int | None:
+        """The game's own count of wins, if it can be read for certain."""
+        return None
+
+    def shows_win(self, snapshot: Snapshot) -> bool:
+        """Whether the game has acknowledged a win."""
+        return bool(snapshot.board.won)
+
+    def confirms(self, snapshot: Snapshot, step: Step) -> bool:
+        """Whether the game has taken the step and finished showing it."""
+        return bool(snapshot.board == step.after)
+
+    @abstractmethod
+    def plan(
+        self, snapshot: Snapshot, on_progress: Callable[[Progress], None]
+    ) -> list[Step] | None:
         """The steps to a win, or None if it is proved that there are none."""
 
     def allows(self, step: Step) -> bool:
         """False once the game has turned out to refuse such a step."""
+        return True
 
-    def grip(self, sight: GameSight, step: Step) -> Point:
-        """Where on the desktop the step begins."""
+    @abstractmethod
+    def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
+        """Where on the desktop the step begins.
 
-    def perform(self, sight: GameSight, step: Step) -> None:
-        """Make the step with the mouse, which is at its grip. Whether it took is seen later."""
+        Raises `UnreadableError` unless every place that the step touches is the game's own.
+        """
 
-    def new_game_button(self, sight: GameSight) -> Point:
-        """Raises `GameOverError` if the game has none."""
+    def check_first_press(self, snapshot: Snapshot) -> None:
+        """Raise what `press_point` would at the start of a run."""
+        plan = None if self.shows_win(snapshot) else self.plan(snapshot, lambda _: None)
+        if plan != []:
+            self.press_point(snapshot, plan[0] if plan else None)
+
+    @abstractmethod
+    def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
+        """Whether a later frame, with the pointer on the press point, shows the game there."""
+
+    @abstractmethod
+    def perform(self, snapshot: Snapshot, step: Step, controls: "Controls") -> None:
+        """Make the step from its press point. Whether it took is for the next look to say."""
+
+    @abstractmethod
+    def parking_point(self) -> Point:
+        """Where, by the game as last found, the pointer hides nothing and can drop nothing."""
+
+    def learned(self) -> Mapping[str, object]:
+        """What has come to light about the game's behaviour, as fields for JSON."""
+        return {}
 
 
 def steps_of(board: Board[Any], moves: Iterable[Any]) -> list[Step]:

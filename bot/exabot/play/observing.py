@@ -1,17 +1,24 @@
 """Wait for a game to come into view. Nothing here touches the mouse."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from exabot.desktop import black_capture_advice, is_black
 from exabot.devices import Clock, Frame, Screen
-from exabot.errors import NotReadyError
-from exabot.play.eyes import BoardEye, TableEye
-from exabot.play.watcher import Eye, Sight, Watcher
+from exabot.errors import NotReadyError, UnavailableError, UnreadableError
+from exabot.play.game import Game, Snapshot
+from exabot.play.listener import Listener
+from exabot.play.tracker import Tracker
+from exabot.puzzles import DEFAULT, puzzle_named
 from exabot.vision.observation import Observation
-from exabot_solver.solitaire.rules import Solitaire
 
-IDLE_POLL = 0.015
+POLL = 0.03
+
+
+def live_game(puzzle: str | None, goal: str | None = None) -> Game:
+    return puzzle_named(puzzle or DEFAULT).live_game(goal)
 
 
 def observe(
@@ -20,19 +27,18 @@ def observe(
     puzzle: str | None = None,
     wait: float = 0,
     goal: str | None = None,
+    listener: Listener | None = None,
 ) -> Observation[Any]:
-    """Read the board on screen, waiting up to `wait` seconds for one.
+    """The board on screen, as soon as a run could begin on it, within `wait` seconds.
 
-    Raises `NotReadyError` if none is in view, and `UnreadableError` if one is but cannot be read.
+    Raises `NotReadyError` if no game is in view, and `UnreadableError` if one is, but cannot be
+    read or has something on the places that a run would press first.
     """
-    eye: Eye[Sight] = (
-        TableEye() if puzzle in (None, Solitaire.puzzle) else BoardEye(puzzle, goal or "blank-last")
-    )
-    watcher = Watcher(eye, screen, clock)
-    sight = await_game(watcher, clock, wait, enough=lambda sight: sight is not None)
-    if sight is None:
-        raise watcher.fault
-    return sight.reading
+    game = live_game(puzzle, goal)
+    tracker = Tracker(game, screen, clock, listener or Listener())
+    snapshot = _await_board(tracker, clock, wait, game.check_first_press)
+    details = {"win_count": game.win_count(snapshot)} if game.has_counter else {}
+    return replace(snapshot.observation, details=details)
 
 
 def follow(
@@ -43,32 +49,53 @@ def follow(
     goal: str | None = None,
 ) -> Iterator[tuple[Frame, Observation[Any]]]:
     """The board on screen, then each other board that it comes to show, without end."""
-    eye = (
-        TableEye() if puzzle in (None, Solitaire.puzzle) else BoardEye(puzzle, goal or "blank-last")
-    )
-    watcher = Watcher(eye, screen, clock)
-    last = await_game(watcher, clock, wait, enough=lambda sight: sight is not None)
-    if last is None:
-        raise watcher.fault
-    yield last.frame, last.reading
+    tracker = Tracker(live_game(puzzle, goal), screen, clock, Listener())
+    last = _await_board(tracker, clock, wait, lambda _: None)
+    yield last
     while True:
-        clock.sleep(IDLE_POLL)
-        if (sight := watcher.look()) and sight.board != last.board:
-            last = sight
-            yield last.frame, last.reading
+        clock.sleep(POLL)
+        with suppress(UnavailableError):
+            if (seen := tracker.look()) and seen.board != last.board:
+                yield (last := seen)
 
 
-def await_game(
-    watcher: Watcher[Sight], clock: Clock, wait: float, enough: Callable[[Sight | None], bool]
-) -> Sight | None:
-    """Look until `enough` or the time is up. Raises `NotReadyError` if no game was found."""
+def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
+    """Look until the game is found, readable or not. Raises `NotReadyError` if it is not."""
     deadline = clock.now() + wait
-    while not enough(sight := watcher.look()) and clock.now() < deadline:
-        clock.sleep(IDLE_POLL)
-    if watcher.has_found:
-        return sight
-    if watcher.frame is not None and is_black(watcher.frame):
-        raise NotReadyError(f"No game is in view: the capture is black.\n{black_capture_advice()}")
-    raise NotReadyError(
-        f"No game is in view: {watcher.fault}.\nOpen the game and leave all of its board uncovered."
+    while True:
+        try:
+            tracker.look()
+        except UnavailableError:
+            if clock.now() >= deadline:
+                raise
+        if tracker.region is not None:
+            return
+        if clock.now() >= deadline:
+            raise NotReadyError(_why_not_found(tracker))
+        clock.sleep(POLL)
+
+
+def _await_board(
+    tracker: Tracker, clock: Clock, wait: float, check: Callable[[Snapshot], None]
+) -> Snapshot:
+    deadline = clock.now() + wait
+    await_game(tracker, clock, wait)
+    while True:
+        try:
+            if (snapshot := tracker.look()) is None:
+                raise tracker.fault
+            check(snapshot)
+        except (UnreadableError, UnavailableError):
+            if clock.now() >= deadline:
+                raise
+            clock.sleep(POLL)
+        else:
+            return snapshot
+
+
+def _why_not_found(tracker: Tracker) -> str:
+    if tracker.frame is not None and is_black(tracker.frame):
+        return f"No game is in view: the capture is black.\n{black_capture_advice()}"
+    return (
+        f"No game is in view: {tracker.fault}.\nOpen the game and leave all of its board uncovered."
     )

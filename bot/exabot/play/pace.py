@@ -1,78 +1,83 @@
-"""How fast the game can be played, learned from how it answers."""
+"""How fast the game can be played, learned from which moves land."""
 
-import math
 from collections import deque
 from statistics import median_low
 
-GAPS = (0.0, 0.02, 0.06, 0.2)
-FIRST_LEVEL = 2
-TOO_FAST = 3
-"""This many failures in a row are blamed on the speed. Fewer are put down to chance."""
-FIRST_PROOF, LONGEST_PROOF, PROOF_GROWTH = 1, 900, 30
-"""How many moves must land before a shorter gap is tried."""
-FIRST_LAG, LONGEST_LAG = 0.1, 1.0
-TIMINGS_KEPT = 9
-STREAK_TO_TRUST = 4
-FIRST_HOLD, HOLD_GROWTH = 0.6, 0.1
-"""A share of the time that a lift takes to show. The rest is the picture trailing the game."""
+FRAME = 0.018
+"""Just over a frame at 60 a second. The game may miss anything shorter."""
+GAPS = (0.0, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
+"""The pauses between mouse events to choose from."""
+GAPS_IN_A_MOVE = 4
+RETRY_GAP = 0.05
+RETRY_SECONDS = 0.6
+"""About what it takes to notice a failed move and make it again."""
+OUTCOMES_KEPT = 50
+TRIALS = 2
+"""How many moves at a new gap are followed on screen before any is made unseen."""
+FIRST_LAG, LONGEST_LAG, LAGS_KEPT = 0.2, 1.0, 9
 
 
 class Pace:
-    """The pause between mouse events. It shrinks to nothing while moves land, and grows if not.
+    """Chooses the gap that costs least time for each move that lands.
 
-    A game that loses the odd drop by chance is played with no pause. One that needs a pause fails
-    as soon as it is cut, and then the next try is put off for much longer.
+    Drops that a game loses by chance are lost at every gap, so they do not slow it down.
     """
 
     def __init__(self, least_gap: float = 0) -> None:
-        self.least_gap = least_gap
-        self._level, self._proof, self._hold = FIRST_LEVEL, FIRST_PROOF, FIRST_HOLD
-        self._just_sped_up = False
-        self._successes_at_level = 0
-        self._successes_in_a_row = self._failures_in_a_row = 0
-        self._lags: deque[float] = deque([FIRST_LAG], TIMINGS_KEPT)
-        self._lifts: deque[float] = deque(maxlen=TIMINGS_KEPT)
+        gaps = (least_gap, *(gap for gap in GAPS if gap > least_gap))
+        self._outcomes: dict[float, deque[bool]] = {
+            gap: deque(maxlen=OUTCOMES_KEPT) for gap in gaps
+        }
+        self._lags: deque[float] = deque([FIRST_LAG], LAGS_KEPT)
+        self._moves = 0
+        self.best_gap = least_gap
+        self.failures_in_a_row = 0
 
     @property
     def gap(self) -> float:
-        return max(GAPS[self._level], self.least_gap)
+        """The pause between the events of the next move. Each retry is slower than the last."""
+        if not self.failures_in_a_row:
+            return self.best_gap
+        doubled = RETRY_GAP * 2.0 ** min(self.failures_in_a_row - 1, len(GAPS))
+        return max(self.best_gap, min(doubled, GAPS[-1]))
+
+    @property
+    def hold(self) -> float:
+        """The pause after a press or a release, which the game must see before the next move."""
+        return max(self.gap, FRAME)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether the next move is a first try, at a gap that has worked before."""
+        return not self.failures_in_a_row and sum(self._outcomes[self.best_gap]) >= TRIALS
 
     @property
     def lag(self) -> float:
-        """How long the picture usually takes to show what the mouse did."""
+        """How long the picture usually takes to show a move."""
         return min(median_low(self._lags), LONGEST_LAG)
 
-    @property
-    def sure_hold(self) -> float:
-        """How long after a press the game has the card, where that can be trusted unseen."""
-        going_well = not self.gap and self._successes_in_a_row >= STREAK_TO_TRUST
-        if going_well and self._lifts and self._hold < 1:
-            return self._hold * median_low(self._lifts)
-        return math.inf
-
-    @property
-    def has_just_failed(self) -> bool:
-        return self._failures_in_a_row > 0
-
-    def saw_lift(self, seconds: float) -> None:
-        self._lifts.append(seconds)
-
-    def succeeded(self, lag: float) -> None:
+    def landed(self, lag: float) -> None:
         self._lags.append(lag)
-        self._successes_in_a_row, self._failures_in_a_row = self._successes_in_a_row + 1, 0
-        self._successes_at_level += 1
-        if self._level and self._successes_at_level >= self._proof:
-            self._change_level(-1)
+        self._record(landed=True)
+        self.failures_in_a_row = 0
 
     def failed(self) -> None:
-        if self.sure_hold < math.inf:
-            self._hold += HOLD_GROWTH
-        self._successes_in_a_row, self._failures_in_a_row = 0, self._failures_in_a_row + 1
-        if self._failures_in_a_row % TOO_FAST == 0 and self._level + 1 < len(GAPS):
-            if self._just_sped_up and self._successes_at_level < TOO_FAST:
-                self._proof = min(self._proof * PROOF_GROWTH, LONGEST_PROOF)
-            self._change_level(+1)
+        self._record(landed=False)
+        self.failures_in_a_row += 1
 
-    def _change_level(self, change: int) -> None:
-        self._level += change
-        self._successes_at_level, self._just_sped_up = 0, change < 0
+    def _record(self, landed: bool) -> None:
+        # A retry is slower and comes later, so it says nothing of the gap.
+        if not self.failures_in_a_row:
+            self._moves += 1
+            self._outcomes[self.best_gap].append(landed)
+            self.best_gap = min(self._outcomes, key=self._cost)
+
+    def _cost(self, gap: float) -> float:
+        """Seconds a move, giving the gap the benefit of the doubt."""
+        outcomes, pauses = self._outcomes[gap], max(GAPS_IN_A_MOVE * gap, FRAME)
+        if not (failures := outcomes.count(False)):
+            return pauses
+        # A few failures may be bad luck. They count for less as the run goes on, so a gap that was
+        # given up is tried again, ever more rarely.
+        rate: float = failures / len(outcomes) * (self._moves + len(GAPS)) ** (-1 / failures)
+        return pauses + RETRY_SECONDS * rate / (1 - rate)

@@ -1,37 +1,77 @@
 """Playing a sliding board in another program, by clicking each tile that is to slide."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+
+from exabot.devices import Frame
 from exabot.errors import GameOverError
-from exabot.play.game import Step, steps_of
-from exabot.play.hand import Hand
-from exabot.play.watcher import Sight
-from exabot.shapes import Point
+from exabot.play.controls import Controls
+from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.puzzles.sliding.reader import read_sliding
+from exabot.shapes import Box, Point
+from exabot.vision.observation import Observation
 from exabot_solver import Sliding, solve
+from exabot_solver.search.budget import Progress
+
+MARGIN = 0.2
+"""How much is watched round the board, as a share of its size."""
+CHANGED = 8
+"""Colour levels."""
+PARKING_INSET = 8
+"""Clear of a corner of the screen, which would stop the run."""
 
 
-class SlidingGame:
-    def __init__(self, hand: Hand) -> None:
-        self._hand = hand
+class SlidingGame(Game):
+    def __init__(self, goal: str | None) -> None:
+        self._goal = goal
+        self._parking = Point(0, 0)
 
-    def plan(self, sight: Sight) -> list[Step]:
-        solution = solve(sight.board, on_progress=lambda _: self._hand.check())
+    def find(self, frame: Frame) -> Box:
+        area = frame.to_desktop.box(read_sliding(frame.image).area)
+        watched = area.grown(MARGIN * min(area.width, area.height))
+        inside = watched.overlap(frame.region).grown(-PARKING_INSET)
+        self._parking = Point(inside.right, inside.bottom)
+        return watched
+
+    def read(self, frame: Frame) -> Observation[Sliding]:
+        observation = read_sliding(frame.image)
+        if self._goal is None:
+            return observation
+        return replace(observation, board=Sliding(observation.board.rows, self._goal))
+
+    def plan(self, snapshot: Snapshot, on_progress: Callable[[Progress], None]) -> list[Step]:
+        solution = solve(snapshot.board, on_progress=on_progress)
         if solution.status != "solved":
             raise GameOverError(f"This board cannot be solved. {solution.explanation}")
-        return steps_of(sight.board, solution.moves)
+        return steps_of(snapshot.board, solution.moves)
 
-    def allows(self, step: Step) -> bool:
-        return True
-
-    def grip(self, sight: Sight, step: Step) -> Point:
-        board: Sliding = sight.board
+    def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
+        """The middle of the tile, where its number has just been read."""
+        if step is None:
+            raise GameOverError("This board is solved already. Shuffle it, and run again.")
+        board: Sliding = snapshot.board
         row, column = divmod(board.tiles.index(step.move), board.width)
-        x, y, width, height = sight.reading.area
+        x, y, width, height = snapshot.observation.area
         middle = Point(
             x + width * (column + 0.5) / board.width, y + height * (row + 0.5) / board.height
         )
-        return sight.frame.to_desktop.point(middle)
+        return snapshot.frame.to_desktop.point(middle)
 
-    def perform(self, sight: Sight, step: Step) -> None:
-        self._hand.click()
+    def check_first_press(self, snapshot: Snapshot) -> None:
+        """Every tile that was read can be pressed."""
 
-    def new_game_button(self, sight: Sight) -> Point:
-        raise GameOverError("This board is solved already. Shuffle it, and run exabot again.")
+    def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
+        """The pointer may light its own tile, but a window would change more than one."""
+        if frame.region != snapshot.frame.region:
+            return False
+        changed = cv2.absdiff(frame.image, snapshot.frame.image)[..., :3].max(axis=2) > CHANGED
+        tile = snapshot.observation.area.area / len(snapshot.board.tiles)
+        return bool(changed.sum() <= tile)
+
+    def perform(self, snapshot: Snapshot, step: Step, controls: Controls) -> None:
+        controls.pointer.click(controls.pace.hold)
+
+    def parking_point(self) -> Point:
+        return self._parking

@@ -1,103 +1,138 @@
-"""One drag of cards, paced by the picture instead of the clock.
+"""One drag of cards: by the clock where that is known to work, or else by the picture."""
 
-A card that has been grabbed looks like one that has not, until the pointer moves. So the pointer
-creeps along the card's own strip until the picture shows the card coming with it, and only then
-jumps to the target. However late the game samples the press, it can grab no other card.
-"""
-
-import math
-from bisect import bisect
+from enum import Enum, auto
 
 import cv2
 import numpy as np
 
-from exabot.devices import Screen
-from exabot.play.eyes import TableSight
-from exabot.play.hand import Hand
+from exabot.devices import Frame
+from exabot.play.controls import Controls
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.reader.placement import grey
+from exabot.puzzles.solitaire.live.table import Place, Table
+from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
 from exabot.shapes import Box, Point
 
-Place = tuple[int, int]
-"""A pile and a row."""
+CREEP = (12, 24, 36)
+"""Steps along the card's own strip, where however late a press can grab no other card."""
+STILL = 0.12
+"""A picture that has not changed for this long has come to rest."""
+LONGEST_GLIDE = 2.5
+# Parts of a held card, from the pointer. They keep clear of a pointer that the game draws.
+LEFT_SIDE = Box(-layout.GRIP.x - 10, -layout.GRIP.y, 50, 160)
+RIGHT_SIDE = Box(20, 66, 50, 84)
+MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
+CHANGED_LEVEL, CHANGED_SHARE = 0.22, 0.004
+"""Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
-CREEP_TIMES = (0.01, 0.022, 0.036, 0.054, 0.08, 0.12, 0.18, 0.27, 0.4, 0.55, 0.75, 1.0)
-"""When each step along the strip is due: quickly at first, yet with steps left after a stall."""
-CREEP_STEP = 5
-"""Enough for the reader to refuse a held card. The creep never turns back, for the same reason."""
-CREEP_START = -20
-DROP_BELOW = 10
-"""Held exactly over an empty slot, a card would look as if it had landed."""
-CORNER = Box(0, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
-LANDING = Box.between(CREEP_STEP * len(CREEP_TIMES), 0, layout.CARD_WIDTH, 2 * layout.ROW_PITCH)
-"""Where a drop shows on the target, out of reach of a card creeping in from the next column."""
-CHANGED_LEVELS, CHANGED_SHARE = 50, 0.01
-"""Ink moving changes a patch by this much; a highlight under the pointer does not."""
+
+class Outcome(Enum):
+    """What a watched drag showed. Whether the cards then landed is for the next look to say."""
+
+    NOT_LIFTED = auto()
+    LANDED_BEFORE = auto()
+    """The picture was late: an earlier try has made the move, so these cards were put back."""
+    JUMPED = auto()
+    GLIDED = auto()
+    """The cards trailed the pointer. Let go early, they could land on a column in between."""
 
 
 class Drag:
-    """From the card under the pointer, at `source`, onto the card or slot at `target`."""
+    """Carries the cards under the pointer, at `source`, to where the pointer is at `drop`."""
 
-    def __init__(
-        self, screen: Screen, hand: Hand, sight: TableSight, source: Place, target: Place
-    ) -> None:
-        self._hand, self._pace, self._sight = hand, hand.pace, sight
-        self._source, self._target = source, target
-        self._corner = _Patch(screen, sight, source, CORNER)
-        self._landing = _Patch(screen, sight, target, LANDING)
-        self._steps = 0
+    def __init__(self, controls: Controls, table: Table, source: Place, drop: Point) -> None:
+        self._controls, self._pointer, self._pace = controls, controls.pointer, controls.pace
+        self._table, self._grip, self._drop = table, layout.grip(*source), drop
 
-    def make(self, *, watch_lift: bool) -> bool:
-        """Returns False if the card would not lift. Whether it has landed is for a look to say."""
-        hand, lag = self._hand, self._pace.lag
-        with hand.pressing():
-            hand.pause()
-            grabbed_at = self._lift(math.inf if watch_lift else self._pace.sure_hold)
-            if grabbed_at is None:
-                return False
-            # If the picture had only frozen, the last try may yet land. Then this is another card.
-            if self._pace.has_just_failed and hand.wait(2 * lag, self._landing.has_changed):
-                return True
-            hand.pause()
-            hand.move(grip(self._sight, self._target, grabbed_at, DROP_BELOW))
+    def by_the_clock(self) -> None:
+        """A game that misses an event leaves the cards where they were, or lifts none."""
+        with self._pointer.pressing():
             if self._pace.gap:
-                hand.wait(CREEP_TIMES[-1], self._landing.has_changed)
-        # Until this patch changes, reading the whole table would only take time from the game.
-        hand.wait(2 * lag, self._landing.has_changed)
-        return True
+                self._creep(CREEP[0])
+            self._move(self._drop)
+            self._pointer.pause(self._pace.gap)
 
-    def _lift(self, sure_hold: float) -> int | None:
-        """Creep until the card follows, or surely has. Returns the step at which it was grabbed."""
-        clock, started = self._hand.clock, self._hand.clock.now()
-        patience = CREEP_TIMES[-1] + 2 * self._pace.lag
-        if self._hand.wait(min(patience, sure_hold), lambda: self._creep(clock.now() - started)):
-            self._pace.saw_lift(clock.now() - started)
-        elif patience < sure_hold:
-            return None
-        step_shown = bisect(CREEP_TIMES, clock.now() - started - self._pace.lag)
-        return max(0, min(self._steps, step_shown) - 1)
+    def by_the_picture(self, earlier_landing: Place | None = None) -> Outcome:
+        """Jump only once the cards have lifted, and let go only once they have arrived.
 
-    def _creep(self, seconds_held: float) -> bool:
-        if self._steps < bisect(CREEP_TIMES, seconds_held):
-            self._steps += 1
-            self._hand.move(grip(self._sight, self._source, self._steps))
-        return self._steps > 0 and self._corner.has_changed()
+        `earlier_landing` is where they lie if an earlier try has worked without showing it yet.
+        """
+        with self._pointer.pressing():
+            if not self._lift():
+                outcome = Outcome.NOT_LIFTED
+            elif earlier_landing is not None and self._shows_landing(earlier_landing):
+                outcome = Outcome.LANDED_BEFORE
+            else:
+                outcome = self._carry()
+            if outcome in (Outcome.NOT_LIFTED, Outcome.LANDED_BEFORE):
+                self._move(self._grip)
+            self._pointer.pause(self._pace.hold)
+        return outcome
 
+    def lift_and_put_back(self) -> bool:
+        """Returns whether the cards lifted."""
+        with self._pointer.pressing():
+            lifted = self._lift()
+            self._move(self._grip)
+            self._pointer.pause(self._pace.hold)
+        return lifted
 
-def grip(sight: TableSight, place: Place, steps: int = 0, below: int = 0) -> Point:
-    """The desktop point on a card's strip, that many steps into the creep."""
-    x, y = layout.grip(*place)
-    return sight.on_desktop(Point(x + CREEP_START + CREEP_STEP * steps, y + below))
+    def _lift(self) -> bool:
+        """A grabbed card looks like any other until the pointer moves, so creep until it follows."""
+        self._pointer.pause(self._pace.hold)
+        side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._controls.tracker.grab())
+        for distance in CREEP:
+            self._creep(distance)
+            if any(map(side.has_changed, self._controls.frames(self._answer_time))):
+                return True
+        return False
+
+    def _shows_landing(self, place: Place) -> bool:
+        """The picture is moving again, so all that was hidden shows within its lag."""
+        mark = _Patch(self._table, MARK.moved(*place.corner), self._table.frame)
+        return any(map(mark.has_changed, self._controls.frames(self._answer_time)))
+
+    def _carry(self) -> Outcome:
+        # The side that arrives last: by then the cards lie on no other column.
+        far_side = RIGHT_SIDE if self._drop.x > self._grip.x else LEFT_SIDE
+        self._pointer.pause(self._pace.hold)
+        patch = _Patch(self._table, far_side.moved(*self._drop), self._controls.tracker.grab())
+        self._move(self._drop)
+        changes, changed_at, clock = 0, 0.0, self._controls.clock
+        for frame in self._controls.frames(LONGEST_GLIDE):
+            if patch.has_changed(frame):
+                changes, changed_at = changes + 1, clock.now()
+            elif changes and clock.now() - changed_at >= STILL:
+                break
+        return (Outcome.NOT_LIFTED, Outcome.JUMPED, Outcome.GLIDED)[min(changes, 2)]
+
+    @property
+    def _answer_time(self) -> float:
+        return 1.5 * self._pace.lag + self._pace.hold
+
+    def _creep(self, distance: float) -> None:
+        # Leftwards: a card that creeps to the right would hide the next column's marks.
+        self._move(Point(self._grip.x - distance, self._grip.y))
+
+    def _move(self, point: Point) -> None:
+        self._pointer.pause(self._pace.hold)
+        self._pointer.move(self._table.on_desktop(point))
 
 
 class _Patch:
-    """Part of a card's place on screen, remembered as it first looked."""
+    """A part of the table, remembered as it looked when it last changed."""
 
-    def __init__(self, screen: Screen, sight: TableSight, place: Place, part: Box) -> None:
-        self._screen = screen
-        self._region = sight.box_on_desktop(part.moved(*layout.card_box(*place).corner))
-        self._first = grey(screen.grab(self._region).image)
+    def __init__(self, table: Table, box: Box, frame: Frame) -> None:
+        self._transform, self._box = table.transform, box
+        self._last = self._ink(frame)
 
-    def has_changed(self) -> bool:
-        change = cv2.absdiff(grey(self._screen.grab(self._region).image), self._first)
-        return bool(np.mean(change > CHANGED_LEVELS) > CHANGED_SHARE)
+    def has_changed(self, frame: Frame) -> bool:
+        ink = self._ink(frame)
+        if np.mean(np.abs(ink - self._last) > CHANGED_LEVEL) <= CHANGED_SHARE:
+            return False
+        self._last = ink
+        return True
+
+    def _ink(self, frame: Frame) -> Levels:
+        """Each row against its own brightest, so that scan lines, flicker and tints drop out."""
+        levels = cv2.blur(cut_grey(frame.image, self._transform, self._box), (2, 3))
+        return np.asarray(levels / np.maximum(levels.max(axis=1, keepdims=True), 1))

@@ -1,41 +1,76 @@
-"""Playing the solitaire: plans that suit the game at hand, and the drags that carry them out."""
+"""The solitaire on screen: how it is seen, the plans that suit it, and the drags that make them."""
 
-from exabot.devices import Screen
+from collections.abc import Callable, Mapping
+
+from exabot.devices import Frame
 from exabot.errors import StuckError
-from exabot.play.eyes import TableSight
-from exabot.play.game import Step, steps_of
-from exabot.play.hand import Hand
-from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import Drag, Place, grip
-from exabot.shapes import Point
-from exabot_solver.search.budget import Budget
+from exabot.play.controls import Controls
+from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.puzzles.solitaire import layout, reader
+from exabot.puzzles.solitaire.live import covers
+from exabot.puzzles.solitaire.live.habits import Habits
+from exabot.puzzles.solitaire.live.dragging import Drag
+from exabot.puzzles.solitaire.live.table import Place, Table, TableObservation
+from exabot.shapes import Box, Point, Transform
+from exabot.vision.observation import WinBanner
+from exabot_solver.search.budget import Budget, Progress
 from exabot_solver.solitaire.cards import top_run
 from exabot_solver.solitaire.rules import CardMove, Solitaire
 from exabot_solver.solitaire.solving import shortest_win
 
-REFUSALS_TO_GIVE_UP = 4
-"""How often the game must refuse to split a run before a deal that needs it counts as lost."""
+WATCHED = layout.PLAY_AREA.grown(20)
+PARKING = Point(WATCHED.centre.x, layout.HEADER.y + 30)
 
 
-class SolitaireGame:
-    """Nobody has seen the game lift part of a run, so it is tried, and given up if refused."""
+class SolitaireGame(Game):
+    can_deal = has_counter = True
 
-    def __init__(self, screen: Screen, hand: Hand) -> None:
-        self._screen, self._hand = screen, hand
-        self._has_split = False
-        self._refusals = 0
-        # A failed split is a refusal only if the whole run then lifts. Else the mouse is at fault.
-        self._testing_whole_run = False
+    def __init__(self) -> None:
+        self._transform: Transform | None = None
+        self._parking: Point | None = None
+        self._memory = reader.Memory()
+        self._habits = Habits()
 
-    def plan(self, sight: TableSight) -> list[Step] | None:
-        board: Solitaire = sight.board
-        if board.won and (stack := sight.face_up_stack) is not None:
+    def find(self, frame: Frame) -> Box:
+        to_desktop = reader.locate_table(frame.image).then(frame.to_desktop)
+        self._transform, self._parking = None, to_desktop.point(PARKING)
+        return to_desktop.box(WATCHED)
+
+    def read(self, frame: Frame) -> TableObservation:
+        if self._transform is None or not reader.is_in_place(frame.image, self._transform):
+            self._transform = reader.locate_table(frame.image)
+        piles = reader.read_piles(frame.image, self._transform, self._memory)
+        return TableObservation(
+            **vars(reader.to_observation(piles, self._transform)),
+            transform=self._transform,
+            piles=() if isinstance(piles, WinBanner) else piles,
+        )
+
+    def win_count(self, snapshot: Snapshot) -> int | None:
+        return reader.read_win_count(snapshot.frame.image, Table.of(snapshot).transform)
+
+    def shows_win(self, snapshot: Snapshot) -> bool:
+        # Until the banner starts the game may not have counted the win.
+        return isinstance(snapshot.board, WinBanner)
+
+    def confirms(self, snapshot: Snapshot, step: Step) -> bool:
+        if step.after.won:
+            return self.shows_win(snapshot)
+        # A game that is about to turn a stack over may ignore the mouse until it has.
+        is_locking = step.move.target in Table.of(snapshot).face_up_stacks
+        return snapshot.board == step.after and not is_locking
+
+    def plan(
+        self, snapshot: Snapshot, on_progress: Callable[[Progress], None]
+    ) -> list[Step] | None:
+        board: Solitaire = snapshot.board
+        if board.won:
             # Four of a suit that were dealt together may lock only once they are moved.
-            cards = sight.piles[stack]
-            return [Step(board, CardMove(stack, board.columns.index(()), cards), board)]
-        for split_runs in self._rules_to_try():
-            budget = Budget(on_progress=lambda _: self._hand.check())
-            solution = shortest_win(board, budget, split_runs=split_runs)
+            table, empty = Table.of(snapshot), board.columns.index(())
+            moves = (CardMove(pile, empty, table.piles[pile]) for pile in table.face_up_stacks[:1])
+            return [Step(board, move, board) for move in moves]
+        for split_runs in self._habits.split_rules():
+            solution = shortest_win(board, Budget(on_progress=on_progress), split_runs=split_runs)
             if solution.status == "solved":
                 return steps_of(board, solution.moves)
             if solution.status == "unknown":
@@ -43,38 +78,51 @@ class SolitaireGame:
         return None
 
     def allows(self, step: Step) -> bool:
-        return not (self._refusals and _splits_run(step))
+        return not (self._habits.split_refusals and _splits_run(step))
 
-    def grip(self, sight: TableSight, step: Step) -> Point:
-        return grip(sight, self._source(sight, step))
+    def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
+        table = Table.of(snapshot)
+        if step is None:
+            covers.check_new_game(table)
+            return table.on_desktop(covers.NEW_GAME_POINT)
+        source = self._source(table, step)
+        covers.check_card(table, source)
+        covers.check_target(table, step.move.target)
+        return table.on_desktop(layout.grip(*source))
 
-    def perform(self, sight: TableSight, step: Step) -> None:
-        source = self._source(sight, step)
-        if self._testing_whole_run and _splits_run(step):
-            self._refusals += Drag(self._screen, self._hand, sight, source, source).make(
-                watch_lift=True
-            )
-            self._testing_whole_run = False
-            return
-        exposed = max(0, len(sight.piles[step.move.target]) - 1)
-        drag = Drag(self._screen, self._hand, sight, source, (step.move.target, exposed))
-        lifted = drag.make(watch_lift=_splits_run(step))
-        if _splits_run(step) and lifted:
-            self._has_split, self._refusals = True, 0
-        self._testing_whole_run = _splits_run(step) and not self._has_split
+    def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
+        table = Table.of(snapshot)._replace(frame=frame)
+        if not reader.is_in_place(frame.image, table.transform):
+            return False
+        if step is None:
+            return covers.shows_button(table)
+        return covers.shows_hovered_card(table, self._source(table, step))
 
-    def new_game_button(self, sight: TableSight) -> Point:
-        return sight.on_desktop(layout.NEW_GAME.centre)
+    def perform(self, snapshot: Snapshot, step: Step, controls: Controls) -> None:
+        table, habits = Table.of(snapshot), self._habits
+        landing = table.next_place(step.move.target)
+        drop = habits.drop_point(landing, controls.pace.failures_in_a_row)
+        drag = Drag(controls, table, self._source(table, step), drop)
+        splits = _splits_run(step)
+        if splits and habits.doubts_split:
+            habits.tried_whole_run(drag.lift_and_put_back())
+        elif controls.pace.is_proven and habits.cards_keep_up and not splits:
+            drag.by_the_clock()
+        else:
+            is_retry = controls.pace.failures_in_a_row and not habits.just_put_back
+            habits.watched(drag.by_the_picture(landing if is_retry else None), splits)
 
-    def _rules_to_try(self) -> tuple[bool, ...]:
-        if self._refusals >= REFUSALS_TO_GIVE_UP:
-            return (False,)
-        return (False, True) if self._refusals else (True,)
+    def parking_point(self) -> Point:
+        assert self._parking is not None
+        return self._parking
 
-    def _source(self, sight: TableSight, step: Step) -> Place:
-        pile = sight.piles[step.move.source]
-        testing = self._testing_whole_run and _splits_run(step)
-        return step.move.source, len(pile) - len(top_run(pile) if testing else step.move.cards)
+    def learned(self) -> Mapping[str, object]:
+        return self._habits.to_json()
+
+    def _source(self, table: Table, step: Step) -> Place:
+        pile = table.piles[step.move.source]
+        whole_run = self._habits.doubts_split and _splits_run(step)
+        return Place(step.move.source, len(pile) - len(top_run(pile) if whole_run else step.move.cards))
 
 
 def _splits_run(step: Step) -> bool:

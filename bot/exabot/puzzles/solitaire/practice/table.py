@@ -20,7 +20,7 @@ BANNER_SECONDS = 0.5
 _LONG_AGO = -math.inf
 
 
-class Hand(NamedTuple):
+class Held(NamedTuple):
     """The cards being dragged, and where on the first of them the pointer is."""
 
     source: int
@@ -40,30 +40,32 @@ class PracticeTable:
     """One game after another. When the deals run out, the last is dealt again.
 
     Like the game, it sees the mouse only when `sample` is called, in layout coordinates. Input
-    passes through `press`, `grab`, `drop`, `play` and `new_game`, which a subclass may override.
+    passes through `press`, `grab`, `drop`, `play` and `new_game`, and held cards are placed by
+    `in_the_air` and `pile_under`. A subclass may override any of them.
     """
 
     def __init__(self, deals: Iterator[Solitaire], deal_seconds: float = DEAL_SECONDS) -> None:
         self._deals, self._deal_seconds = deals, deal_seconds
         self.board = self._deal = next(deals)
         self.wins = 0
-        self.hand: Hand | None = None
+        self.landing_seconds = LANDING_SECONDS
+        self.held: Held | None = None
         self.instructions = False
         self.now, self.pointer, self._down = 0.0, Point(0, 0), False
         self._landing: _Landing | None = None
-        self._dealt_at = self._dropped_at = _LONG_AGO
+        self.dealt_at = self.dropped_at = _LONG_AGO
 
     @property
     def dealing(self) -> bool:
-        return self.now < self._dealt_at + self._deal_seconds
+        return self.now < self.dealt_at + self._deal_seconds
 
     def sample(self, now: float, pointer: Point, down: bool) -> None:
         was_down = self._down
         self.now, self.pointer, self._down = now, pointer, down
         if down and not was_down:
             self.press()
-        elif was_down and not down and self.hand:
-            self.drop(self.hand, self._pile_under(self.hand))
+        elif was_down and not down and self.held:
+            self.drop(self.held, self.pile_under(self.held))
 
     def escape(self) -> None:
         self.instructions = False
@@ -83,20 +85,20 @@ class PracticeTable:
         cards = self.board.piles[pile][row:]
         if cards != LOCKED and cards == top_run(cards):
             x, y = place(pile, row)
-            self.hand = Hand(pile, cards, Point(self.pointer.x - x, self.pointer.y - y))
+            self.held = Held(pile, cards, Point(self.pointer.x - x, self.pointer.y - y))
 
-    def drop(self, hand: Hand, target: int | None) -> None:
+    def drop(self, held: Held, target: int | None) -> None:
         """Put the cards on the target, or back where they came from if it does not take them."""
         before = self.board
         if target is not None:
-            move = CardMove(hand.source, target, hand.cards)
+            move = CardMove(held.source, target, held.cards)
             if move in before.legal_moves():
                 self.play(move)
         if target is None or self.board == before:
-            target = hand.source
-        piles = lifted(before.piles, hand.source, hand.cards)
-        self._landing = _Landing(piles, self._held(hand), place(target, len(piles[target])))
-        self.hand, self._dropped_at = None, self.now
+            target = held.source
+        piles = lifted(before.piles, held.source, held.cards)
+        self._landing = _Landing(piles, self.in_the_air(held), place(target, len(piles[target])))
+        self.held, self.dropped_at = None, self.now
 
     def play(self, move: CardMove) -> None:
         self.board = self.board.apply(move)
@@ -104,7 +106,7 @@ class PracticeTable:
 
     def new_game(self) -> None:
         self.board = self._deal = next(self._deals, self._deal)
-        self.hand, self._dealt_at, self._dropped_at = None, self.now, _LONG_AGO
+        self.held, self.dealt_at, self.dropped_at = None, self.now, _LONG_AGO
 
     def card_under_pointer(self) -> tuple[int, int] | None:
         """The pile and row of the uppermost card there."""
@@ -123,25 +125,25 @@ class PracticeTable:
         )
 
     def _cards(self, now: float) -> Scene:
-        since_deal, since_drop = now - self._dealt_at, now - self._dropped_at
+        since_deal, since_drop = now - self.dealt_at, now - self.dropped_at
         if since_deal < self._deal_seconds:
             return dealing_scene(self.board, since_deal / self._deal_seconds)
-        if hand := self.hand:
-            return Scene(lifted(self.board.piles, hand.source, hand.cards), (self._held(hand),))
-        if self._landing and since_drop < LANDING_SECONDS:
+        if held := self.held:
+            return Scene(lifted(self.board.piles, held.source, held.cards), (self.in_the_air(held),))
+        if self._landing and since_drop < self.landing_seconds:
             piles, dropped, goal = self._landing
-            return Scene(piles, (dropped.towards(goal, since_drop / LANDING_SECONDS),))
-        banner = min(1, (since_drop - LANDING_SECONDS) / BANNER_SECONDS) if self.board.won else 0
-        return Scene(self.board.piles, banner=banner)
+            return Scene(piles, (dropped.towards(goal, since_drop / self.landing_seconds),))
+        banner = min(1, (since_drop - self.landing_seconds) / BANNER_SECONDS)
+        return Scene(self.board.piles, banner=banner if self.board.won else 0)
 
-    def _held(self, hand: Hand) -> Loose:
-        return Loose(hand.cards, Point(self.pointer.x - hand.grip.x, self.pointer.y - hand.grip.y))
+    def in_the_air(self, held: Held) -> Loose:
+        return Loose(held.cards, Point(self.pointer.x - held.grip.x, self.pointer.y - held.grip.y))
 
-    def _pile_under(self, hand: Hand) -> int | None:
+    def pile_under(self, held: Held) -> int | None:
         """The pile whose exposed card, slot or cell the first held card overlaps most."""
-        held = CARD.moved(*self._held(hand).corner)
+        card = CARD.moved(*self.in_the_air(held).corner)
         overlaps = [
-            held.overlap(layout.card_box(pile, max(0, len(cards) - 1))).area
+            card.overlap(layout.card_box(pile, max(0, len(cards) - 1))).area
             for pile, cards in enumerate(self.board.piles)
         ]
         return overlaps.index(max(overlaps)) if any(overlaps) else None

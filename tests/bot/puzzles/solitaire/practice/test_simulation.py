@@ -45,7 +45,7 @@ def test_the_picture_trails_the_table(desktop):
     desktop.sleep(FRAME)
     desktop.move(Point(400, 200))
     desktop.sleep(2 * FRAME)
-    assert desktop.table.hand
+    assert desktop.table.held
     assert shows_the_board_at_rest(desktop)
     desktop.sleep(2 * FRAME)
     assert not shows_the_board_at_rest(desktop)
@@ -71,4 +71,4 @@ def test_picture_and_mouse_follow_a_moved_window(desktop):
     desktop.move(Point(CARD.x - 300, CARD.y + 50))
     desktop.press()
     desktop.sleep(FRAME)
-    assert desktop.table.hand.source == CELL
+    assert desktop.table.held.source == CELL

@@ -65,7 +65,7 @@ def test_held_cards_keep_their_grip(table):
 )
 def test_only_a_run_can_be_lifted(table, spot):
     sample(table, layout.grip(*spot), down=True)
-    assert table.hand is None
+    assert table.held is None
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_win_is_counted_once_and_its_banner_stays():
     assert 0 < table.scene(table.now + BANNER_SECONDS / 2).banner < 1
     for pile in range(CELL):
         sample(table, layout.grip(pile, 0), down=True)
-        assert table.hand is None
+        assert table.held is None
         sample(table, Point(0, 0), after=60)
     assert table.scene(table.now) == Scene(table.board.piles, wins=1, banner=1)
 
@@ -103,10 +103,10 @@ def test_no_card_can_be_lifted_until_the_deal_ends(table):
     assert table.board == NEXT_DEAL
     assert table.scene(table.now + 0.5).loose
     sample(table, layout.grip(0, 3), down=True)
-    assert table.hand is None
+    assert table.held is None
     sample(table, layout.grip(0, 3), after=1)
     sample(table, layout.grip(0, 3), down=True)
-    assert table.hand.cards == NEXT_DEAL.columns[0][3:]
+    assert table.held.cards == NEXT_DEAL.columns[0][3:]
 
 
 def test_the_last_deal_is_repeated(table):

@@ -1,0 +1,79 @@
+"""Keeps a game in view: finds it on any monitor, reads it, and follows it when it moves."""
+
+import math
+
+import cv2
+
+from exabot.devices import Clock, Frame, Screen
+from exabot.errors import NotFoundError, UnreadableError
+from exabot.play.game import Game, Snapshot
+from exabot.play.listener import Listener
+from exabot.shapes import Box
+
+SEARCH_INTERVAL = 1.0
+"""When nothing has been readable for this long, the window may have moved."""
+
+
+class Tracker:
+    """The only part of a run that captures the screen, so that all checks share each frame."""
+
+    def __init__(self, game: Game, screen: Screen, clock: Clock, listener: Listener) -> None:
+        self._game, self._screen, self._clock, self._listener = game, screen, clock, listener
+        self._search_due = -math.inf
+        self._snapshot: Snapshot | None = None
+        self.region: Box | None = None
+        """Where the game was last found."""
+        self.frame: Frame | None = None
+        """What was captured last."""
+        self.captured_at = -math.inf
+        self.fault: UnreadableError = NotFoundError("nothing has been looked at")
+        """Why the last look that failed did."""
+
+    def look(self) -> Snapshot | None:
+        """What the screen shows now, or None if that cannot be said for certain."""
+        if self._snapshot is None and self._clock.now() >= self._search_due:
+            self._search()
+            self._search_due = self._clock.now() + SEARCH_INTERVAL
+        if self.region is not None:
+            self.grab()
+        return self._snapshot
+
+    def grab(self) -> Frame:
+        """Capture the game where it was last found, and read the frame if it is a new one."""
+        assert self.region is not None
+        last, frame = self.frame, self._screen.grab(self.region)
+        self.frame, self.captured_at = frame, self._clock.now()
+        if last is None or not _alike(last, frame):
+            self._read(frame)
+        if self._snapshot is not None:
+            self._search_due = self._clock.now() + SEARCH_INTERVAL
+        return frame
+
+    def _read(self, frame: Frame) -> None:
+        try:
+            self._snapshot = Snapshot(frame, self._game.read(frame))
+        except UnreadableError as fault:
+            self._snapshot, self.fault = None, fault.with_traceback(None)
+        self._listener.on_frame(frame, self._snapshot.observation if self._snapshot else self.fault)
+
+    def _search(self) -> None:
+        """Look at every area. If the game is in none, it may only be covered: keep its place."""
+        faults = []
+        for area in self._screen.areas():
+            self.frame = self._screen.grab(area)
+            try:
+                self.region = self._game.find(self.frame).overlap(area)
+            except UnreadableError as fault:
+                faults.append(fault.with_traceback(None))
+            else:
+                self.frame = None
+                return
+        # A board that cannot be read on one monitor says more than none at all on the next.
+        self.fault = min(faults, key=lambda f: isinstance(f, NotFoundError), default=self.fault)
+
+
+def _alike(one: Frame, other: Frame) -> bool:
+    if one.region != other.region or one.image.shape != other.image.shape:
+        return False
+    # Every third row is plenty to notice anything move, and this runs hundreds of times a second.
+    return cv2.norm(one.image[::3], other.image[::3], cv2.NORM_INF) == 0
