@@ -171,7 +171,12 @@ class FaultyTable(PracticeTable):
         habits, scene = self.habits, super().scene(now)
         since_landing = now - self.dropped_at - habits.land
         if scene.banner and habits.banner_delay:
-            scene = replace(scene, banner=super().scene(max(now - habits.banner_delay, self.dropped_at + habits.land)).banner)
+            scene = replace(
+                scene,
+                banner=super()
+                .scene(max(now - habits.banner_delay, self.dropped_at + habits.land))
+                .banner,
+            )
         if self._locking and 0 <= since_landing < habits.lock_delay:
             pile, stack = self._locking
             scene = replace(scene, piles=(*scene.piles[:pile], stack, *scene.piles[pile + 1 :]))

@@ -6,27 +6,44 @@ import pytest
 from exabot.play.pace import Pace
 
 
-def gaps_and_failures(fails, moves=3000):
-    pace, gaps, failures = Pace(), [], 0
+def play(lands, moves, least_gap=0):
+    """The gap of each move's first try, and how many tries failed."""
+    pace, gaps, failures = Pace(least_gap), [], 0
     for _ in range(moves):
         gaps.append(pace.gap)
-        if fails(pace.gap):
+        while not lands(pace):
             pace.failed()
             failures += 1
-        else:
-            pace.succeeded(0.03)
+        pace.landed(0.03)
     return gaps, failures
 
 
-@pytest.mark.parametrize(("share", "most"), [(0, 0.0001), (0.05, 0.001), (0.2, 0.01)])
+@pytest.mark.parametrize(("share", "most"), [(0, 0), (0.05, 0.001), (0.2, 0.01)])
 def test_drops_lost_by_chance_do_not_slow_the_game(share, most):
     chance = random.Random(1)
-    gaps, _ = gaps_and_failures(lambda _: chance.random() < share)
-    assert mean(gaps) < most
+    gaps, _ = play(lambda _: chance.random() >= share, 3000)
+    assert mean(gaps) <= most
 
 
-@pytest.mark.parametrize("needed", [0.017, 0.034, 0.1])
-def test_a_gap_that_the_game_needs_is_found_and_kept(needed):
-    gaps, failures = gaps_and_failures(lambda gap: gap < needed)
+@pytest.mark.parametrize("needed", [0.017, 0.034, 0.05, 0.1, 0.19])
+def test_a_gap_that_the_game_needs_is_found_in_one_game_and_kept(needed):
+    gaps, failures = play(lambda pace: pace.gap >= needed, 3000)
+    assert needed <= gaps[30] <= 1.3 * needed
     assert failures < 0.01 * len(gaps)
-    assert mean(gaps) <= 2 * needed
+
+
+def test_failures_that_alternate_with_successes_teach_it_too():
+    gaps, _ = play(lambda pace: pace.failures_in_a_row or pace.gap >= 0.05, 60)
+    assert sorted(gaps[30:])[15] == 0.052
+
+
+def test_it_speeds_up_again_after_bad_luck_at_the_start():
+    tries = iter([False, True, False, True])
+    gaps, _ = play(lambda _: next(tries, True), 200)
+    assert max(gaps) > 0
+    assert gaps[-1] == 0
+
+
+def test_the_users_own_pace_is_the_least():
+    gaps, _ = play(lambda _: True, 50, least_gap=0.7)
+    assert set(gaps) == {0.7}

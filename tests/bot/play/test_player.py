@@ -1,24 +1,21 @@
 """The playing loop against the practice table, in memory and on virtual time."""
 
-import re
 from itertools import repeat
-from pathlib import Path
 
 import pytest
 
 from exabot.devices import Frame
 from exabot.errors import NotReadyError, StoppedError, StuckError
-from exabot.pictures import load_picture
-from exabot.play import player
+from exabot.play import patience, player
 from exabot.play.tally import Tally
 from exabot.puzzles.solitaire.drawing.scene import Scene, lifted
 from exabot.puzzles.solitaire.layout import GRIP, NEW_GAME
-from exabot.puzzles.solitaire.practice.table import Hand
-from exabot.puzzles.solitaire.reader import read_solitaire
+from exabot.puzzles.solitaire.practice.table import Held
 from exabot.shapes import Box, Point
-from exabot_solver import parse_board, solve
+from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
-from tests.support.faulty_game import FaultyDesktop, FaultyTable, Run
+from tests.support.faulty_game import FaultyDesktop, Run, desktop_with
+from tests.support.faulty_table import FaultyTable
 from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
 
 SHORT = endgame(1, 6)
@@ -33,10 +30,6 @@ def on_turns(*turns):
     return lambda turn: turn in turns
 
 
-def desktop_with(*deals, **faults):
-    return FaultyDesktop(FaultyTable(deals, **faults))
-
-
 def just_before_the_split():
     board = NEEDS_A_SPLIT
     for move in solve(board).moves:
@@ -46,15 +39,9 @@ def just_before_the_split():
     raise AssertionError("the plan splits nothing")
 
 
-@pytest.fixture(autouse=True)
-def reports(tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_log_dir", lambda *_, **__: str(tmp_path))
-    return tmp_path
-
-
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(player, "PATIENCE", 5)
+    monkeypatch.setattr(patience, "TRYING", 5)
 
 
 def test_it_wins_in_the_fewest_moves_and_leaves_the_last_win_on_screen():
@@ -88,14 +75,14 @@ def test_a_missed_new_game_is_clicked_again():
     ids=str,
 )
 def test_a_slow_game_makes_no_unplanned_move(slowness):
-    desktop = FaultyDesktop(FaultyTable([endgame(4, 14)]), **slowness)
+    desktop = desktop_with(endgame(4, 14), **slowness)
     assert Run(desktop).play().wins == 1
     assert desktop.table.log["move"] == 14
 
 
 @pytest.mark.parametrize("lag", [2, 5])
 def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
-    desktop = FaultyDesktop(FaultyTable([deal(2)]), lag=lag)
+    desktop = desktop_with(deal(2), lag=lag)
     for move in range(7, 30, 6):
         desktop.after_move(move, lambda: desktop.stall(1.2))
     assert Run(desktop).play().wins == 1
@@ -104,22 +91,8 @@ def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
 
 
 def test_every_move_can_be_retried_on_a_slow_picture():
-    table = FaultyTable([deal(2)], lose_drop=lambda drop: drop % 2)
-    tally = Run(FaultyDesktop(table, fps=20, lag=5)).play()
+    tally = Run(desktop_with(endgame(2, 12), lose_drop=lambda drop: drop % 2, fps=20, lag=5)).play()
     assert (tally.wins, tally.retries) == (1, tally.moves)
-
-
-@pytest.mark.parametrize("need", ["needs_hover", "needs_pause_before_drop"])
-def test_the_pace_settles_on_what_the_game_needs(need):
-    tally = Run(desktop_with(deal(2), **{need: always})).play()
-    assert tally.wins == 1
-    assert tally.retries in (3, 6)
-
-
-def test_a_fixed_pace_is_kept():
-    desktop = desktop_with(SHORT)
-    assert Run(desktop, least_gap=0.2).play().wins == 1
-    assert desktop.now() > 6 * 4 * 0.2
 
 
 def test_a_start_during_the_deal_waits_for_it():
@@ -166,19 +139,56 @@ def test_it_plays_on_a_retina_monitor_left_of_the_primary():
     [
         (3, Box(700, 400, 500, 300)),
         (3, Box(0, 0, 1920, 1080)),
-        (3, Box(800, 790, 200, 60)),
-        (3, Box(*NEW_GAME).grown(3)),
-        (6, Box(*NEW_GAME).grown(3)),
-        (6, Box(600, 380, 300, 100)),
+        (6, NEW_GAME.grown(3)),
     ],
 )
-def test_it_clicks_nothing_while_the_table_is_covered(moves, cover):
+def test_it_waits_while_what_it_would_press_is_covered(moves, cover):
     desktop = desktop_with(SHORT, SHORT)
-    desktop.after_move(moves, lambda: desktop.cover_for(3, cover))
+    desktop.after_move(moves, lambda: desktop.cover_for(45, cover))
     run = Run(desktop, games=2)
     assert run.play() == Tally(wins=2, moves=12)
-    assert desktop.presses_while_covered == 0
+    assert (desktop.presses, desktop.table.log["harmful_click"]) == (13, 0)
     assert run.waits
+
+
+@pytest.mark.parametrize("cover", [Box(800, 800, 200, 60), Box(600, 380, 300, 60), NEW_GAME])
+def test_it_plays_on_when_a_window_covers_nothing_that_it_needs(cover):
+    desktop = desktop_with(SHORT)
+    desktop.cover_for(1000, cover, grey=60)
+    run = Run(desktop)
+    assert (run.play(), run.waits) == (Tally(wins=1, moves=6), set())
+
+
+def test_a_window_that_comes_up_during_a_slow_hover_is_not_pressed():
+    desktop = desktop_with(SHORT)
+    on_a_card = lambda: desktop.table.card_under_pointer() is not None  # noqa: E731
+    desktop.when(on_a_card, lambda: desktop.cover_for(3, Box(350, 440, 1230, 420)))
+    assert Run(desktop, pace=0.5).play() == Tally(wins=1, moves=6)
+    assert desktop.table.log["harmful_click"] == 0
+
+
+def test_a_button_off_the_screen_is_called_that(impatient):
+    desktop = desktop_with(WON, SHORT)
+    desktop.window = desktop.window.moved(0, 150)
+    with pytest.raises(StuckError, match="NEW GAME button is off the screen"):
+        Run(desktop).play()
+    assert desktop.presses == 0
+    assert desktop.now() < 10
+
+
+def test_a_win_is_counted_only_on_its_banner():
+    desktop, counted = desktop_with(SHORT, SHORT, banner_delay=2), []
+    run = Run(desktop, games=2)
+    run.on_win = lambda: counted.append(desktop.table.scene(desktop.now()).banner)
+    assert run.play() == Tally(wins=2, moves=12)
+    assert all(counted)
+    assert desktop.table.log["early_new_game"] == 0
+
+
+def test_a_banner_that_never_comes_ends_the_run(impatient):
+    desktop = desktop_with(SHORT, banner_delay=1000)
+    with pytest.raises(StuckError, match="won, but does not say so"):
+        Run(desktop).play()
 
 
 def test_a_lost_deal_is_announced_and_dealt_again():
@@ -194,7 +204,7 @@ def test_a_split_is_played_where_the_game_allows_it_even_after_lost_grabs():
 
 
 def test_a_deal_that_needs_a_refused_split_is_dealt_again():
-    desktop = desktop_with(just_before_the_split(), SHORT, refuse_split=always)
+    desktop = desktop_with(just_before_the_split(), SHORT, no_split=True)
     tally = Run(desktop).play()
     assert (tally.wins, tally.redeals) == (1, 1)
 
@@ -206,21 +216,18 @@ def test_a_dead_mouse_is_not_taken_for_a_refused_split(impatient):
     assert desktop.table.log["abandoned"] == 0
 
 
-def test_with_no_progress_it_stops_and_saves_what_it_saw(impatient):
+def test_with_no_progress_it_stops_with_the_button_up(impatient):
     desktop = desktop_with(SHORT, lose_drop=always)
-    with pytest.raises(StuckError, match="No progress") as stop:
+    with pytest.raises(StuckError, match="No progress"):
         Run(desktop).play()
-    picture, text = map(Path, re.findall(r"^  (.+)$", str(stop.value), re.MULTILINE))
-    assert parse_board(text.read_bytes()) == SHORT
-    assert read_solitaire(load_picture(picture)).board == SHORT
     assert not desktop.down
 
 
-def test_a_board_that_cannot_be_read_is_never_dealt_again(impatient):
+def test_a_board_that_cannot_be_read_is_never_dealt_again():
     desktop = desktop_with(deal(2), SHORT)
     desktop.cover_for(1000, Box(500, 490, 40, 25))
-    with pytest.raises(StuckError, match="column 2, row 2 is hidden"):
-        Run(desktop).play()
+    with pytest.raises(StuckError, match="column 2, row 2"):
+        Run(desktop, patience=10).play()
     assert desktop.presses == 0
 
 
@@ -281,16 +288,16 @@ def test_four_of_a_suit_that_the_game_did_not_lock_are_moved_to_lock_them():
             if self.wins:
                 return super().scene(now)
             piles = (*WON.piles[:column], ("s",) * 4, *WON.piles[column + 1 :])
-            if hand := self.hand:
-                return Scene(lifted(piles, column, hand.cards), (self._held(hand),))
+            if held := self.held:
+                return Scene(lifted(piles, column, held.cards), (self.in_the_air(held),))
             return Scene(piles)
 
         def press(self):
             if self.card_under_pointer() == (column, 0):
-                self.hand = Hand(column, ("s",) * 4, GRIP)
+                self.held = Held(column, ("s",) * 4, GRIP)
 
-        def drop(self, hand, target):
-            self.hand, self.wins = None, int(target == WON.columns.index(()))
+        def drop(self, held, target):
+            self.held, self.wins = None, int(target == WON.columns.index(()))
 
     desktop = FaultyDesktop(LocksOnlyOnADrop([WON]))
     assert Run(desktop).play() == Tally(wins=1, moves=1)

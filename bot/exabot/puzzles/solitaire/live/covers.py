@@ -45,7 +45,9 @@ def check_card(table: Table, place: Place) -> None:
         and _has_dark_line(_brightness(table, place, RIGHT_EDGE).mean(axis=0)[::-1])
         and (is_artwork or _is_within(patch.mean(), PAPER_LIKE))
     ):
-        raise _covered(table, f"the card at {pile_name(place.pile)}", GRIP_PATCH.moved(*place.corner))
+        raise _covered(
+            table, f"the card at {pile_name(place.pile)}", GRIP_PATCH.moved(*place.corner)
+        )
 
 
 def check_target(table: Table, pile: int) -> None:

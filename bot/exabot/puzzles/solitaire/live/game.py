@@ -8,8 +8,8 @@ from exabot.play.controls import Controls
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.solitaire import layout, reader
 from exabot.puzzles.solitaire.live import covers
-from exabot.puzzles.solitaire.live.habits import Habits
 from exabot.puzzles.solitaire.live.dragging import Drag
+from exabot.puzzles.solitaire.live.habits import Habits
 from exabot.puzzles.solitaire.live.table import Place, Table, TableObservation
 from exabot.shapes import Box, Point, Transform
 from exabot.vision.observation import WinBanner
@@ -122,7 +122,9 @@ class SolitaireGame(Game):
     def _source(self, table: Table, step: Step) -> Place:
         pile = table.piles[step.move.source]
         whole_run = self._habits.doubts_split and _splits_run(step)
-        return Place(step.move.source, len(pile) - len(top_run(pile) if whole_run else step.move.cards))
+        return Place(
+            step.move.source, len(pile) - len(top_run(pile) if whole_run else step.move.cards)
+        )
 
 
 def _splits_run(step: Step) -> bool:

@@ -129,7 +129,9 @@ class PracticeTable:
         if since_deal < self._deal_seconds:
             return dealing_scene(self.board, since_deal / self._deal_seconds)
         if held := self.held:
-            return Scene(lifted(self.board.piles, held.source, held.cards), (self.in_the_air(held),))
+            return Scene(
+                lifted(self.board.piles, held.source, held.cards), (self.in_the_air(held),)
+            )
         if self._landing and since_drop < self.landing_seconds:
             piles, dropped, goal = self._landing
             return Scene(piles, (dropped.towards(goal, since_drop / self.landing_seconds),))
