@@ -10,6 +10,9 @@ from typing import Protocol
 
 from exabot.shapes import Box, Image, Point, Transform
 
+NUDGE = 6
+"""A pointer further than this from where it was sent has been moved by the user."""
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -43,10 +46,14 @@ class Mouse(Protocol):
 
     def position(self) -> Point: ...
 
+    def check(self) -> None:
+        """Raise `MouseTakenError` if the user has moved the mouse, and then start afresh."""
+
     def move(self, point: Point) -> None:
         """Jump to the point, dragging if the button is down."""
 
-    def press(self) -> None: ...
+    def press(self) -> None:
+        """Press where the pointer was sent, once it is there, and nowhere else."""
 
     def release(self) -> None:
         """Let go of the button if it is down. This always works, even after the fail-safe."""

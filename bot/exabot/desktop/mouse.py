@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from exabot.desktop.signals import uninterrupted
+from exabot.devices import NUDGE
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
 from exabot.invocation import command
 from exabot.shapes import Point
 
-NUDGE = 6
-"""A pointer further than this from where it was sent has been moved by the user."""
 ARRIVAL_SECONDS = 1.0
 _POLL_SECONDS = 0.001
 
@@ -33,6 +32,10 @@ class RealMouse:
             if place in self._gui.FAILSAFE_POINTS:
                 raise self._gui.FailSafeException
         return place
+
+    def check(self) -> None:
+        with self._released_on_failure():
+            self._follow_pointer()
 
     def move(self, point: Point) -> None:
         place = Point(round(point.x), round(point.y))

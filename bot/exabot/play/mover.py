@@ -84,7 +84,7 @@ class Mover:
             self._pointer.wait_until(self._clock.now() + FRAME)
             return False
         self._pointer.pause(self._pace.hold)
-        self._pointer.reach(point)
+        self._pointer.move(point)
         self._pointer.pause(hover)
         if self._clock.now() - self._tracker.captured_at < STALE:
             return True
@@ -101,7 +101,7 @@ class Mover:
 
     def park(self) -> None:
         point = self._game.parking_point()
-        if not self._pointer.was_sent_to(point):
+        if self._pointer.sent_to != point:
             self._pointer.pause(self._pace.hold)
             self._pointer.move(point)
 

@@ -1,6 +1,7 @@
 """How fast the game can be played, learned from which moves land."""
 
 from collections import deque
+from itertools import accumulate
 from statistics import median_low
 
 FRAME = 0.018
@@ -73,11 +74,16 @@ class Pace:
             self.best_gap = min(self._outcomes, key=self._cost)
 
     def _cost(self, gap: float) -> float:
-        """Seconds a move, giving the gap the benefit of the doubt."""
-        outcomes, pauses = self._outcomes[gap], max(GAPS_IN_A_MOVE * gap, FRAME)
+        """Seconds a move. What fails at slower gaps would fail at this one too."""
+        slower = (list(outcomes) for other, outcomes in self._outcomes.items() if other >= gap)
+        rate = max(map(self._failure_rate, accumulate(slower)))
+        return max(GAPS_IN_A_MOVE * gap, FRAME) + RETRY_SECONDS * rate / (1 - rate)
+
+    def _failure_rate(self, outcomes: list[bool]) -> float:
+        """A low estimate, since a few failures may be bad luck.
+
+        It sinks as the run goes on, so a gap that was given up is tried again, ever more rarely.
+        """
         if not (failures := outcomes.count(False)):
-            return pauses
-        # A few failures may be bad luck. They count for less as the run goes on, so a gap that was
-        # given up is tried again, ever more rarely.
-        rate: float = failures / len(outcomes) * (self._moves + len(GAPS)) ** (-1 / failures)
-        return pauses + RETRY_SECONDS * rate / (1 - rate)
+            return 0
+        return float(failures / len(outcomes) * (self._moves + 1) ** (-1 / failures))

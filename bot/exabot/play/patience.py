@@ -24,14 +24,12 @@ class Patience:
         self._trying_since = clock.now()
         self._waiting_since: float | None = None
         self._deal_ends = -math.inf
-
-    @property
-    def waited(self) -> float:
+        self.waited = 0.0
         """How long the present wait has lasted."""
-        return 0 if self._waiting_since is None else self._clock.now() - self._waiting_since
 
     def progressed(self) -> None:
-        self._trying_since, self._waiting_since = self._clock.now(), None
+        self.end_wait()
+        self._trying_since = self._clock.now()
 
     def expect_deal(self) -> None:
         self._deal_ends = self._clock.now() + LONGEST_DEAL
@@ -40,6 +38,7 @@ class Patience:
         """Note that nothing can be done just now. Raises `StuckError` once that has lasted."""
         if self._waiting_since is None:
             self._waiting_since = self._clock.now()
+        self.waited = self._clock.now() - self._waiting_since
         if self.waited < LONGEST_ANIMATION or self._clock.now() < self._deal_ends:
             return
         reason = str(cause).rstrip(".")
@@ -50,7 +49,7 @@ class Patience:
 
     def end_wait(self) -> None:
         self._trying_since += self.waited
-        self._waiting_since = None
+        self._waiting_since, self.waited = None, 0
 
     def keep_trying(self, complaint: str) -> None:
         """Raises `StuckError` if there has been no progress for too long, waits apart."""

@@ -82,7 +82,6 @@ class Player:
         self._plan = deque(plan)
         self._note_progress()
         if not plan:
-            self._patience.end_wait()
             self._controls.pointer.wait_until(self._controls.clock.now() + SLOW_POLL)
         return None
 
@@ -151,7 +150,7 @@ class Player:
         return max(0, self._options.until - count)
 
     def _follow_counter(self, until: int) -> None:
-        """Go by the game's count, which the user's own wins raise too. Keep ours if it is hidden."""
+        """Go by the game's count, which the user's wins raise too, or by ours if it is hidden."""
         expected = until - ((self._games or 0) - self._tally.wins)
         count = self._read_counter(at_least=expected)
         if count is None or count == expected:

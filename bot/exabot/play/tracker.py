@@ -53,6 +53,8 @@ class Tracker:
         try:
             self._snapshot = Snapshot(frame, self._game.read(frame))
         except UnreadableError as fault:
+            if self._snapshot is not None and isinstance(fault, NotFoundError):
+                self._search_due = -math.inf
             self._snapshot, self.fault = None, fault.with_traceback(None)
         self._listener.on_frame(frame, self._snapshot.observation if self._snapshot else self.fault)
 

@@ -154,6 +154,10 @@ class RecordedMouse:
         self._recorder.pointer = place
         return place
 
+    def check(self) -> None:
+        self.position()
+        self._mouse.check()
+
     def move(self, point: Point) -> None:
         self._mouse.move(point)
         self._recorder.pointer = Point(round(point.x), round(point.y))

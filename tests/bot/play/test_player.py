@@ -263,14 +263,6 @@ def test_it_waits_for_a_user_who_is_still_switching_windows():
     assert Run(desktop).play().wins == 1
 
 
-def test_it_never_presses_where_the_pointer_did_not_arrive():
-    desktop = desktop_with(SHORT)
-    desktop.move = lambda point: None
-    with pytest.raises(NotReadyError, match="pointer does not go"):
-        Run(desktop).play()
-    assert desktop.presses == 0
-
-
 @pytest.mark.parametrize(("grey", "words"), [(90, "no solitaire table"), (0, "black")])
 def test_with_no_game_in_view_it_says_what_it_saw(grey, words):
     desktop = FaultyDesktop(FaultyTable(repeat(SHORT)))

@@ -32,6 +32,9 @@ class SlidingDesktop:
     def position(self):
         return self.pointer
 
+    def check(self):
+        pass
+
     def move(self, point):
         self.pointer = point
 

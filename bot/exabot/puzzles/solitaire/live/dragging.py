@@ -77,7 +77,7 @@ class Drag:
         return lifted
 
     def _lift(self) -> bool:
-        """A grabbed card looks like any other until the pointer moves, so creep until it follows."""
+        """A grabbed card looks like any other until it moves, so creep until it follows."""
         self._pointer.pause(self._pace.hold)
         side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._controls.tracker.grab())
         for distance in CREEP:

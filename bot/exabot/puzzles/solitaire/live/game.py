@@ -1,9 +1,10 @@
 """The solitaire on screen: how it is seen, the plans that suit it, and the drags that make them."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from exabot.devices import Frame
-from exabot.errors import StuckError
+from exabot.errors import NotFoundError, StuckError
 from exabot.play.controls import Controls
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.solitaire import layout, reader
@@ -19,6 +20,8 @@ from exabot_solver.solitaire.rules import CardMove, Solitaire
 from exabot_solver.solitaire.solving import shortest_win
 
 WATCHED = layout.PLAY_AREA.grown(20)
+MOVED = 12
+"""A table this many pixels from its place is looked for afresh, so that only it is watched."""
 PARKING = Point(WATCHED.centre.x, layout.HEADER.y + 30)
 
 
@@ -38,7 +41,10 @@ class SolitaireGame(Game):
 
     def read(self, frame: Frame) -> TableObservation:
         if self._transform is None or not reader.is_in_place(frame.image, self._transform):
-            self._transform = reader.locate_table(frame.image)
+            was, self._transform = self._transform, reader.locate_table(frame.image)
+            if was and math.dist(was.box(WATCHED), self._transform.box(WATCHED)) > MOVED:
+                self._transform = was
+                raise NotFoundError("the table has moved")
         piles = reader.read_piles(frame.image, self._transform, self._memory)
         return TableObservation(
             **vars(reader.to_observation(piles, self._transform)),

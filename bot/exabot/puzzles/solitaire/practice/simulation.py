@@ -5,9 +5,9 @@ from collections import deque
 
 import numpy as np
 
-from exabot.devices import Frame
+from exabot.devices import NUDGE, Frame
 from exabot.drawing.sprite import shared_pixels, slices_of
-from exabot.errors import NotReadyError
+from exabot.errors import MouseTakenError, NotReadyError
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
@@ -36,6 +36,7 @@ class SimulatedDesktop:
         self.pointer, self.down = Point(size[0] // 2, size[1] // 16), False
         self.frames = 0
         self._now = 0.0
+        self._sent: Point | None = None
         self._scenes = deque([table.scene(0)], maxlen=lag + 1)
         self._drawn: dict[tuple[Scene, Box, Box], Image] = {}
 
@@ -67,8 +68,15 @@ class SimulatedDesktop:
     def position(self) -> Point:
         return self.pointer
 
+    def check(self) -> None:
+        sent, self._sent = self._sent or self.position(), None
+        if math.dist(self.position(), sent) > NUDGE:
+            raise MouseTakenError("Stopped: you moved the mouse.")
+        self._sent = sent
+
     def move(self, point: Point) -> None:
         self.pointer = Point(round(point.x), round(point.y))
+        self._sent = self.position()
 
     def press(self) -> None:
         self.down = True

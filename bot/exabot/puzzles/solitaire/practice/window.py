@@ -9,6 +9,7 @@ from exabot.errors import NotReadyError
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
+from exabot.puzzles.solitaire.practice.launch import TITLE
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.shapes import Point, Transform
 
@@ -18,7 +19,6 @@ import pygame
 
 Pair = tuple[int, int]
 
-_TITLE = "exabot practice table"
 _FRAMES_A_SECOND = 60
 _SMALLEST_GAME = (1366, 768)
 _SHARE_OF_SCREEN = 0.8
@@ -100,7 +100,7 @@ def _open(size: Pair | None, at: Pair | None) -> pygame.Surface:
         pygame.display.init()
         if pygame.display.get_driver() in _INVISIBLE_DRIVERS:
             raise NotReadyError("there is no display")
-        pygame.display.set_caption(_TITLE)
+        pygame.display.set_caption(TITLE)
         size = size or fitting_size(pygame.display.get_desktop_sizes()[0])
         return pygame.display.set_mode(size, pygame.RESIZABLE)
     except pygame.error as error:
