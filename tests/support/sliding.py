@@ -33,17 +33,29 @@ def shuffled_board(height, width, seed, goal="blank-last", first_tile=1):
             return board
 
 
-def stirred_board(height, width, moves, seed):
+def stirred_board(height, width, moves, seed, goal="blank-last"):
     """A won board after some random moves, none of which undoes the one before."""
     chance = random.Random(seed)
-    board, last = won_board(height, width), None
+    board, last = won_board(height, width, goal), None
     for _ in range(moves):
         last = chance.choice([move for move in board.legal_moves() if move != last])
         board = board.apply(last)
     return board
 
 
-def any_boards(longest_side):
+def any_goal(height, width, seed, blank_cell=None, first_tile=1):
+    """Rows with the tiles in any order, and the blank anywhere unless its cell is given."""
+    chance = random.Random(seed)
+    tiles = chance.sample(range(first_tile, first_tile + height * width - 1), height * width - 1)
+    tiles.insert(chance.randrange(height * width) if blank_cell is None else blank_cell, 0)
+    return board_of(tiles, width).rows
+
+
+@st.composite
+def any_boards(draw, longest_side):
     """A Hypothesis strategy for solvable boards of any shape, goal and numbering."""
-    side, goal = st.integers(2, longest_side), st.sampled_from(["blank-last", "blank-first"])
-    return st.builds(shuffled_board, side, side, st.integers(), goal, st.sampled_from([1, 2]))
+    height, width = (draw(st.integers(2, longest_side)) for _ in range(2))
+    seed, first_tile = draw(st.integers()), draw(st.sampled_from([1, 2]))
+    own_goal = any_goal(height, width, seed, first_tile=first_tile)
+    goal = draw(st.sampled_from([own_goal, "blank-last", "blank-first", "snail"]))
+    return shuffled_board(height, width, seed, goal, first_tile)

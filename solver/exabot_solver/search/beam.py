@@ -1,12 +1,12 @@
 """Beam search: a short plan where the shortest is out of reach."""
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exabot_solver.search.budget import Budget
+from exabot_solver.search.ranking import fingerprints, lowest_first
 from exabot_solver.search.space import UNREACHABLE, Integers, Outcome, Space
 
 SLOTS_FOR_EACH_STATE = 32
@@ -32,7 +32,7 @@ def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) 
         children = space.expand(states, below - depth - 1)
         fresh = recent.admit(space.key(children.states))
         guesses = space.guess(children.states).take(fresh)
-        best = _lowest(guesses, width)
+        best = lowest_first(guesses)[:width]
         states, parents, moves = children.take(fresh.take(best))
         history.append((parents.astype(np.int32), moves))
         held += sum(part.nbytes for part in history[-1])
@@ -48,16 +48,12 @@ class _RecentKeys:
         bits = (slots - 1).bit_length()
         self._shift = np.uint64(64 - bits)
         self._slots = np.zeros(2**bits, np.uint64)
-        self._word = np.dtype(f"u{math.gcd(start.itemsize, 4)}")
-        words = start.itemsize // self._word.itemsize
-        self._weights = np.random.PCG64(0).random_raw(words)
         self.nbytes = self._slots.nbytes
         self.admit(start)
 
     def admit(self, keys: NDArray[Any]) -> Integers:
         """Remember the keys, and return the place of one copy of each that was new."""
-        words = np.ascontiguousarray(keys).view(self._word).reshape(-1, len(self._weights))
-        prints = words @ self._weights + np.uint64(1)
+        prints = fingerprints(keys) + np.uint64(1)  # An empty slot holds zero.
         slots = (prints >> self._shift).view(np.int64)
         fresh = np.flatnonzero(self._slots.take(slots) != prints)
         slots, prints = slots.take(fresh), prints.take(fresh)
@@ -67,13 +63,6 @@ class _RecentKeys:
         signer = self._slots.take(slots).view(np.int64)
         self._slots[slots] = prints
         return fresh.compress((signer == own) | (prints.take(signer) != prints))
-
-
-def _lowest(guesses: Integers, count: int) -> Integers:
-    """The places of the lowest guesses. Ties keep their order, so results repeat on any machine."""
-    if len(guesses) and int(guesses.max()) - (least := int(guesses.min())) < 2**16:
-        guesses = (guesses - least).astype(np.uint16)  # NumPy sorts these in linear time.
-    return guesses.argsort(kind="stable")[:count]
 
 
 def _trace(history: list[tuple[Integers, Integers]]) -> list[int]:

@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exabot_solver.search.budget import Budget
-from exabot_solver.search.space import UNREACHABLE, Children, Outcome, Space, distinct
+from exabot_solver.search.ranking import fingerprints, lowest_first
+from exabot_solver.search.space import UNREACHABLE, Children, Integers, Outcome, Space
+
+SLOTS_FOR_EACH_KEY = 4
 
 
 def ida_star(
@@ -32,6 +35,24 @@ def ida_star(
         if outcome := _try_length(space, budget, length, batch):
             return outcome
     return Outcome(None, below)
+
+
+def branch_and_bound(
+    space: Space, budget: Budget, *, below: int, stride: int = 1, batch: int = 4096
+) -> Outcome:
+    """The same search from above: beat a plan of `below` moves until nothing can.
+
+    It spares the shorter lengths, but proves nothing until it ends.
+    """
+    moves = None
+    while below > space.least_moves:
+        outcome = _try_length(space, budget, below - stride, batch)
+        if outcome is None:
+            break
+        if outcome.moves is None:
+            return Outcome(moves, space.least_moves)
+        moves, below = outcome.moves, len(outcome.moves)
+    return Outcome(moves, below)
 
 
 @dataclass
@@ -60,18 +81,28 @@ def _try_length(space: Space, budget: Budget, length: int, batch: int) -> Outcom
 
         limit = length - len(path)
         children = space.expand(states, limit)
-        keys = space.key(children.states)
+        keys, bounds = space.key(children.states), space.bound(children.states)
         came_from = level.parent_keys.take(level.children.parents[level.batch])
-        onward = np.flatnonzero(keys != came_from.take(children.parents))
-        onward = onward.take(distinct(keys.take(onward)))
-        bounds = space.bound(children.states.take(onward, axis=0))
-        if not bounds.all():
-            return Outcome(_trace(path, children, onward[bounds.argmin()]), length)
-        nearest_first = bounds.argsort(kind="stable")[: np.count_nonzero(bounds <= limit)]
-        kept = onward.take(nearest_first)
-        path.append(_Level(children.take(kept), space.key(states), unopened))
-        held += path[-1].children.nbytes
+        kept = ((bounds <= limit) & (keys != came_from.take(children.parents))).nonzero()[0]
+        if len(kept):
+            kept = kept.take(_without_most_repeats(keys.take(kept)))
+            kept = kept.take(lowest_first(bounds.take(kept)))
+            if bounds[kept[0]] == 0:
+                return Outcome(_trace(path, children, kept[0]), length)
+            path.append(_Level(children.take(kept), space.key(states), unopened))
+            held += path[-1].children.nbytes
     return None
+
+
+def _without_most_repeats(keys: NDArray[Any]) -> Integers:
+    """The places of the keys, less nearly all second copies. Hashing is quicker than sorting."""
+    bits = (SLOTS_FOR_EACH_KEY * len(keys)).bit_length()
+    slots = (fingerprints(keys) >> np.uint64(64 - bits)).view(np.int64)
+    own, signatures = np.arange(len(keys), dtype=np.int32), np.empty(2**bits, np.int32)
+    # The copies of a key share a slot. Each signs it, and one signature stays.
+    signatures[slots] = own
+    signers = signatures.take(slots)
+    return ((signers == own) | (keys.take(signers) != keys)).nonzero()[0]
 
 
 def _trace(path: list[_Level], children: Children, place: int) -> list[int]:

@@ -3,16 +3,15 @@
 Effort is counted in positions rather than seconds, so that results repeat.
 """
 
-from exabot_solver.search import Budget, astar, beam, ida_star
-from exabot_solver.search.best import Best, proof_budget
+from exabot_solver.search import Budget, astar, beam
+from exabot_solver.search.best import Best
 from exabot_solver.sliding.grid import Grid
 from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.guided_hand import GuidedHand
+from exabot_solver.sliding.guided_mover import GuidedMover
 from exabot_solver.sliding.line_by_line import finish_lines, line_by_line_plan
 from exabot_solver.sliding.packed import MOST_CELLS
-from exabot_solver.sliding.patterns import pattern_tables
+from exabot_solver.sliding.proving import prove
 from exabot_solver.sliding.space import SlidingSpace
-from exabot_solver.sliding.table_space import TableSpace
 
 CELLS_WITHOUT_TABLES = 9
 EASY_DISTANCE = 24
@@ -23,15 +22,8 @@ NEAR_ENOUGH = 14
 """A plan this close to the Manhattan distance can often be proved with no tables."""
 EASY_PROOF_EFFORT = 10_000
 
-STOPGAP_BEAM = 4096
-TABLE_BEAM = 1024
-LONG_PLAN = 70
-"""From here on a proof may well fail, so a good plan is worth looking for first."""
-PROOF_BATCH = 8192
-PROOF_EFFORT = 300_000_000
-
 WIDE_BEAM_WORK = 8_000_000
-"""A wide beam's width times the length of the plan by hand."""
+"""A wide beam's width times the length of the plan line by line."""
 TRIAL_RUN = 16
 """A beam this many times narrower goes first, in case time is short."""
 WIDEST_BEAM = 50_000
@@ -51,38 +43,25 @@ def best_plan(grid: Grid, best: Best, budget: Budget) -> None:
             best.improve(astar, space, budget.part(EASY_PROOF_EFFORT))
 
     if not best.proved:
-        search = _prove if fits_tables else _shorten
+        search = prove if fits_tables else _shorten
         search(grid, best, budget)
-
-
-def _prove(grid: Grid, best: Best, budget: Budget) -> None:
-    if budget.has_deadline and pattern_tables(grid.shape, budget.part(0)) is None:
-        # Building the tables may take all the time there is.
-        best.improve(beam, GuidedSpace(grid), budget, width=STOPGAP_BEAM)
-    tables = pattern_tables(grid.shape, budget)
-    if tables is None:
-        return
-    space = TableSpace(grid, tables)
-    best.improve(beam, space, budget, width=TABLE_BEAM)
-    if len(best.moves) >= LONG_PLAN:
-        best.improve(beam, space, budget, width=WIDEST_BEAM)
-    # On a chessboard the blank would change colour with each move, so lengths go up in twos.
-    best.improve(ida_star, space, proof_budget(budget, PROOF_EFFORT), stride=2, batch=PROOF_BATCH)
 
 
 def _shorten(grid: Grid, best: Best, budget: Budget) -> None:
     """Finish the far lines one tile at a time, and leave the rest to a beam."""
-    hand = GuidedHand(grid, budget)
+    cornered, way_home = grid.cornered()
+    mover = GuidedMover(cornered, budget)
     width = min(WIDEST_BEAM, WIDE_BEAM_WORK // len(line_by_line_plan(grid)))
     for lines in BEAM_LINES:
-        finish_lines(hand, leaving=lines)
-        rest, spots = hand.remainder()
-        by_hand, space = line_by_line_plan(rest), GuidedSpace(rest)
-        ending = Best(by_hand, space.least_moves)
+        finish_lines(mover, leaving=lines)
+        rest, spots = mover.remainder()
+        plain_plan, space = line_by_line_plan(rest), GuidedSpace(rest)
+        ending = Best(plain_plan, space.least_moves)
         ending.improve(beam, space, budget, width=width // TRIAL_RUN)
         ending.improve(beam, space, budget, width=width)
-        if ending.proved or ending.moves != by_hand:
+        if ending.proved or ending.moves != plain_plan:
             break
         width //= 2
-    hand.slide(spots[cell] for cell in ending.moves)
-    best.offer(hand.plan)
+    mover.slide(spots[cell] for cell in ending.moves)
+    mover.slide(mover.homes[cell] for cell in way_home)
+    best.offer(mover.plan)

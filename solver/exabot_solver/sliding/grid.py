@@ -1,7 +1,8 @@
-"""A sliding board in the one form that the solvers know, and whether it can be solved."""
+"""A sliding board in the one form that the searches know, whatever its goal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -22,10 +23,14 @@ class Shape:
     def cells(self) -> int:
         return self.height * self.width
 
+    def numbers(self) -> Integers:
+        """The cells in their rows."""
+        return np.arange(self.cells).reshape(self.height, self.width)
+
     def neighbours(self) -> Integers:
         """For each cell, the cells above, left, right and below, or `NO_CELL`."""
-        cells = np.arange(self.cells).reshape(self.height, self.width)
-        framed = np.pad(cells, 1, constant_values=NO_CELL)
+        framed = np.full((self.height + 2, self.width + 2), NO_CELL)
+        framed[1:-1, 1:-1] = self.numbers()
         sides = [framed[:-2, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:], framed[2:, 1:-1]]
         return np.stack(sides, axis=-1).reshape(self.cells, len(sides))
 
@@ -33,6 +38,10 @@ class Shape:
         """For each two cells, the rows and the columns between them."""
         rows, columns = np.divmod(np.arange(self.cells), self.width)
         return np.abs(rows[:, None] - rows), np.abs(columns[:, None] - columns)
+
+    def steps_between(self, cell: int, other: int) -> int:
+        width = self.width
+        return abs(cell // width - other // width) + abs(cell % width - other % width)
 
     def distances(self) -> Integers:
         """For each two cells, the steps between them."""
@@ -42,26 +51,39 @@ class Shape:
 
 @dataclass(frozen=True)
 class Grid:
-    """A board turned so that the blank belongs in cell 0.
+    """Each tile is named after the cell where it belongs, the blank too.
 
-    Each tile is named after the cell where it belongs, and a move after the cell that the blank
-    goes to. So the goal, the numbering and the way round that a board lies make no difference.
+    A move is named after the cell that the blank goes to.
     """
 
     shape: Shape
     tiles: tuple[int, ...]
+    blank: int = 0
+    """The blank's name, and so its home."""
+
+    @property
+    def blank_cell(self) -> int:
+        return self.tiles.index(self.blank)
+
+    def cornered(self) -> tuple["Grid", list[int]]:
+        """The grid for this goal with its blank walked to cell 0, and the moves back from there."""
+        column = self.blank % self.shape.width
+        way = [*range(column), *range(column, self.blank + 1, self.shape.width)]
+        names = dict(zip(way, [*way[1:], 0], strict=True))
+        return Grid(self.shape, tuple(names.get(tile, tile) for tile in self.tiles)), way[1:]
 
 
 def to_grid(board: Sliding) -> Grid:
-    """The board's grid, which is never wider than it is tall."""
-    homes = {tile: cell for cell, tile in enumerate(_turned(board, board.goal_tiles))}
+    """The board's grid. Goals that only rename or mirror the tiles get the same shape and blank."""
     shape = Shape(max(board.height, board.width), min(board.height, board.width))
-    return Grid(shape, tuple(homes[tile] for tile in _turned(board, board.tiles)))
+    homes = {tile: home for home, tile in enumerate(tile_numbers(board))}
+    tiles = tuple(homes[board.tiles[cell]] for cell in _turned(board))
+    return Grid(shape, tiles, homes[BLANK])
 
 
 def tiles_moved(board: Sliding, path: Iterable[int]) -> tuple[int, ...]:
     """Turn a plan for the board's grid into moves of the plain rules."""
-    tiles = _turned(board, board.tiles)
+    tiles = [board.tiles[cell] for cell in _turned(board)]
     blank, moves = tiles.index(BLANK), []
     for cell in path:
         moves.append(tiles[cell])
@@ -69,7 +91,24 @@ def tiles_moved(board: Sliding, path: Iterable[int]) -> tuple[int, ...]:
     return tuple(moves)
 
 
-def _turned(board: Sliding, tiles: Sequence[int]) -> list[int]:
-    rows = np.reshape(tiles if board.goal == "blank-first" else tiles[::-1], (-1, board.width))
-    turned: list[int] = (rows.T if board.width > board.height else rows).ravel().tolist()
-    return turned
+def tile_numbers(board: Sliding) -> list[int]:
+    """The number on each tile, by its name in the board's grid."""
+    return [board.goal_tiles[cell] for cell in _turned(board)]
+
+
+def _turned(board: Sliding) -> tuple[int, ...]:
+    """The board's cell for each cell of its grid."""
+    return _best_view(Shape(board.height, board.width), board.goal_tiles.index(BLANK))
+
+
+@cache
+def _best_view(shape: Shape, home: int) -> tuple[int, ...]:
+    """No wider than tall, and with the blank's home as early as can be."""
+    views = _mirror_images(shape.numbers())
+    best = min(views, key=lambda cells: (cells.shape[1], int((cells == home).argmax())))
+    return tuple(best.ravel().tolist())
+
+
+def _mirror_images(cells: Integers) -> Iterator[Integers]:
+    for view in (cells, cells.T):
+        yield from (view, view[::-1], view[:, ::-1], view[::-1, ::-1])

@@ -2,7 +2,7 @@
 
 from exabot_solver.sliding.goals import NAMED_GOALS
 from exabot_solver.sliding.grid import to_grid
-from exabot_solver.sliding.rules import BLANK, Sliding
+from exabot_solver.sliding.rules import Sliding
 
 
 def is_solvable(board: Sliding) -> bool:
@@ -19,10 +19,8 @@ def why_unsolvable(board: Sliding) -> str:
         f"the blank is {_parity(steps)} number of steps from home ({steps}), "
         "so no plan can do both."
     )
-    for goal in NAMED_GOALS:
-        if is_solvable(Sliding(board.rows, goal)):
-            return f"{argument} The other goal, {goal}, can be reached."
-    return argument
+    others = " or ".join(goal for goal in NAMED_GOALS if is_solvable(Sliding(board.rows, goal)))
+    return f"{argument} Another goal, {others}, can be reached." if others else argument
 
 
 def _swaps_and_steps(board: Sliding) -> tuple[int, int]:
@@ -33,7 +31,7 @@ def _swaps_and_steps(board: Sliding) -> tuple[int, int]:
         while (home := tiles[cell]) != cell:
             tiles[cell], tiles[home] = tiles[home], home
             swaps += 1
-    return swaps, sum(divmod(grid.tiles.index(BLANK), grid.shape.width))
+    return swaps, grid.shape.steps_between(grid.blank, grid.blank_cell)
 
 
 def _parity(number: int) -> str:

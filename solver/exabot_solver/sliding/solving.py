@@ -13,8 +13,10 @@ from exabot_solver.sliding.grid import Grid, tiles_moved, to_grid
 from exabot_solver.sliding.parity import is_solvable, why_unsolvable
 from exabot_solver.sliding.rules import Sliding
 from exabot_solver.sliding.space import SlidingSpace
-from exabot_solver.sliding.three_cycle import three_cycle_plan
+from exabot_solver.sliding.three_cycle import three_cycle_groups
 from exabot_solver.solution import Solution
+
+MOVES_IN_NO_TIME = 5000
 
 GridMethod = Callable[[Grid, Best, Budget], None]
 
@@ -30,7 +32,12 @@ def _astar(grid: Grid, best: Best, budget: Budget) -> None:
 
 
 def _three_cycle(grid: Grid, best: Best, budget: Budget) -> None:
-    best.offer(three_cycle_plan(grid))
+    plan: list[int] = []
+    for group in three_cycle_groups(grid):
+        if len(plan) > MOVES_IN_NO_TIME and not budget.spend(0, "turning three tiles at a time"):
+            return
+        plan += group.moves
+    best.offer(plan)
 
 
 def _on_board(

@@ -4,7 +4,6 @@ import numpy as np
 
 from exabot_solver.search.space import Children, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
-from exabot_solver.sliding.rules import BLANK
 
 
 class SlidingSpace(Space):
@@ -14,16 +13,17 @@ class SlidingSpace(Space):
         self.start = np.array([grid.tiles], np.min_scalar_type(grid.shape.cells))
         self._neighbours = grid.shape.neighbours()
         self._distances = grid.shape.distances()
-        self._distances[:, BLANK] = 0
+        self._blank = grid.blank
+        self._distances[:, grid.blank] = 0
         self._row_starts = np.arange(grid.shape.cells) * grid.shape.cells
 
     def expand(self, states: States, limit: int) -> Children:
-        blanks = states.argmin(axis=1)
+        blanks = (states == self._blank).argmax(axis=1)
         parents, sides = np.nonzero(self._neighbours[blanks] != NO_CELL)
         cells = self._neighbours[blanks[parents], sides]
         children, each = states.take(parents, axis=0), np.arange(len(parents))
         children[each, blanks[parents]] = children[each, cells]
-        children[each, cells] = BLANK
+        children[each, cells] = self._blank
         return Children(children, parents, cells.astype(np.int16))
 
     def bound(self, states: States) -> Integers:

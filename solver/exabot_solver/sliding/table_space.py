@@ -1,66 +1,85 @@
 """The sliding rules on grids of up to 16 cells, with the pattern tables as their bound."""
 
-from functools import cache, reduce
+from functools import cache
 from itertools import chain
 
 import numpy as np
 
 from exabot_solver.search.space import Children, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
-from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, Packed, pack, place_of
-from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, patterns_for
-from exabot_solver.sliding.rules import BLANK
+from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, MOST_CELLS, Packed, pack, place_of
+from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, PatternTable
 from exabot_solver.sliding.table_cache import Table
 
-CHUNK = np.dtype("<u2")
-CELLS_IN_CHUNK = 8 * CHUNK.itemsize // CELL_BITS
+SIDES = 4
+CELLS, REFLECTED, STEP, BOUND = COLUMNS = range(4)
+"""A state's columns.
+
+`CELLS` packs the cell of each tile: the blank's first, then one pattern after another. `REFLECTED`
+is the same for the board's reflection in its diagonal. `STEP` packs the blank's cell with the one
+that it came from, so that it never goes straight back.
+"""
 
 
 class TableSpace(Space):
-    """A state packs the cell of each tile: the blank's first, then one pattern after another."""
+    """If the goal is its own reflection, a board and its reflection are equally far from won."""
 
-    def __init__(self, grid: Grid, tables: list[Table]) -> None:
-        patterns = patterns_for(grid.shape)
-        order = (BLANK, *chain.from_iterable(patterns))
-        self.start = np.array([pack(grid.tiles.index(tile) for tile in order)])
+    def __init__(self, grid: Grid, tables: list[PatternTable]) -> None:
+        order = (grid.blank, *chain.from_iterable(table.pattern for table in tables))
         self._ones = pack([1] * len(order))
-        self._neighbours = grid.shape.neighbours()
-        self._tables = tables
-        self._shifts = [CELL_BITS * order.index(pattern[0]) for pattern in patterns]
-        self._mirror = _mirror(grid.shape, order) if grid.shape == FIFTEEN_PUZZLE else None
+        self._next_steps = _next_steps(grid.shape)
+        self._fields = [
+            (look_up, CELL_BITS * order.index(pattern[0]), MOST_CELLS ** len(pattern) - 1)
+            for pattern, look_up in tables
+        ]
+        opposite = grid.shape.numbers().T.ravel()
+        self._symmetric = grid.shape == FIFTEEN_PUZZLE and opposite[grid.blank] == grid.blank
+        self._opposite = opposite if self._symmetric else np.arange(grid.shape.cells)
+
+        cell_of = np.argsort(grid.tiles)
+        views = (cell_of, self._opposite[cell_of[self._opposite]])
+        packed = np.array([pack(view.take(order).tolist()) for view in views])
+        self.start = np.array([[*packed, pack([grid.blank_cell] * 2), self._look_up(packed).max()]])
 
     def expand(self, states: States, limit: int) -> Children:
-        around = self._neighbours.take(states & CELL_MASK, axis=0)
-        ways = np.flatnonzero(around != NO_CELL)
-        parents, cells = ways // around.shape[1], around.take(ways)
-        children = states.take(parents)
-        children ^= (place_of(cells, children, self._ones) | 1) * (children & CELL_MASK ^ cells)
-        near = np.flatnonzero(self._look_up(children) <= limit)
-        return Children(children, parents, cells).take(near)
+        around = self._next_steps.take(states[:, STEP], axis=0).ravel()
+        ways = (around != 0).nonzero()[0]
+        parents, steps = ways // SIDES, around.take(ways).astype(np.int64)
+        cells = self._slide(states[:, CELLS].take(parents), steps & CELL_MASK)
+        bounds = self._look_up(cells)
+
+        near = (bounds <= limit).nonzero()[0]
+        parents, steps, bounds = parents.take(near), steps.take(near), bounds.take(near)
+        moves = steps & CELL_MASK
+        children = np.empty((len(near), len(COLUMNS)), np.int64)
+        if self._symmetric:
+            reflected = self._slide(states[:, REFLECTED].take(parents), self._opposite.take(moves))
+            children[:, REFLECTED] = reflected
+            bounds = np.maximum(bounds, self._look_up(reflected))
+        children[:, CELLS], children[:, STEP], children[:, BOUND] = cells.take(near), steps, bounds
+        return Children(children, parents, moves)
 
     def bound(self, states: States) -> Integers:
-        """A 4x4 board's reflection in its diagonal is as far from won, and may score higher."""
-        if self._mirror is None:
-            return self._look_up(states)
-        chunks = states.view(CHUNK).reshape(-1, len(self._mirror)).T
-        reflected = reduce(np.bitwise_or, map(np.take, self._mirror, chunks))
-        return np.maximum(self._look_up(states), self._look_up(reflected))
+        return states[:, BOUND].astype(np.uint8)
 
-    def _look_up(self, states: Packed) -> Table:
-        total = np.zeros(len(states), np.uint8)
-        for table, shift in zip(self._tables, self._shifts, strict=True):
-            total += table.take(states >> shift & len(table) - 1)
-        return total
+    def key(self, states: States) -> Integers:
+        return states[:, CELLS]
+
+    def _slide(self, cells: Packed, targets: Packed) -> Packed:
+        """Swap the blank with the tile on each target."""
+        return cells ^ (place_of(targets, cells, self._ones) | 1) * (cells & CELL_MASK ^ targets)
+
+    def _look_up(self, cells: Packed) -> Table:
+        first, *others = [look_up(cells >> shift & mask) for look_up, shift, mask in self._fields]
+        return sum(others, first)
 
 
 @cache
-def _mirror(shape: Shape, order: tuple[int, ...]) -> Packed:
-    """For each chunk of a state and each value it can have: its part of the reflected state."""
-    opposite = np.arange(shape.cells).reshape(shape.height, shape.width).T.ravel()
-    values = np.arange(np.iinfo(CHUNK).max + 1)
-    parts = np.zeros((len(order) // CELLS_IN_CHUNK, len(values)), np.int64)
-    for place, tile in enumerate(order):
-        chunk, within = divmod(place, CELLS_IN_CHUNK)
-        cells = values >> CELL_BITS * within & CELL_MASK
-        parts[chunk] |= opposite[cells] << CELL_BITS * order.index(opposite[tile])
-    return parts
+def _next_steps(shape: Shape) -> Table:
+    """By step and by side: the step that follows, or 0 if there is none."""
+    neighbours = shape.neighbours()
+    steps = np.zeros((MOST_CELLS, MOST_CELLS, SIDES), np.uint8)
+    for came_from, cell in np.ndindex(shape.cells, shape.cells):
+        onward = (neighbours[cell] != NO_CELL) & (neighbours[cell] != came_from)
+        steps[came_from, cell] = onward * (cell << CELL_BITS | neighbours[cell])
+    return steps.reshape(MOST_CELLS**2, -1)

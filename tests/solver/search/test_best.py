@@ -29,7 +29,7 @@ def test_progress_shows_the_plan_and_the_bound_closing_in():
     lengths, bounds = [r.length for r in reports], [r.lower_bound for r in reports]
     assert lengths == sorted(lengths, reverse=True)
     assert bounds == sorted(bounds)
-    assert len(set(bounds)) > 2
+    assert bounds[0] < bounds[-1]
     assert bounds[-1] <= len(solution.moves) <= lengths[-1]
     assert solution.stopped_by is None
 

@@ -34,7 +34,7 @@ def test_loyds_board_is_explained_with_no_search(method):
     assert (solution.status, solution.expanded) == ("unsolvable", 0)
     assert "odd number of swaps (at least 1)" in solution.explanation
     assert "even number of steps from home (0)" in solution.explanation
-    assert "The other goal, blank-first, can be reached." in solution.explanation
+    assert "Another goal, blank-first, can be reached." in solution.explanation
 
 
 def test_the_other_goal_is_not_offered_when_it_cannot_be_reached_either():

@@ -3,15 +3,16 @@ from hypothesis import given
 
 from exabot_solver import InputError, Sliding, solve
 from exabot_solver.search import Budget
-from exabot_solver.sliding import auto, three_cycle
+from exabot_solver.sliding import auto, proving
 from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
 from exabot_solver.sliding.line_by_line import line_by_line_plan
 from exabot_solver.sliding.solving import METHODS
-from exabot_solver.sliding.three_cycle import three_cycle_plan
+from exabot_solver.sliding.three_cycle import three_cycle_groups
 from tests.support.exhaustive import CountedBudget, true_distances, wins
 from tests.support.positions import known_positions
 from tests.support.sliding import (
     any_boards,
+    any_goal,
     shuffled_board,
     square_board,
     stirred_board,
@@ -20,10 +21,16 @@ from tests.support.sliding import (
 
 HARDEST_EIGHT = Sliding([[8, 6, 7], [2, 5, 4], [3, 0, 1]])
 KORFS_FIRST = square_board("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3")
+
+
+def three_cycle_plan(grid):
+    return [move for group in three_cycle_groups(grid) for move in group.moves]
+
+
 each_construction = pytest.mark.parametrize("construct", [line_by_line_plan, three_cycle_plan])
 
 
-def by_hand(board):
+def line_by_line(board):
     return len(line_by_line_plan(to_grid(board)))
 
 
@@ -54,10 +61,10 @@ def test_tables_and_astar_agree_on_rectangles(height, width, goal, monkeypatch):
     assert len(solution.moves) == len(solve(board, method="astar").moves)
 
 
-@pytest.mark.parametrize("beam_width", [1, auto.TABLE_BEAM])
+@pytest.mark.parametrize("beam_width", [1, proving.FIRST_BEAM])
 def test_a_hard_fifteen_puzzle_is_proved_however_good_the_first_plan(beam_width, monkeypatch):
-    monkeypatch.setattr(auto, "TABLE_BEAM", beam_width)
-    monkeypatch.setattr(auto, "WIDEST_BEAM", beam_width)
+    monkeypatch.setattr(proving, "FIRST_BEAM", beam_width)
+    monkeypatch.setattr(proving, "WIDE_BEAM", beam_width)
     solution = solve(KORFS_FIRST)
     assert (len(solution.moves), solution.optimal) == (57, True)
 
@@ -69,7 +76,9 @@ def test_korfs_boards_get_their_published_lengths(reference_data):
 
 
 def test_a_proof_that_takes_too_much_effort_leaves_a_plan_and_a_true_bound(monkeypatch):
-    monkeypatch.setattr(auto, "PROOF_EFFORT", 100)
+    monkeypatch.setattr(proving, "_large_tables_pay", lambda *_: False)
+    for effort in ("QUICK_EFFORT", "PROOF_EFFORT"):
+        monkeypatch.setattr(proving, effort, 100)
     solution = solve(KORFS_FIRST)
     assert 45 <= solution.lower_bound < 57 <= len(solution.moves)
     assert "out of reach" in solution.explanation
@@ -83,10 +92,10 @@ def test_a_twenty_four_puzzle_comes_within_a_tenth_of_its_shortest():
 
 
 @pytest.mark.parametrize(("height", "width"), [(10, 11), (2, 20), (17, 3)])
-def test_large_boards_get_shorter_plans_than_by_hand(height, width, monkeypatch):
+def test_large_boards_get_shorter_plans_than_line_by_line(height, width, monkeypatch):
     monkeypatch.setattr(auto, "WIDE_BEAM_WORK", 500_000)
     board = shuffled_board(height, width, seed=0)
-    assert len(solve(board).moves) < 0.9 * by_hand(board)
+    assert len(solve(board).moves) < 0.9 * line_by_line(board)
 
 
 def test_a_lightly_stirred_large_board_is_proved():
@@ -107,7 +116,7 @@ def test_time_can_end_at_any_stage_of_a_large_board(reports):
     board, budget = shuffled_board(9, 9, seed=0), CountedBudget(reports)
     moves = METHODS["auto"](board, budget).moves
     assert wins(board, moves)
-    assert len(moves) <= by_hand(board)
+    assert len(moves) <= line_by_line(board)
     assert reports <= len(budget.reports) < reports + 10
 
 
@@ -148,17 +157,11 @@ def test_three_cycles_solve_the_largest_boards_with_no_search(height, width):
     assert (solution.status, solution.expanded) == ("solved", 0)
 
 
-def test_each_conjugate_of_the_rotation_moves_exactly_three_tiles(monkeypatch):
-    cycle, changes = three_cycle._cycle, []
-
-    def watched(hand, pocket, spot):
-        before = dict(hand.spot_of)
-        cycle(hand, pocket, spot)
-        changes.append(len(hand.spot_of.items() - before.items()))
-
-    monkeypatch.setattr(three_cycle, "_cycle", watched)
-    solve(KORFS_FIRST, method="three-cycle")
-    assert set(changes) == {3}
+def test_three_cycles_give_up_on_a_large_board_when_time_ends():
+    assert (
+        solve(shuffled_board(20, 20, seed=0), method="three-cycle", timeout=0).status == "unknown"
+    )
+    assert solve(KORFS_FIRST, method="three-cycle", timeout=0).status == "solved"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -171,3 +174,44 @@ def test_both_goals_and_both_ways_round_share_one_grid():
     boards = [won_board(2, 8), won_board(8, 2), won_board(2, 8, "blank-first")]
     assert {to_grid(board).shape for board in boards} == {Shape(8, 2)}
     assert {to_grid(board).tiles for board in boards} == {tuple(range(16))}
+
+
+def test_the_textbook_board_takes_five_moves_to_the_snail():
+    solution = solve(Sliding([[2, 8, 3], [1, 6, 4], [7, 0, 5]], "snail"))
+    assert (solution.moves, solution.optimal) == ((6, 8, 2, 1, 8), True)
+
+
+@pytest.mark.parametrize(("height", "width", "kinds"), [(4, 4, 3), (3, 5, 6), (2, 8, 4)])
+def test_goals_that_rename_or_mirror_the_tiles_share_their_tables(height, width, kinds):
+    grids = [
+        to_grid(won_board(*sides, any_goal(*sides, seed=cell, blank_cell=cell)))
+        for sides in [(height, width), (width, height)]
+        for cell in range(height * width)
+    ]
+    assert len({(grid.shape, grid.blank) for grid in grids}) == kinds
+
+
+@pytest.mark.parametrize(("height", "width", "blank_cell"), [(2, 5, 2), (3, 4, 6), (4, 4, 9)])
+def test_any_goal_gets_its_shortest_plan(height, width, blank_cell, monkeypatch):
+    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    monkeypatch.setattr(proving, "FIRST_BEAM", 2)
+    for seed in range(4):
+        board = stirred_board(height, width, 44, seed, any_goal(height, width, seed, blank_cell))
+        solution = solve(board)
+        assert solution.optimal
+        assert len(solution.moves) == len(solve(board, method="astar").moves)
+
+
+def test_large_tables_are_built_only_for_a_board_that_needs_them(monkeypatch, tmp_path):
+    monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path))
+    board, reports = shuffled_board(2, 5, seed=1), []
+    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    monkeypatch.setattr(proving, "FIRST_BEAM", 1)
+    shortest = len(solve(board, on_progress=reports.append).moves)
+    assert not any("large" in report.activity for report in reports)
+
+    for effort in ("QUICK_EFFORT", "PATIENT_EFFORT"):
+        monkeypatch.setattr(proving, effort, 1)
+    solution = solve(board, on_progress=reports.append)
+    assert any("large" in report.activity for report in reports)
+    assert (len(solution.moves), solution.optimal) == (shortest, True)

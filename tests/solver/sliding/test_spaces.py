@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 
 from exabot_solver.search import UNREACHABLE, Budget
 from exabot_solver.sliding import guided
-from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
+from exabot_solver.sliding.grid import tiles_moved, to_grid
 from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.patterns import pattern_tables, patterns_for
+from exabot_solver.sliding.patterns import LARGE, SMALL, pattern_tables, patterns_for
 from exabot_solver.sliding.space import SlidingSpace
 from exabot_solver.sliding.table_space import TableSpace
 from tests.support.exhaustive import true_distances
-from tests.support.sliding import any_boards, shuffled_board, won_board
+from tests.support.sliding import any_boards, any_goal, shuffled_board, won_board
 
 
-def table_space(grid):
-    return TableSpace(grid, pattern_tables(grid.shape, Budget()))
+def table_space(grid, size=SMALL):
+    return TableSpace(grid, pattern_tables(grid, size, Budget()))
 
 
 def children_of(board, space):
@@ -30,11 +30,11 @@ def children_of(board, space):
     return [(states[[place]], board.apply(move)) for place, move in enumerate(moves)]
 
 
-def strain(grid):
+def cost(grid):
     places = [
         (divmod(cell, grid.shape.width), divmod(tile, grid.shape.width))
         for cell, tile in enumerate(grid.tiles)
-        if tile
+        if tile != grid.blank
     ]
     conflicts = sum(
         at[axis] == home[axis] == later_at[axis] == later_home[axis] and later_home < home
@@ -42,8 +42,8 @@ def strain(grid):
         for axis in (0, 1)
     )
     distances = np.array([np.hypot(*np.subtract(at, home)) for at, home in places])
-    strays = (guided.STRAIN_OF_A_STEP * distances**guided.STRAIN_EXPONENT).round().sum()
-    return strays + guided.STRAIN_OF_A_CONFLICT * conflicts
+    strays = (guided.COST_OF_A_STEP * distances**guided.COST_EXPONENT).round().sum()
+    return strays + guided.COST_OF_A_CONFLICT * conflicts
 
 
 @given(any_boards(longest_side=20))
@@ -59,7 +59,7 @@ def test_records_are_kept_up_to_date(board):
         grid = to_grid(child)
         assert tuple(state["tiles"][0]) == grid.tiles
         assert space.bound(state) == SlidingSpace(grid).least_moves
-        assert state["strain"] - space.start["strain"] == strain(grid) - strain(to_grid(board))
+        assert state["cost"] - space.start["cost"] == cost(grid) - cost(to_grid(board))
 
 
 @pytest.mark.parametrize(("height", "width"), [(2, 4), (4, 4)])
@@ -67,7 +67,9 @@ def test_records_are_kept_up_to_date(board):
 def test_packed_states_move_by_the_plain_rules(height, width, seed):
     board = shuffled_board(height, width, seed)
     for state, child in children_of(board, table_space(to_grid(board))):
-        assert state == table_space(to_grid(child)).start
+        afresh = table_space(to_grid(child))
+        assert afresh.key(state) == afresh.key(afresh.start)
+        assert afresh.bound(state) == afresh.least_moves
 
 
 @pytest.mark.parametrize(
@@ -85,8 +87,19 @@ def test_the_tables_lie_between_the_manhattan_distance_and_the_truth(height, wid
     assert 1 not in gains, "IDA* goes up in twos from the bound"
 
 
-def test_the_patterns_share_out_every_tile_once():
+@pytest.mark.parametrize(("height", "width", "blank_cell"), [(2, 4, 0), (2, 4, 1), (3, 3, 4)])
+def test_one_pattern_of_all_the_tiles_holds_the_true_distances(height, width, blank_cell):
+    won = won_board(height, width, any_goal(height, width, 0, blank_cell))
+    truth = true_distances(won, farthest=99 if height == 2 else 16)
+    for board in list(truth)[:: len(truth) // 300]:
+        assert table_space(to_grid(board), LARGE).least_moves == truth[board]
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+def test_the_patterns_share_out_every_tile_once(size):
     for height in range(2, 9):
         for width in range(2, min(height, 16 // height) + 1):
-            tiles = [tile for pattern in patterns_for(Shape(height, width)) for tile in pattern]
-            assert sorted(tiles) == list(range(1, height * width))
+            won = won_board(height, width, "snail")
+            grid = to_grid(won)
+            tiles = [tile for pattern in patterns_for(grid, size) for tile in pattern]
+            assert sorted([grid.blank, *tiles]) == list(range(height * width))

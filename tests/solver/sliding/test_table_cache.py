@@ -4,8 +4,10 @@ import sys
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from exabot_solver import Sliding, solve
+from exabot_solver.search import Budget
 from exabot_solver.sliding import table_cache
 from exabot_solver.sliding.solving import METHODS
 from exabot_solver.sliding.table_cache import cached_table
@@ -28,7 +30,7 @@ def builds_in_a_new_run(name="numbers"):
     table_cache._in_memory.clear()
     builds = []
     for _ in range(2):
-        table = cached_table(name, lambda: builds.append(name) or TABLE)
+        table = cached_table(name, lambda: builds.append(name) or TABLE, Budget())
         assert table.tolist() == TABLE.tolist()
     return len(builds)
 
@@ -51,14 +53,14 @@ def test_a_table_is_built_once():
 )
 def test_a_damaged_table_is_rebuilt_and_saved_again(folder, damage):
     builds_in_a_new_run()
-    (path,) = folder.iterdir()
+    (path,) = folder.glob("*.table")
     path.write_bytes(damage(path.read_bytes()))
     assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 0]
 
 
 def test_a_table_under_the_name_of_another_is_not_trusted(folder):
     builds_in_a_new_run("numbers")
-    (path,) = folder.iterdir()
+    (path,) = folder.glob("*.table")
     shutil.copy(path, folder / path.name.replace("numbers", "others"))
     assert builds_in_a_new_run("others") == 1
 
@@ -83,6 +85,26 @@ def test_a_read_only_cache_costs_one_build_a_run(monkeypatch):
     assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 1]
 
 
+def test_a_large_table_is_mapped_rather_than_copied(monkeypatch):
+    monkeypatch.setattr(table_cache, "MAPPED_FROM", len(TABLE))
+    assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 0]
+    assert not table_cache.saved_table("numbers", Budget()).flags.writeable
+
+
+def test_while_another_builds_we_wait_and_then_take_its_table(folder):
+    folder.mkdir()
+    other = FileLock(folder / "building.lock")
+    other.acquire()
+    assert cached_table("numbers", pytest.fail, CountedBudget(3)) is None
+
+    def finish(progress):
+        if other.is_locked:
+            table_cache._write(table_cache._path("numbers"), TABLE)
+            other.release()
+
+    assert cached_table("numbers", pytest.fail, Budget(on_progress=finish)).tolist() == list(TABLE)
+
+
 def test_two_processes_can_build_at_once(folder):
     code = (
         "from exabot_solver import Sliding, solve\n"
@@ -90,7 +112,7 @@ def test_two_processes_can_build_at_once(folder):
     )
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
-    assert [path.suffix for path in folder.iterdir()] == [".table", ".table"]
+    assert [path.suffix for path in folder.iterdir() if path.suffix != ".lock"] == [".table"] * 2
     reports = []
     assert solve(NEEDS_SMALL_TABLES, on_progress=reports.append).optimal
     assert not any("building" in report.activity for report in reports)
@@ -105,13 +127,13 @@ def test_building_reports_its_share_up_to_the_end():
 
 
 def test_time_ending_in_a_build_still_gives_a_plan_and_saves_nothing_unfinished(folder):
-    board, budget = shuffled_board(4, 4, seed=0), CountedBudget(200)
+    board, budget = shuffled_board(4, 4, seed=0), CountedBudget(3000)
     solution = METHODS["auto"](board, budget)
     assert "table 2 of 3" in budget.reports[-1].activity
-    assert len(budget.reports) == 200
+    assert len(budget.reports) == 3000
     assert wins(board, solution.moves)
     assert solution.lower_bound < len(solution.moves) < 80
-    assert len(list(folder.iterdir())) == 1
+    assert len(list(folder.glob("*.table"))) == 1
 
 
 def test_an_easy_board_needs_no_tables(folder):

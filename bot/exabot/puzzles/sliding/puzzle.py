@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from exabot.puzzle import Puzzle
 from exabot.puzzles.sliding import wording
-from exabot.shapes import Image
+from exabot.shapes import Image, Point
 from exabot.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
-from exabot_solver import Sliding
+from exabot_solver import Sliding, Solution
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ class SlidingPuzzle(Puzzle):
     def describe_move(self, board: Sliding, move: int) -> str:
         return wording.describe_move(board, move)
 
+    def step_notes(self, board: Sliding, solution: Solution[int], method: str) -> dict[int, str]:
+        return wording.three_cycle_notes(board) if method == "three-cycle" else {}
+
     def styles(self, board: Sliding, last_move: int | None) -> Iterator[str]:
         return wording.styles(board, last_move)
 
@@ -29,6 +32,16 @@ class SlidingPuzzle(Puzzle):
         from exabot.puzzles.sliding.reader import read_sliding
 
         return read_sliding(image)
+
+    def draw(self, board: Sliding) -> tuple[Image, Observation[Any]]:
+        from exabot.puzzles.sliding.drawing import draw
+
+        return draw(board)
+
+    def arrow(self, observation: Observation[Any], move: int) -> tuple[Point, Point]:
+        from exabot.puzzles.sliding.drawing import arrow
+
+        return arrow(observation, move)
 
     def animation(self, board: Sliding, smooth: bool) -> "Animation":
         from exabot.puzzles.sliding.drawing import animation

@@ -13,8 +13,8 @@ RING = [side * bend for side in DIRECTIONS for bend in (1, 1 + 1j)]
 """The way to each of a spot's eight neighbours, clockwise."""
 
 
-class Hand:
-    """A grid being worked on. `walk` and `carry` keep to the `free` spots.
+class TileMover:
+    """A cornered grid being worked on. `walk` and `carry` keep to the `free` spots.
 
     Those must form a rectangle, less part of one edge from a corner on.
     """
@@ -44,6 +44,11 @@ class Hand:
             else:
                 kept.append(spot)
         return [self.cell_at[spot] for spot in kept[1:]]
+
+    def take_plan(self) -> list[int]:
+        """The plan so far. The next one starts from here."""
+        plan, self.trail = self.plan, [self.blank]
+        return plan
 
     def remainder(self) -> tuple[Grid, list[Spot]]:
         """The unfinished part as a grid of its own, and the spot of each of its cells."""

@@ -8,7 +8,7 @@ from exabot_solver.search import Budget, beam
 from exabot_solver.search.space import Integers, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
 from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.hand import Hand, Spot
+from exabot_solver.sliding.mover import Spot, TileMover
 from exabot_solver.sliding.rules import BLANK
 
 BEAM_WIDTH = 48
@@ -17,11 +17,11 @@ MOVES_FOR_A_STEP = 5
 """What it takes to pull a tile one step along a straight line."""
 BLOCKED = 10_000
 PULL = 2
-"""The strain of each move that the carried tile still needs."""
+"""The cost of each move that the carried tile still needs."""
 
 
-class GuidedHand(Hand):
-    """A hand that asks a beam for each route, for as long as the budget lasts."""
+class GuidedMover(TileMover):
+    """A mover that asks a beam for each route, for as long as the budget lasts."""
 
     def __init__(self, grid: Grid, budget: Budget) -> None:
         super().__init__(grid)
@@ -63,11 +63,11 @@ class _CarrySpace(GuidedSpace):
         return self._distances.take(self._target, axis=0).take(self._carried(states))
 
     def guess(self, states: States) -> Integers:
-        """Delay grows ever dearer, or else the blank would never tire of helping the others."""
+        """Delay costs more and more, or else the blank would help the other tiles for ever."""
         carried = self._carried(states)
         to_go = self._moves_to_go[carried, states["blank"]]
         delay = np.maximum(0, states["depth"] + to_go - self._direct)
-        return np.where(carried == self._target, 0, states["strain"] + PULL * to_go + delay**2)
+        return np.where(carried == self._target, 0, states["cost"] + PULL * to_go + delay**2)
 
     def _carried(self, states: States) -> Integers:
         cells: Integers = (states["tiles"] == self._tile).argmax(axis=1)
