@@ -6,65 +6,54 @@ from typing import Any
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import print_solution, solution_json
+from exabot.cli.reporting import reported
+from exabot.cli.run_request import RunRequest
 from exabot.cli.scoreboard import Scoreboard
 from exabot.console import count, note, say, say_json
-from exabot.desktop import open_desktop, open_screen, stop_on_signals
+from exabot.desktop import how_to_stop, open_desktop, open_screen, stop_on_signals
 from exabot.devices import Clock, Mouse, Screen, SystemClock
-from exabot.errors import StuckError
+from exabot.errors import GameOverError, NoCounterError
+from exabot.play.listener import Listener
 from exabot.play.observing import observe
 from exabot.play.options import Options
 from exabot.play.session import play
 from exabot.play.tally import Tally
 from exabot.progress import ProgressDisplay
-from exabot.shapes import Box
+from exabot.reports.format import Json
+from exabot.reports.recorder import RecordedMouse
+from exabot.reports.recording import Recording
+from exabot.reports.summary import describe_monitors
 from exabot.vision.observation import WinBanner
 from exabot_solver import solve
-from exabot_solver.sliding.rules import Goal
 
 
-def run(
-    *,
-    games: int,
-    dry_run: bool,
-    monitor: int | None,
-    region: Box | None,
-    wait: float,
-    puzzle: str | None,
-    goal: Goal,
-    pace: float,
-    as_json: bool,
-) -> int:
+def run(request: RunRequest, *, as_json: bool) -> int:
     clock = SystemClock()
     with summarised(clock, as_json=as_json) as (tally, extras):
-        options = Options(games, puzzle=puzzle, goal=goal, wait=wait, pace=pace)
-        looking = f"Looking for the game, for up to {wait:g} s."
-        if dry_run:
-            with open_screen(monitor, region) as screen:
-                note(looking)
-                board = observe(screen, clock, options.puzzle, wait, goal).board
-            return _show_plan(board, extras if as_json else None)
-        with open_desktop(monitor, region) as (screen, mouse):
-            note(f"{looking} Once it plays, move the mouse to stop it.")
-            return play_with_scoreboard(options, screen, mouse, clock, tally)
+        options = request.options()
+        with reported(request, options, clock, tally, extras) as recording:
+            note(f"Looking for the game, for up to {options.wait:g} s.")
+            if request.dry_run:
+                _rehearse(request, options, clock, recording, extras if as_json else None)
+            else:
+                _play(request, options, clock, recording, tally)
+    note(request.next_step())
+    return ExitCode.DONE
 
 
 def play_with_scoreboard(
-    options: Options, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally
+    options: Options, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally, *others: Listener
 ) -> int:
-    try:
-        with Scoreboard(options.games, tally, clock) as scoreboard:
-            play(options, screen, mouse, clock, tally, scoreboard)
-    except StuckError as error:
-        note(str(error))
-        return ExitCode.FELL_SHORT
+    with Scoreboard(options.games, tally, clock) as scoreboard:
+        play(options, screen, mouse, clock, tally, _Listeners(*others, scoreboard))
     return ExitCode.DONE
 
 
 @contextmanager
-def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, dict[str, Any]]]:
+def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, Json]]:
     """A tally, and further JSON fields, to be printed however the block ends."""
     tally, started = Tally(), clock.now()
-    extras: dict[str, Any] = {}
+    extras: Json = {}
     try:
         with stop_on_signals():
             yield tally, extras
@@ -72,20 +61,66 @@ def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, dict[str
         seconds = clock.now() - started
         if as_json:
             say_json(vars(tally) | {"seconds": round(seconds, 1)} | extras)
-        else:
+        elif tally != Tally():
             figures = [count(tally.wins, "win"), count(tally.redeals, "redeal")]
             figures += [count(tally.moves, "move"), f"{tally.retries:,} retried"]
             say(f"{', '.join(figures)}, in {seconds:.1f} s.")
 
 
-def _show_plan(board: Any, extras: dict[str, Any] | None) -> int:
-    if isinstance(board, WinBanner):
+class _Listeners(Listener):
+    """Passes all that it hears on to several."""
+
+    def __init__(self, *listeners: Listener) -> None:
+        self._listeners = listeners
+
+    def __getattribute__(self, name: str) -> Any:
+        if not name.startswith("on_"):
+            return super().__getattribute__(name)
+        return lambda *news: [getattr(each, name)(*news) for each in self._listeners]
+
+
+def _play(
+    request: RunRequest, options: Options, clock: Clock, recording: Recording, tally: Tally
+) -> None:
+    recorder = recording.recorder
+    with open_desktop(request.monitor, request.region) as (screen, mouse):
+        recording.summary["monitors"] = describe_monitors(screen)
+        if options.resume is None:
+            note(f"To stop it once it plays, {how_to_stop()}.")
+        else:
+            note("Once it plays, move the mouse to pause it, or press Ctrl-C to stop.")
+        play_with_scoreboard(
+            options, screen, RecordedMouse(mouse, recorder), clock, tally, recorder
+        )
+
+
+def _rehearse(
+    request: RunRequest, options: Options, clock: Clock, recording: Recording, extras: Json | None
+) -> None:
+    """Look as a run would, and show the plan, or add it to the JSON fields."""
+    with open_screen(request.monitor, request.region) as screen:
+        recording.summary["monitors"] = describe_monitors(screen)
+        seen = observe(
+            screen, clock, options.puzzle, options.wait, options.goal, recording.recorder
+        )
+    if extras is not None:
+        extras.update(seen.details)
+    if options.until is not None:
+        note(_distance(seen.details.get("win_count"), options.until))
+    if isinstance(seen.board, WinBanner):
         note("The win banner is showing, so a run would begin with NEW GAME.")
-        return ExitCode.DONE
+        return
     with ProgressDisplay() as display:
-        solution = solve(board, on_progress=display.update)
+        solution = solve(seen.board, on_progress=display.update)
     if extras is None:
-        print_solution(board, solution, steps=False)
+        print_solution(seen.board, solution, steps=False)
     else:
-        extras.update(board=board.to_json(), plan=solution_json(board, solution))
-    return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
+        extras.update(board=seen.board.to_json(), plan=solution_json(seen.board, solution))
+    if solution.status != "solved":
+        raise GameOverError("No plan wins the board in view.")
+
+
+def _distance(wins: object, until: int) -> str:
+    if not isinstance(wins, int):
+        raise NoCounterError("The win counter cannot be read for certain.")
+    return f"The counter shows {wins:,}, so a run would win {count(max(0, until - wins), 'game')}."

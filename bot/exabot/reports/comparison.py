@@ -3,12 +3,15 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from exabot.devices import Frame
 from exabot.errors import UnreadableError
+from exabot.play.observing import live_game
 from exabot.recognition import recognize_image
 from exabot.reports.format import Json, reading_json
 from exabot.reports.reader import Moment, Report
+from exabot.vision.observation import Observation
 
 
 class Difference(NamedTuple):
@@ -29,8 +32,7 @@ class Comparison:
 
 
 def compare(report: Report, on_frame: Callable[[Moment], None] = lambda _: None) -> Comparison:
-    puzzle = report.summary["options"].get("puzzle")
-    comparison = Comparison()
+    read, comparison = _reader_for(report.summary), Comparison()
     for moment in report.moments():
         comparison.mouse_events += moment.kind in ("move", "press", "release")
         if moment.kind != "frame":
@@ -41,7 +43,7 @@ def compare(report: Report, on_frame: Callable[[Moment], None] = lambda _: None)
         comparison.frames += 1
         on_frame(moment)
         try:
-            now = reading_json(recognize_image(moment.frame.image, puzzle))
+            now = reading_json(read(moment.frame))
         except UnreadableError as refusal:
             now = reading_json(refusal)
         then, now = moment.fields["reading"], json.loads(json.dumps(now))
@@ -57,3 +59,11 @@ def agree(then: Json, now: Json) -> bool:
     return all(now["board"].get(name) == value for name, value in then["board"].items()) and all(
         now["details"].get(name, value) == value for name, value in then["details"].items()
     )
+
+
+def _reader_for(summary: Json) -> Callable[[Frame], Observation[Any]]:
+    """A run's frames are read as a run reads them, each in the light of the last."""
+    puzzle, goal = summary["options"].get("puzzle"), summary["options"].get("goal")
+    if summary.get("command") == "run":
+        return live_game(puzzle, goal).read
+    return lambda frame: recognize_image(frame.image, puzzle)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exabot.devices import Clock, Frame, Mouse
-from exabot.errors import NotFoundError, UnreadableError
+from exabot.errors import MouseTakenError, NotFoundError, UnreadableError
 from exabot.play.game import Step
 from exabot.play.listener import Listener
 from exabot.puzzles import puzzle_of
@@ -155,8 +155,11 @@ class RecordedMouse:
         return place
 
     def check(self) -> None:
-        self.position()
-        self._mouse.check()
+        try:
+            self._mouse.check()
+        except MouseTakenError:
+            self.position()
+            raise
 
     def move(self, point: Point) -> None:
         self._mouse.move(point)

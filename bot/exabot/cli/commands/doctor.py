@@ -1,12 +1,25 @@
 """The options of `exabot doctor`."""
 
-from exabot.cli.options import AsJson, Debug, Monitor, Region, box_of, examples
+from pathlib import Path
+from typing import Annotated
 
-EXAMPLES = examples("doctor", "doctor --monitor 2")
+from typer import Option
+
+from exabot.cli.options import AsJson, Debug, Monitor, Region, Wait, box_of, examples
+
+EXAMPLES = examples("doctor", "doctor --monitor 2", "doctor --report report.zip --wait 10")
 
 
 def doctor(
-    monitor: Monitor = None, region: Region = None, as_json: AsJson = False, debug: Debug = False
+    monitor: Monitor = None,
+    region: Region = None,
+    wait: Wait = 0,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE.zip", help="Save a report with a picture of the whole screen."),
+    ] = None,
+    as_json: AsJson = False,
+    debug: Debug = False,
 ) -> int:
     """Check that this machine is ready to play.
 
@@ -15,4 +28,4 @@ def doctor(
     box = box_of(region)
     from exabot.cli.doctor import doctor
 
-    return doctor(monitor, box, as_json=as_json)
+    return doctor(monitor, box, wait=wait, report=report, as_json=as_json)

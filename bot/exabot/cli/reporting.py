@@ -1,0 +1,118 @@
+"""What a run leaves behind: a line in the log, perhaps a report, and word of what to do next."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from exabot.cli.exits import ExitCode, explain
+from exabot.cli.run_request import RunRequest
+from exabot.console import note
+from exabot.desktop.signals import uninterrupted
+from exabot.devices import Clock
+from exabot.errors import NotReadyError, UnreadableError
+from exabot.files import check_output
+from exabot.invocation import command
+from exabot.play.options import Options
+from exabot.play.tally import Tally
+from exabot.reports.folder import log_run
+from exabot.reports.format import Json
+from exabot.reports.privacy import anonymous
+from exabot.reports.recording import Recording
+from exabot.reports.summary import describe_traceback
+from exabot_solver import InputError
+
+HOW_TO_SHARE = "To have a fault mended, send it to exabot's developers with a word on what you saw."
+
+
+def check_report_path(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() != ".zip":
+        raise InputError(f"cannot write {path}: a report's name must end in .zip")
+    check_output(path)
+
+
+def cannot_write(path: Path | None, fault: OSError) -> InputError:
+    return InputError(f"cannot write {path}: {fault.strerror or fault}")
+
+
+@contextmanager
+def reported(
+    request: RunRequest, options: Options, clock: Clock, tally: Tally, extras: Json
+) -> Iterator[Recording]:
+    """Record the block. An error that ends it gains notes, and `extras` the report's path."""
+    check_report_path(request.record)
+    asked = asdict(options) | {
+        name: getattr(request, name) for name in ("dry_run", "monitor", "region")
+    }
+    with ExitStack() as stack:
+        recording = Recording(clock, {"command": "run", "options": asked}, request.record)
+        try:
+            stack.enter_context(recording)
+        except OSError as fault:
+            raise cannot_write(request.record, fault) from fault
+        try:
+            yield recording
+        except BaseException as error:
+            if not _is_bad_usage(error):
+                for line in _conclude(recording, tally, extras, error):
+                    error.add_note(line)
+                error.add_note(request.how_to_carry_on(tally.wins, error))
+            raise
+        for line in _conclude(recording, tally, extras, None):
+            note(line)
+
+
+def _is_bad_usage(error: BaseException) -> bool:
+    """Such as a monitor that is not there: the run never began, and the message says it all."""
+    return isinstance(error, InputError) and not isinstance(error, UnreadableError)
+
+
+def _conclude(
+    recording: Recording, tally: Tally, extras: Json, error: BaseException | None
+) -> list[str]:
+    """Save what is to be saved, and return what to tell the user."""
+    code, message = explain(error) if error else (ExitCode.DONE, "")
+    failed = code not in (ExitCode.DONE, ExitCode.STOPPED, ExitCode.PIPE_CLOSED)
+    outcome: Json = {"exit_code": int(code), "message": anonymous(message)}
+    figures = vars(tally) | {"seconds": round(recording.recorder.seconds, 1)}
+    recording.summary.update(outcome=outcome.copy(), tally=figures)
+    if error and failed:
+        recording.summary["outcome"]["traceback"] = describe_traceback(error)
+    # An impatient second Ctrl-C must not cost the report.
+    with uninterrupted():
+        path, lines = _save(recording, failed)
+        if path:
+            extras["report"], outcome["report"] = str(path), path.name
+        log_run(figures | outcome | {"options": recording.summary["options"]})
+    has_pictures = recording.recorder.last_picture is not None
+    if path and has_pictures:
+        lines.append("It shows the game and whatever lay on it, but no other part of the screen.")
+    if isinstance(error, NotReadyError) and not has_pictures and "monitors" in recording.summary:
+        lines.append(
+            "No picture was saved. If the game is on screen and is not found, make a report\n"
+            f"that shows your whole screen: {command('doctor --report report.zip --wait 10')}"
+        )
+    if path and failed:
+        lines.append(HOW_TO_SHARE)
+    if recording.destination and not path and not error:
+        raise InputError("\n".join(lines))
+    return lines
+
+
+def _save(recording: Recording, failed: bool) -> tuple[Path | None, list[str]]:
+    lines = []
+    if recording.destination:
+        try:
+            recording.save_whole_run()
+        except OSError as fault:
+            lines.append(f"The recording is lost: {cannot_write(recording.destination, fault)}")
+        else:
+            what = "The run" if recording.is_whole else "The start and the end of this long run"
+            return recording.destination, [f"{what}, as a report: {recording.destination}"]
+    if not failed:
+        return None, lines
+    try:
+        path = recording.save_last_seconds()
+    except OSError as fault:
+        return None, [*lines, f"No report could be saved: {fault}"]
+    return path, [*lines, f"A report of this run: {path}"]
