@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from exabot.console import is_terminal, note, rich_console
+from exabot.console import count, is_terminal, note, rich_console
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
@@ -56,7 +56,9 @@ class ProgressDisplay:
 
 def _describe(progress: Progress) -> str:
     figures = [] if progress.share is None else [f"{progress.share:.0%}"]
-    figures += [f"{progress.expanded:,} positions"] if progress.expanded else []
+    figures += [] if progress.length is None else [f"best {progress.length:,}"]
+    figures += [f"at least {progress.lower_bound:,}"] if progress.lower_bound else []
+    figures += [count(progress.expanded, "position")] if progress.expanded else []
     activity = progress.activity[:1].upper() + progress.activity[1:]
     return ", ".join([activity, *figures])
 

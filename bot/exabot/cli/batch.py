@@ -1,30 +1,47 @@
 """`exabot solve --batch`: one board a line, and one result a line."""
 
 import sys
+from contextlib import closing
+from dataclasses import replace
+from io import BufferedReader
 from typing import Any
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.plans import solution_json, verdict
+from exabot.cli.plans import one_line, solution_json, warning_json
 from exabot.cli.solve import Request
-from exabot.cli.sources import open_source
+from exabot.cli.sources import boards_in_batch, open_source, warn
 from exabot.console import count, is_terminal, note, say, say_json
 from exabot.files import SIGNATURE_BYTES, picture_format
 from exabot.progress import ProgressDisplay
-from exabot_solver import InputError
-from exabot_solver.board import Board
-from exabot_solver.parsing import parse_batch
+from exabot.workers.solving import Problem, solve_all
+from exabot_solver import InputError, Solution
 from exabot_solver.search.budget import Progress
 
 
-def solve_batch(source: str, request: Request) -> int:
+def solve_batch(source: str, request: Request, jobs: int | None) -> int:
     boards = faults = 0
-    with open_source(source) as (file, name), ProgressDisplay() as display:
+
+    def show(progress: Progress) -> None:
+        display.update(replace(progress, activity=f"board {boards + 1:,}: {progress.activity}"))
+
+    with open_source(source) as (shared, name), ProgressDisplay() as display:
+        # A thread reads ahead. Python aborts at exit if one is still waiting on its own stdin.
+        file = BufferedReader(shared.raw)
         if picture_format(file.peek(SIGNATURE_BYTES)):
             raise InputError(f"{name} is a picture, but --batch takes text with one board a line")
-        for line, board in parse_batch(file, request.puzzle, request.goal):
-            boards += 1
-            faults += not _answer_line(line, board, request, display)
-            display.update(Progress(f"{count(boards, 'board')} done", expanded=0))
+        lines = boards_in_batch(file, request.puzzle, request.goal, request.method)
+        problems = (
+            Problem(board, request.method, request.timeout, label=(line, warnings))
+            for line, board, warnings in lines
+        )
+        with closing(solve_all(problems, jobs, show)) as answers:
+            for problem, answer in answers:
+                if is_terminal(sys.stdout):
+                    display.clear()
+                _print_answer(problem, answer, as_json=request.as_json)
+                boards += 1
+                faults += isinstance(answer, InputError)
+                display.update(Progress(f"{count(boards, 'board')} done", expanded=0))
     if not boards:
         raise InputError(f"{name} is empty, or holds only comments")
     if faults:
@@ -32,26 +49,16 @@ def solve_batch(source: str, request: Request) -> int:
     return ExitCode.BAD_INPUT if faults else ExitCode.DONE
 
 
-def _answer_line(
-    line: int, board: Board[Any] | InputError, request: Request, display: ProgressDisplay
-) -> bool:
-    """Print the line's result, and say whether it held a board that the method fits."""
-    try:
-        if isinstance(board, InputError):
-            raise board
-        solution = request.solve(board, display)
-    except InputError as error:
-        record = {"status": "error", "error": str(error)}
-        words = f"Error: {str(error).removeprefix(f'line {line}: ')}"
+def _print_answer(problem: Problem, answer: Solution[Any] | InputError, *, as_json: bool) -> None:
+    line, warnings = problem.label
+    for warning in warnings:
+        warn(warning)
+    if isinstance(answer, InputError):
+        record = {"status": "error", "error": str(answer)}
+        words = " ".join(f"Error: {str(answer).removeprefix(f'line {line}: ')}".split())
     else:
-        record = solution_json(board, solution)
-        moves = ", ".join(map(str, solution.moves))
-        words = f"{verdict(solution)} {f'Moves: {moves}' if moves else solution.explanation}"
-
-    if is_terminal(sys.stdout):
-        display.clear()
-    if request.as_json:
-        say_json(record | {"line": line})
+        record, words = solution_json(problem.board, answer), one_line(problem.board, answer)
+    if as_json:
+        say_json(record | warning_json(warnings) | {"line": line})
     else:
-        say(f"line {line}: {' '.join(words.split())}")
-    return record["status"] != "error"
+        say(f"line {line}: {words}")

@@ -63,6 +63,10 @@ Board = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error.")]
 Games = Annotated[int, Option(min=1, metavar="N", help="How many games to win.")]
+Jobs = Annotated[
+    int | None,
+    Option(min=1, max=256, metavar="N", help="How many cores to use for many boards (all)."),
+]
 Seed = Annotated[int | None, Option(metavar="N", help="Repeat the same shuffles.")]
 PuzzleOption = Annotated[
     str | None, Option(metavar="P", callback=check_puzzle, help=f"One of {', '.join(PUZZLES)}.")

@@ -10,6 +10,7 @@ from exabot.cli.options import (
     Board,
     Debug,
     GoalOption,
+    Jobs,
     PuzzleOption,
     Timeout,
     examples,
@@ -41,6 +42,7 @@ def solve(
     ] = "auto",
     goal: GoalOption = None,
     timeout: Timeout = None,
+    jobs: Jobs = None,
     gif: Annotated[Path | None, Option(metavar="OUT.gif", help="Animate the solution.")] = None,
     steps: Annotated[bool, Option("--steps", help="Show the board after each move.")] = False,
     as_json: AsJson = False,
@@ -57,4 +59,4 @@ def solve(
         raise BadParameter("give either one board or --batch FILE.", param_hint="BOARD")
     if gif or steps:
         raise BadParameter("--gif and --steps are for a single board.", param_hint="'--batch'")
-    return solve_batch(batch, request)
+    return solve_batch(batch, request, jobs)
