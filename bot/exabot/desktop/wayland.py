@@ -96,6 +96,7 @@ class WaylandMouse(RealMouse):
         """
         place = self._harmless_place()
         self._asked = True
+        self._trail.clear()
         with self._guarded():
             self._jump(place)
 

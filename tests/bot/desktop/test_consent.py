@@ -83,6 +83,7 @@ def desktop(monkeypatch):
 
 
 def click(mouse, place=CARD):
+    mouse.check()
     mouse.move(place)
     mouse.press()
     mouse.release()
