@@ -76,7 +76,7 @@ class Puzzle:
     def animation(self, board: Any, smooth: bool) -> "Animation":
         raise InputError(f"a {self.name} board cannot be drawn")
 
-    def live_game(self, goal: str | None) -> "Game[Any]":
+    def live_game(self, goal: str | None) -> "Game":
         """How the puzzle is seen and played on a screen."""
         raise InputError(f"{self.name} is not played on screen")
 

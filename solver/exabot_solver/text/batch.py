@@ -95,6 +95,8 @@ def _skip_count(lines: _Lookahead, warn: Warn) -> None:
 def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[[str], str]:
     """How to take the board from a line. The header or the first lines decide it for all."""
     margins = _skip_header(lines, is_board)
+    if any(map(_is_word, lines.peek(1))) and not _is_word(lines.peek(2)[-1]):
+        warn("the first line could be a header, but was read as a board; put '#' before a header")
     first = next((line.text for line in lines.peek(1) if not _is_verbatim(line.text)), "")
     marked = marked_board(first)
     # `3, 1 2` is only typed carelessly.

@@ -12,7 +12,7 @@ IsBoard = Callable[[str], bool]
 
 _DELIMITERS = "\t;,|"
 _BOARD_HEADING = re.compile(
-    r"\b(board|stack|state|tile|puzzle|deal|card|pancake|perm|permutation|position|start|initial"
+    r"\b(board|stack|state|tile|puzzle|deal|card|perm|permutation|position|start|initial"
     r"|scramble|configuration|input|word)s?\b"
 )
 _OTHER_HEADING = re.compile(

@@ -1,6 +1,7 @@
 """Which board and which puzzle a command line means, and what it says when in doubt."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +65,7 @@ def test_a_goal_or_a_method_says_which_puzzle_is_meant(option):
         ([ONE_LINE, "--goal", "snail", "--method", "naive"], "does not fit a sliding board"),
         ([ONE_LINE, "--goal", "spiral"], "blank-last, blank-first, snail or a board"),
         ([ONE_LINE, "--goal", "goal.txt"], "no such file"),
+        ([ONE_LINE, "--jobs", "2"], "for --batch"),
         ([ONE_LINE, "--method", "magic"], "does not fit any board"),
     ],
 )
@@ -79,6 +81,12 @@ def test_a_goal_is_a_name_a_text_or_a_file(command, tmp_path):
     for goal in ("snail", "1 2 3/8 0 4/7 6 5", tmp_path / "goal"):
         record = exabot(command, TEXTBOOK, "--goal", goal, "--json").json
         assert (record["moves"], record["directions"]) == ([6, 8, 2, 1, 8], "DDRUL")
+
+
+def test_a_picture_takes_a_goal_and_can_be_one():
+    picture = Path(__file__).parents[3] / "fixtures" / "sliding" / "3x3.png"
+    assert exabot("solve", picture, "--goal", picture, "--json").json["moves"] == []
+    assert exabot("solve", "5 0 4/7 8 1/6 3 2", "--goal", picture, "--json").json["moves"] == [4]
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,7 @@ def test_a_count_above_each_stack_and_one_above_them_all():
     ("text", "warns"),
     [
         ("5\n2 1\n3 1 2", "count"),
+        ("pancakes\n2 1", "header"),
         ("1 9 4 4\n2 7 7 1\n3 5 2 8", "index"),
         ("3 1 2 2\n2 1 3 1\n3 2 1 1", "answer"),
         ("312\n2 1\nstack\nhello", ""),

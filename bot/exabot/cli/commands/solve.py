@@ -53,6 +53,8 @@ def solve(
     from exabot.cli.solve import Request, solve_one
 
     request = Request(puzzle, goal, method.lower(), timeout, as_json)
+    if batch is None and jobs is not None:
+        raise BadParameter("it is for --batch; one board takes one core.", param_hint="'--jobs'")
     if batch is None and board is not None:
         return solve_one(board, request, gif=gif, steps=steps)
     if batch is None or board is not None:
