@@ -10,7 +10,7 @@ GAPS = (0.0, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
 """The pauses between mouse events to choose from."""
 GAPS_IN_A_MOVE = 4
 RETRY_GAP = 0.05
-RETRY_SECONDS = 0.6
+RETRY_SECONDS = 0.4
 """About what it takes to notice a failed move and make it again."""
 OUTCOMES_KEPT = 50
 TRIALS = 2

@@ -97,12 +97,13 @@ class SolitaireGame(Game):
         return table.on_desktop(layout.grip(*source))
 
     def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
-        table = Table.of(snapshot)._replace(frame=frame)
+        table = Table.of(snapshot)
+        later = table._replace(frame=frame)
         if not reader.is_in_place(frame.image, table.transform):
             return False
         if step is None:
-            return covers.shows_button(table)
-        return covers.shows_hovered_card(table, self._source(table, step))
+            return covers.shows_button(later)
+        return covers.shows_hovered_card(table, later, self._source(table, step))
 
     def perform(self, snapshot: Snapshot, step: Step, controls: Controls) -> None:
         table, habits = Table.of(snapshot), self._habits

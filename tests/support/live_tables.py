@@ -1,0 +1,39 @@
+"""Saved pictures of the solitaire, as the live path sees them."""
+
+from exabot.devices import Frame
+from exabot.errors import UnreadableError
+from exabot.play.game import Snapshot
+from exabot.puzzles.solitaire.live import covers
+from exabot.puzzles.solitaire.live.game import SolitaireGame
+from exabot.puzzles.solitaire.live.table import Place, Table
+from exabot.shapes import Box
+from exabot_solver.solitaire.rules import LOCKED
+
+
+def whole_frame(image):
+    return Frame(image, Box(0, 0, *image.shape[1::-1]))
+
+
+def table_in(image):
+    frame = whole_frame(image)
+    return Table.of(Snapshot(frame, SolitaireGame().read(frame)))
+
+
+def is_clear(check, *arguments):
+    try:
+        check(*arguments)
+    except UnreadableError:
+        return False
+    return True
+
+
+def covered_places(table):
+    """Every card, empty pile and button that the bot would not touch."""
+    checks = {"NEW GAME": (covers.check_new_game,)}
+    for pile, cards in enumerate(table.piles):
+        if not cards:
+            checks[pile] = covers.check_target, pile
+        elif cards != LOCKED:
+            places = (Place(pile, row) for row in range(len(cards)))
+            checks |= {place: (covers.check_card, place) for place in places}
+    return [name for name, (check, *place) in checks.items() if not is_clear(check, table, *place)]
