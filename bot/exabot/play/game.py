@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exabot.devices import Frame
-from exabot.shapes import Box, Point
+from exabot.play.screen_reader import ScreenReader
+from exabot.shapes import Point
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
 from exabot_solver.search.budget import Progress
@@ -31,19 +32,11 @@ class Snapshot(NamedTuple):
         return self.observation.board
 
 
-class Game(ABC):
+class Game(ScreenReader, ABC):
     """Where a method takes a step or None, None stands for a click on the new-game button."""
 
     can_deal = False
     has_counter = False
-
-    @abstractmethod
-    def find(self, frame: Frame) -> Box:
-        """The part of the desktop to watch. Raises `UnreadableError`."""
-
-    @abstractmethod
-    def read(self, frame: Frame) -> Observation[Any]:
-        """Raises `UnreadableError`."""
 
     def win_count(self, snapshot: Snapshot) -> int | None:
         """The game's own count of wins, if it can be read for certain."""

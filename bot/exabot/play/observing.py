@@ -10,15 +10,17 @@ from exabot.devices import Clock, Frame, Screen
 from exabot.errors import NotReadyError, UnavailableError, UnreadableError
 from exabot.play.game import Game, Snapshot
 from exabot.play.listener import Listener
+from exabot.play.screen_reader import ScreenReader
 from exabot.play.tracker import Tracker
-from exabot.puzzles import DEFAULT, puzzle_named
+from exabot.puzzles import puzzle_named
 from exabot.vision.observation import Observation
+from exabot_solver import InputError
 
 POLL = 0.03
 
 
 def live_game(puzzle: str | None, goal: str | None = None) -> Game:
-    return puzzle_named(puzzle or DEFAULT).live_game(goal)
+    return puzzle_named(puzzle).live_game(goal)
 
 
 def observe(
@@ -49,7 +51,12 @@ def follow(
     goal: str | None = None,
 ) -> Iterator[tuple[Frame, Observation[Any]]]:
     """The board on screen, then each other board that it comes to show, without end."""
-    tracker = Tracker(live_game(puzzle, goal), screen, clock, Listener())
+    try:
+        reader: ScreenReader = live_game(puzzle, goal)
+    except InputError:
+        # What cannot be played can still be read.
+        reader = ScreenReader(puzzle_named(puzzle).read, goal)
+    tracker = Tracker(reader, screen, clock, Listener())
     last = _await_board(tracker, clock, wait, lambda _: None)
     yield last
     while True:

@@ -6,8 +6,9 @@ import cv2
 
 from exabot.devices import Clock, Frame, Screen
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.play.game import Game, Snapshot
+from exabot.play.game import Snapshot
 from exabot.play.listener import Listener
+from exabot.play.screen_reader import ScreenReader
 from exabot.shapes import Box
 
 SEARCH_INTERVAL = 1.0
@@ -17,8 +18,10 @@ SEARCH_INTERVAL = 1.0
 class Tracker:
     """The only part of a run that captures the screen, so that all checks share each frame."""
 
-    def __init__(self, game: Game, screen: Screen, clock: Clock, listener: Listener) -> None:
-        self._game, self._screen, self._clock, self._listener = game, screen, clock, listener
+    def __init__(
+        self, reader: ScreenReader, screen: Screen, clock: Clock, listener: Listener
+    ) -> None:
+        self._reader, self._screen, self._clock, self._listener = reader, screen, clock, listener
         self._search_due = -math.inf
         self._snapshot: Snapshot | None = None
         self.region: Box | None = None
@@ -51,7 +54,7 @@ class Tracker:
 
     def _read(self, frame: Frame) -> None:
         try:
-            self._snapshot = Snapshot(frame, self._game.read(frame))
+            self._snapshot = Snapshot(frame, self._reader.read(frame))
         except UnreadableError as fault:
             if self._snapshot is not None and isinstance(fault, NotFoundError):
                 self._search_due = -math.inf
@@ -64,7 +67,7 @@ class Tracker:
         for area in self._screen.areas():
             self.frame = self._screen.grab(area)
             try:
-                self.region = self._game.find(self.frame).overlap(area)
+                self.region = self._reader.find(self.frame).overlap(area)
             except UnreadableError as fault:
                 faults.append(fault.with_traceback(None))
             else:

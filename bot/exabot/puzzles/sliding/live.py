@@ -1,7 +1,6 @@
 """Playing a sliding board in another program, by clicking each tile that is to slide."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 
@@ -11,12 +10,9 @@ from exabot.play.controls import Controls
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot.shapes import Box, Point
-from exabot.vision.observation import Observation
 from exabot_solver import Sliding, solve
 from exabot_solver.search.budget import Progress
 
-MARGIN = 0.2
-"""How much is watched round the board, as a share of its size."""
 CHANGED = 8
 """Colour levels."""
 PARKING_INSET = 8
@@ -25,21 +21,14 @@ PARKING_INSET = 8
 
 class SlidingGame(Game):
     def __init__(self, goal: str | None) -> None:
-        self._goal = goal
+        super().__init__(read_sliding, goal)
         self._parking = Point(0, 0)
 
     def find(self, frame: Frame) -> Box:
-        area = frame.to_desktop.box(read_sliding(frame.image).area)
-        watched = area.grown(MARGIN * min(area.width, area.height))
+        watched = super().find(frame)
         inside = watched.overlap(frame.region).grown(-PARKING_INSET)
         self._parking = Point(inside.right, inside.bottom)
         return watched
-
-    def read(self, frame: Frame) -> Observation[Sliding]:
-        observation = read_sliding(frame.image)
-        if self._goal is None:
-            return observation
-        return replace(observation, board=Sliding(observation.board.rows, self._goal))
 
     def plan(self, snapshot: Snapshot, on_progress: Callable[[Progress], None]) -> list[Step]:
         solution = solve(snapshot.board, on_progress=on_progress)

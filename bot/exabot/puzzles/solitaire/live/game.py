@@ -29,6 +29,7 @@ class SolitaireGame(Game):
     can_deal = has_counter = True
 
     def __init__(self) -> None:
+        super().__init__(reader.read_solitaire)
         self._transform: Transform | None = None
         self._parking: Point | None = None
         self._memory = reader.Memory()

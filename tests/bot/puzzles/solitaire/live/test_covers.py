@@ -14,9 +14,12 @@ from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
 from tests.support.live_tables import covered_places, is_clear, table_in, whole_frame
 from tests.support.screenshots import outcome, rescaled
-from tests.support.solitaires import deal, endgame
+from tests.support.solitaires import deal, endgame, piled
 
 COLOURS = [0, 60, 130, 200, 240, 255, (70, 60, 60), (215, 120, 0)]
+WITH_ROOM = piled(
+    "r10 b9 r8 b7 r6 | b10 r9 b8 r7 b6 |" * 2 + "h s s s | s h h h | locked | locked | |"
+)
 
 
 @pytest.fixture
@@ -105,11 +108,7 @@ def test_a_window_on_new_game_is_noticed(fresh_deal, colour, margin):
 
 @pytest.mark.parametrize("colour", COLOURS)
 def test_a_window_on_an_empty_pile_is_noticed(colour):
-    table = table_in(
-        draw_solitaire(
-            next(b for n in range(1, 12) if (b := endgame(3, n)).cell is None and () in b.columns)
-        )
-    )
+    table = table_in(draw_solitaire(WITH_ROOM))
     empty = [pile for pile, cards in enumerate(table.piles) if not cards]
     assert CELL in empty
     assert len(empty) > 1
