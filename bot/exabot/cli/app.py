@@ -28,12 +28,13 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback(
     epilog=examples(
-        "run --games 100",
+        "run --until 100",
         "demo",
         "solve screenshot.png",
         "recognize screenshot.png",
         "hint",
         "doctor",
+        "replay report.zip",
         "stats solitaire",
         "play pancake",
     )
@@ -44,7 +45,10 @@ def exabot(
     ] = False,
     debug: Debug = False,
 ) -> None:
-    """Wins the solitaire in EXAPUNKS from the screen. Solves sliding boards and pancake stacks."""
+    """Wins the solitaire in EXAPUNKS from the screen. Solves sliding boards and pancake stacks.
+
+    With no command, in a terminal, it leads you step by step to the achievement.
+    """
 
 
 for module in (run, demo, solve, recognize, hint, doctor, replay, stats, play):

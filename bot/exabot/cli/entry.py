@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from exabot.cli.exits import ExitCode, UsageError, explain
 from exabot.cli.interrupts import interruptible
-from exabot.console import discard, note, prepare_streams, say_json
+from exabot.console import ask, discard, is_terminal, note, prepare_streams, say_json
 
 _PRINT_THEIR_OWN_JSON = ("run", "demo")
 
@@ -19,7 +19,14 @@ def start(arguments: Sequence[str] | None) -> int:
     prepare_streams()
     # Each BLAS thread reserves memory, so under a cap NumPy could fail even to load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    return _execute(words or ["--help"])
+    if words or not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
+        return _execute(words or ["--help"])
+
+    code = _execute([])
+    # A window opened by a double-click closes with the program, and takes the last words with it.
+    with suppress(OSError, KeyboardInterrupt):
+        ask("\nPress Enter to close.")
+    return code
 
 
 def _as_meant(word: str) -> str:
@@ -32,14 +39,23 @@ def _as_meant(word: str) -> str:
 def _execute(words: list[str]) -> int:
     try:
         with interruptible():
-            from exabot.cli.app import invoke
-
-            return invoke(words)
+            return _load_and_run(words)
     except BrokenPipeError:
         discard(sys.stdout)
         return ExitCode.PIPE_CLOSED
     except (Exception, KeyboardInterrupt) as error:
         return _report(error, words)
+
+
+def _load_and_run(words: list[str]) -> int:
+    """With no words, the guided start."""
+    if not words:
+        from exabot.cli.guide import guide
+
+        return guide()
+    from exabot.cli.app import invoke
+
+    return invoke(words)
 
 
 def _report(error: BaseException, words: list[str]) -> ExitCode:

@@ -9,14 +9,20 @@ import pytest
 from exabot.errors import NotReadyError, StoppedError, StuckError, UnreadableError
 from tests.support.command_line import COMMAND, exabot, exabot_process
 
-COMMANDS = ["run", "demo", "solve", "recognize", "hint", "doctor", "stats", "play"]
+COMMANDS = ["run", "demo", "solve", "recognize", "hint", "doctor", "replay", "stats", "play"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_both_helps_have_an_example(command):
     for result in (exabot("--help"), exabot(command, "--help")):
         assert result.code == 0
-        assert f"exabot {command}" in result.out.partition("Examples:")[2]
+        assert command in result.out.partition("Examples:")[2].split()
+
+
+def test_help_names_the_command_as_it_was_started():
+    shown = exabot_process("hint", "--help", EXABOT_COMMAND="python start.py").out
+    assert shown.startswith("Usage: python start.py hint")
+    assert "exabot" not in shown
 
 
 def test_help_loads_nothing_heavy():
@@ -130,7 +136,9 @@ def test_ctrl_c_during_start_up_shows_no_traceback(module, kind):
 def test_users_text_stays_text():
     result = exabot("solve", "[red]\x1b]0;title\x07\u202e.png")
     assert r"[red]\x1b]0;title\x07\u202e.png" in result.err
-    assert r"\x1b[2J" in exabot("solve", r'{"stack": ["\u001b[2J", "a"]}', "--steps").out
+    steps = exabot("solve", r'{"stack": ["a", "\u001b[2J"]}', "--steps").out
+    assert "[2J" in steps
+    assert "\x1b" not in steps
 
 
 def test_a_legacy_code_page_prints_what_it_can():

@@ -1,10 +1,8 @@
 """`exabot play pancake`: put shuffled numbers in order by reversing the first few."""
 
 import random
-import sys
-import unicodedata
 
-from exabot.console import count, is_terminal, say
+from exabot.console import ask, count, say
 from exabot.printing import BoardPrinter
 from exabot_solver import Pancakes, solve
 
@@ -42,7 +40,7 @@ def _shuffled(chance: random.Random) -> Pancakes:
 
 def _ask_for_flip(stack: Pancakes) -> int | None:
     """The player's next move, or None if they leave."""
-    while (answer := _ask("Reverse how many? ")) not in (None, *_QUIT_WORDS):
+    while (answer := ask("Reverse how many? ")) not in (None, *_QUIT_WORDS):
         if answer in _FLIPS:
             return _FLIPS[answer]
         if answer in _HINT_WORDS:
@@ -51,13 +49,3 @@ def _ask_for_flip(stack: Pancakes) -> int | None:
         else:
             say(f"Please type {_CHOICES}.")
     return None
-
-
-def _ask(question: str) -> str | None:
-    say(question, end="")
-    # As bytes, so that no key of any keyboard can fail to decode.
-    line = sys.stdin.buffer.readline() if sys.stdin else b""
-    if not line or not is_terminal(sys.stdin):
-        say()
-    answer = unicodedata.normalize("NFKC", line.decode("utf-8-sig", "replace"))
-    return answer.strip().lower() if line else None
