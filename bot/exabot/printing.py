@@ -25,7 +25,9 @@ class BoardPrinter:
 
     def show(self, board: Board[Any], last_move: Any = None) -> None:
         puzzle = puzzle_of(board)
-        text = indent(plain(puzzle.printed(board, self._signs)), _INDENT)
+        text = plain(puzzle.printed(board, self._signs))
+        # The goal was shown with the first board, and no move changes it.
+        text = indent(text if last_move is None else text.partition("\ngoal:")[0], _INDENT)
         if not self._console.is_terminal:
             say(text)
             return

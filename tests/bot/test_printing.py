@@ -39,3 +39,9 @@ def test_an_old_console_gets_letters(console):
 @pytest.mark.parametrize("text", [DEAL, IN_PROGRESS])
 def test_a_board_copied_from_the_terminal_reads_back(text):
     assert parse_board(board_in(exabot_on_terminal("solve", text)[1])) == parse_board(text)
+
+
+def test_the_goal_is_shown_once():
+    shown = exabot("solve", "2 8 3/1 6 4/7 0 5", "--goal", "snail", "--steps").out
+    assert shown.count("goal: snail") == 1
+    assert "1 2 3\n    8 0 4\n    7 6 5\n" in shown

@@ -27,6 +27,7 @@ class Scoreboard(Listener):
         self._games, self._tally, self._clock = games, tally, clock
         self._game_started: float | None = None
         self._game_seconds: deque[float] = deque(maxlen=_GAMES_TIMED)
+        self._goal_is_known = False
         self._moves_before = 0
         self._activity = "looking for the game"
         self._waiting_since: float | None = None
@@ -45,7 +46,7 @@ class Scoreboard(Listener):
             self._bar.stop()
 
     def on_goal(self, games: int) -> None:
-        self._games = games
+        self._games, self._goal_is_known = games, True
         self._draw()
 
     def on_step(self, step: Step, steps_left: int) -> None:
@@ -99,7 +100,8 @@ class Scoreboard(Listener):
             return
         wins = self._tally.wins
         score = f"{wins}/{self._games} wins{'' if self._wait_told else self._time_left()}"
+        status = f"{score} | {self._activity}" if self._goal_is_known else self._activity
         room = max(len(score), min(self._bar.console.width, _COLUMNS) - _BAR_COLUMNS)
-        status = shorten(plain(f"{score} | {self._activity}"), room, placeholder="...")
+        status = shorten(plain(status), room, placeholder="...")
         (task,) = self._bar.task_ids
         self._bar.update(task, description=status, completed=wins, total=self._games)

@@ -15,6 +15,7 @@ class Run:
     def __init__(self, games=100):
         self.time, self.tally = 0, Tally()
         self.scoreboard = Scoreboard(games, self.tally, self)
+        self.scoreboard.on_goal(games)
 
     def now(self):
         return self.time
@@ -78,3 +79,10 @@ def test_the_status_line_fits_with_its_whole_bar(columns, games):
     status = status_after(lambda run: (run.win(7), run.wait(9, MID_DEAL * 5)), games, columns)
     assert len(status) < min(columns, 80)
     assert len(status.split()[0]) == 20
+
+
+def test_no_score_is_shown_before_the_goal_is_known():
+    with on_terminal() as terminal, Scoreboard(1, Tally(), Run()):
+        pass
+    assert "looking for the game" in terminal.getvalue()
+    assert "wins" not in terminal.getvalue()
