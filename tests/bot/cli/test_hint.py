@@ -1,7 +1,6 @@
 """`exabot hint`: on a board, on the screen, and following a game."""
 
 from contextlib import nullcontext
-from functools import cache
 from unittest.mock import Mock
 
 import numpy as np
@@ -167,18 +166,13 @@ class PlayedByHand(SimulatedDesktop):
     """Shows each board for two seconds, and then presses Ctrl-C."""
 
     def __init__(self, *boards):
-        super().__init__(PracticeTable(iter(boards)))
-        self._boards = boards
+        self._pictures = [puzzle_of(board).draw(board)[0] for board in boards]
+        super().__init__(PracticeTable(iter([parse_board(DEAL)])), self._pictures[0].shape[1::-1])
 
     def compose(self):
-        if self.now() >= 2 * len(self._boards):
+        if self.now() >= 2 * len(self._pictures):
             raise KeyboardInterrupt
-        return self._picture(self._boards[int(self.now() / 2)])
-
-    @staticmethod
-    @cache
-    def _picture(board):
-        return draw_solitaire(board, (1366, 768))
+        return self._pictures[int(self.now() / 2)]
 
 
 @pytest.fixture
@@ -193,6 +187,16 @@ def on_screen(monkeypatch):
 def test_hint_reads_the_screen(on_screen):
     on_screen(PlayedByHand(parse_board(IN_PROGRESS)))
     assert exabot("hint", "--wait", 0, "--json") == exabot("hint", IN_PROGRESS, "--json")
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [("3 5 1 4 2", ["--puzzle", "pancake"]), ("2 8 3/1 6 4/7 0 5", ["--goal", "snail"])],
+)
+def test_hint_reads_the_other_puzzles_from_the_screen(on_screen, text, flags):
+    board = parse_board(text)
+    on_screen(PlayedByHand(board))
+    assert exabot("hint", *flags, "--json").json == exabot("hint", text, *flags, "--json").json
 
 
 @pytest.mark.parametrize("watch", [[], ["--watch"]])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from exabot.puzzle import Puzzle
 from exabot.puzzles.pancake import wording
-from exabot.shapes import Image
+from exabot.shapes import Image, Point
 from exabot.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
 from exabot_solver import Pancakes
@@ -28,6 +28,16 @@ class PancakePuzzle(Puzzle):
         from exabot.puzzles.pancake.reader import read_pancakes
 
         return read_pancakes(image)
+
+    def draw(self, board: Pancakes) -> tuple[Image, Observation[Any]]:
+        from exabot.puzzles.pancake.drawing import draw
+
+        return draw(board)
+
+    def arrow(self, observation: Observation[Any], move: int) -> tuple[Point, Point]:
+        from exabot.puzzles.pancake.drawing import arrow
+
+        return arrow(observation, move)
 
     def animation(self, board: Pancakes, smooth: bool) -> "Animation":
         from exabot.puzzles.pancake.drawing import animation
