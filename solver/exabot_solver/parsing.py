@@ -87,7 +87,8 @@ def _parse(source: Line, name: str | None, warn: Warn) -> KnownBoard:
             raise
         raise InputError(f"{error} ({_title_note(text.title)})") from error
 
-    for other in () if name else PUZZLES.values():
+    is_guess = name is None and puzzle.name == FALLBACK
+    for other in PUZZLES.values() if is_guess else ():
         if other is not puzzle and other.resembles(text):
             warn(_resemblance(puzzle, other))
     for warning in text.warnings:

@@ -45,7 +45,7 @@ class Puzzle(ABC):
         return False
 
     def resembles(self, text: Text) -> bool:
-        """Whether a text that was read as another puzzle would be a whole board of this one."""
+        """Whether a text that no puzzle recognised would still be a whole board of this one."""
         return False
 
     def check_goal(self, goal: Any) -> None:

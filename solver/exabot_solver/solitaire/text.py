@@ -19,7 +19,7 @@ _LOCKED = LOCKED[0]
 _DEALT_TO_EACH = DECK.total() // COLUMNS
 _CELL_LABEL = re.compile(r"(?:\bfree\s*)?\bcell\b\s*[:=]?", re.IGNORECASE)
 _EMPTY_CELL = (NO_CARD, "-", "_", "none", "empty")
-_GROUP_BREAKS = (r"\|", ";", ",", "\t", r"\s{2,}", r"\s")
+_GROUP_BREAKS = (r"\n", r"[|\n]", r"[;\n]", r"[,\n]", r"[\t\n]", r"\s{2,}|\n", r"\s")
 _SLOT_SPELLINGS = CARD_SPELLINGS | {_LOCKED: _LOCKED, NO_CARD: NO_CARD, "_": NO_CARD}
 
 
@@ -82,12 +82,10 @@ def _deal(cards: Sequence[Card], rows: Sequence[Line], text: Text) -> Solitaire:
 
 
 def _is_grouped_in_columns(rows: Sequence[Line]) -> bool:
-    groupings = [[row.text for row in rows]] + [
-        [group for row in rows for group in re.split(sign, row.text)] for sign in _GROUP_BREAKS
-    ]
+    text = "\n".join(row.text for row in rows)
     return any(
-        {len(Line(0, group).tokens) for group in groups} - {0} == {_DEALT_TO_EACH}
-        for groups in groupings
+        all(len(Line(0, group).tokens) in (0, _DEALT_TO_EACH) for group in re.split(sign, text))
+        for sign in _GROUP_BREAKS
     )
 
 

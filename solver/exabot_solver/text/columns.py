@@ -32,8 +32,7 @@ class Margins(NamedTuple):
     after: int = 0
 
     def cut(self, text: str) -> str:
-        fields = _fields(text)
-        if self.before + self.after >= len(fields) or not any(self):
+        if not any(self) or self.before + self.after >= len(fields := _fields(text)):
             return text
         return " ".join(fields[self.before : len(fields) - self.after])
 
@@ -51,7 +50,7 @@ def header_margins(line: Line, is_board: IsBoard) -> Margins | None:
     known = sum(map(max, named, other))
     if not known or is_number(headings[0]) or is_number(headings[-1]) or is_board(line.text):
         return None
-    if known < len(headings) and not any(sign in line.text for sign in _DELIMITERS):
+    if known < len(headings) and not _is_delimited(line.text):
         # A title, such as "100 hard boards", names no columns.
         words = [heading for heading in headings if not is_number(heading)]
         return Margins() if 2 * known >= len(words) else None
@@ -67,7 +66,7 @@ def marked_board(text: str) -> str | None:
     rest = text[label.end() :] if label else text
     if (listed := _ONE_LIST.fullmatch(rest)) and _count(listed[1]) < _count(rest):
         return listed[1]
-    fields = _fields(rest)
+    fields = _fields(rest) if _is_delimited(rest) else []
     long = [field for field in fields if _count(field) > 1 and any(map(str.isdigit, field))]
     if len(long) == 1 < len(fields):
         return long[0]
@@ -112,7 +111,7 @@ def _leaves_board(margins: Margins, text: str, is_board: IsBoard) -> bool:
 
 def _fields(text: str) -> list[str]:
     """The line as a spreadsheet would split it, or else at its spaces."""
-    for delimiter in _DELIMITERS:
+    for delimiter in (sign for sign in _DELIMITERS if sign in text):
         try:
             fields = next(csv.reader([text.strip()], delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
@@ -120,6 +119,10 @@ def _fields(text: str) -> list[str]:
         if len(fields) > 1:
             return fields
     return text.split()
+
+
+def _is_delimited(text: str) -> bool:
+    return any(sign in text for sign in _DELIMITERS)
 
 
 def _count(text: str) -> int:

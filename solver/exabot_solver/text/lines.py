@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from exabot_solver.errors import InputError
@@ -36,7 +37,7 @@ class Line(NamedTuple):
 
     @property
     def tokens(self) -> list[str]:
-        return _TOKEN.findall(self.text.lower())
+        return list(_tokens(self.text))
 
     def fault(self, message: str) -> InputError:
         return InputError(f"line {self.number}: {message}")
@@ -64,6 +65,12 @@ class Text:
     ) -> Self:
         start = count_title_lines(lines, belongs)
         return cls(lines[:start], lines[start:], puzzle_given)
+
+
+@lru_cache(maxsize=64)
+def _tokens(text: str) -> list[str]:
+    """Kept, since each form looks at the same few lines."""
+    return _TOKEN.findall(text.lower())
 
 
 def quoted(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from exabot_solver.text.lines import Line
 
@@ -18,6 +19,7 @@ def number(token: str) -> int | float:
     return int(token) if _INTEGER.fullmatch(token) else float(token)
 
 
+@lru_cache(maxsize=1024)
 def whole_number(token: str) -> int | None:
     return int(number(token)) if is_number(token) and float(token).is_integer() else None
 
