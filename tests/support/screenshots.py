@@ -14,9 +14,11 @@ from exabot_solver import Solitaire
 def labelled(folder):
     """Each solitaire picture's name, pixels, expectation and board."""
     for name, label in json.loads((folder / "labels.json").read_text()).items():
+        if label.get("puzzle", "solitaire") != "solitaire":
+            continue
         board = Solitaire(label["columns"], label["cell"]) if "columns" in label else None
-        pixels = cv2.imdecode(np.fromfile(folder / name, np.uint8), cv2.IMREAD_COLOR)
-        yield name, pixels, label["expect"], board
+        image = cv2.imdecode(np.fromfile(folder / name, np.uint8), cv2.IMREAD_COLOR)
+        yield name, image, label["expect"], board
 
 
 def outcome(image):
@@ -35,6 +37,17 @@ def acceptable(expect, board):
         "won": ["won"],
         "refuse": ["refused"],
     }[expect]
+
+
+def pixels(box):
+    return np.s_[round(box.y) : round(box.bottom), round(box.x) : round(box.right)]
+
+
+def painted(image, box, rgb):
+    """A copy with a plain window on it."""
+    image = image.copy()
+    image[pixels(box)] = rgb[::-1]
+    return image
 
 
 def rescaled(image, height, interpolation=cv2.INTER_AREA):

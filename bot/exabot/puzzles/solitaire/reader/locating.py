@@ -18,7 +18,7 @@ from exabot.puzzles.solitaire.layout import BOTTOM_BAR, CELL_FRAME, HEADER, PLAY
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey, grey, typical
 from exabot.shapes import Box, Image, Point, Transform
 
-STRIPE_THRESHOLDS = (0.77, 0.62, 0.88, 0.96)
+STRIPE_THRESHOLDS = (0.77, 0.59, 0.88, 0.96)
 """Shares of the paper's brightness that may part gold from paper; first for true colours."""
 STRETCHES = (0.45, 2.2)
 """The least and the most that the scale across can be, over the scale down."""
@@ -34,7 +34,7 @@ SMOOTHING = np.array([1, 2, 2, 2, 1]) / 8
 
 # The fifth stripe is too thin to count on in a small picture.
 STRIPE_EDGES = np.array([edge for box in STRIPES[:4] for edge in (box.y, box.bottom)][1:])
-STRIPE_BAND = Box.between(PLAY_AREA.x + 30, HEADER.bottom + 4, CELL_FRAME.x - 10, 375)
+STRIPE_BAND = Box.between(PLAY_AREA.x + 30, HEADER.bottom + 4, CELL_FRAME.x - 10, 368)
 
 
 class Edge(NamedTuple):

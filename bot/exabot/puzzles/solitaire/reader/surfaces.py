@@ -21,10 +21,16 @@ DARK = 0.5
 LEAST_BACK_SHARE = 0.7
 """This much of a card back is plain gold, whatever its pattern and with the pointer on it."""
 
-# The header, the first stripe, and the paper under the last.
-SWATCHES = [
-    Box.between(card_box(0, 0).x, top, CELL_FRAME.x, top + 12)
-    for top in (HEADER.bottom - 16, STRIPES[0].y + 3, STRIPES[-1].bottom + 5)
+SWATCH = Box.between(card_box(0, 0).x, HEADER.bottom - 16, CELL_FRAME.x, STRIPES[-1].y)
+"""The table is found by its stripes, so they are the one part that surely shows."""
+# In the swatch: the header, the first stripe, and the middle of each gap between stripes.
+SWATCH_ROWS = [
+    np.array(rows, int) - int(SWATCH.y)
+    for rows in (
+        np.arange(SWATCH.y, HEADER.bottom - 4),
+        np.arange(STRIPES[0].y + 3, STRIPES[0].bottom - 2),
+        [stripe.y - above for stripe in STRIPES[1:] for above in (2.5, 3.5)],
+    )
 ]
 # Above the banner, the top and the bottom of its black part, its gold band, and below it.
 BANNER_BANDS = [
@@ -38,7 +44,8 @@ class Surfaces:
 
     def __init__(self, image: Image, transform: Transform) -> None:
         self._image, self._transform = image, transform
-        black, gold, paper = (_usual(self._colours(swatch, (32, 1))) for swatch in SWATCHES)
+        swatch = self._colours(SWATCH, (32, 1))
+        black, gold, paper = (_usual(swatch[rows]) for rows in SWATCH_ROWS)
         # Where bright colours clip, only blue still tells gold from paper.
         self._weights = (paper - gold).clip(1)
         self._levels = np.array([black, gold, 2 * paper - gold]) @ self._weights

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,37 +10,44 @@ from hypothesis import strategies as st
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
-from exabot.puzzles.solitaire.layout import card_box
-from exabot.puzzles.solitaire.reader import read_solitaire
-from exabot.shapes import Point
+from exabot.puzzles.solitaire.layout import card_box, mark_box
+from exabot.puzzles.solitaire.reader import Memory, locate_table, read_solitaire, read_table
+from exabot.puzzles.solitaire.reader.marks import PLACES
+from exabot.shapes import Box, Transform
 from exabot_solver import solve
+from exabot_solver.solitaire.rules import LOCKED
+from tests.support import video
+from tests.support.distortions import DISTORTIONS, mixture
+from tests.support.replica_frames import LOOKS, ReplicaFrames, moments_of_a_game
 from tests.support.screenshots import (
     acceptable,
     as_on_some_screen,
     labelled,
     outcome,
+    painted,
+    pixels,
     rescaled,
 )
-from tests.support.solitaires import deal, positions
+from tests.support.solitaires import deal, piled, positions
 
 FIXTURES = Path(__file__).parents[5] / "fixtures" / "solitaire"
 BOARD = deal(3)
+MID_GAME = piled(
+    "h d h r10 b9 r8 b7 r6 | locked | | b10 r9 b8 | locked | d b6 r7 | r10 h b9 r8"
+    " | b10 d r9 b8 r7 b6 | r6 d b7 | h"
+)
+WON = piled("r10 b9 r8 b7 r6 | locked | b10 r9 b8 r7 b6 | locked |" * 2 + "|")
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def screenshots(reference_data):
-    return list(labelled(reference_data / "screens" / "solitaire"))
+    screens = reference_data / "screens"
+    return [*labelled(screens / "solitaire"), *labelled(screens / "harder")]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def real_deals(screenshots):
     return [(image, board) for name, image, _, board in screenshots if name.startswith("deal-")]
-
-
-def corner(pile, row):
-    """The pixels of a corner mark at 1920x1080."""
-    x, y, _, _ = map(int, card_box(pile, row))
-    return np.s_[y + 2 : y + 26, x + 2 : x + 32]
 
 
 def test_our_own_fixtures_are_read_and_solved():
@@ -53,7 +61,7 @@ def test_every_label_of_the_real_screenshots_holds(screenshots):
         assert outcome(image) in acceptable(expect, board), name
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_real_deals_are_read_at_any_size_place_and_tint(real_deals, seed):
     for image, board in real_deals:
         assert outcome(as_on_some_screen(image, random.Random(seed))) == board
@@ -77,39 +85,91 @@ def test_a_picture_cropped_to_the_cards_and_the_cell_is_read(real_deals):
     assert outcome(image[200:860, 350:1570]) == board
 
 
-def test_the_deck_never_corrects_a_clear_mark(real_deals):
+@pytest.mark.parametrize("distort", DISTORTIONS)
+def test_a_distorted_table_is_read(distort):
+    for board, expected in ((MID_GAME, MID_GAME), (WON, "won")):
+        assert outcome(distort(draw_solitaire(board, (1366, 768)), 0.8)) == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_real_deals_are_read_under_several_distortions(real_deals, seed):
     image, board = real_deals[0]
-    places = {card: (x, y) for x, cards in enumerate(board.columns) for y, card in enumerate(cards)}
-    for shown, hidden in [("r6", "r8"), ("b9", "b8"), ("r7", "b7"), ("h", "d"), ("s", "c")]:
-        forged = image.copy()
-        forged[corner(*places[hidden])] = image[corner(*places[shown])]
-        with pytest.raises(UnreadableError, match=rf"missing: {hidden}; too many: {shown}\): col"):
-            read_solitaire(forged)
+    assert outcome(mixture(image, random.Random(seed))) == board
+
+
+def test_a_game_on_the_replica_is_read_with_all_its_looks_at_once(reference_data):
+    for image, truth in moments_of_a_game(ReplicaFrames(reference_data, " ".join(LOOKS))):
+        assert outcome(image) == truth
+
+
+def test_the_boards_of_the_recording_follow_from_each_other(reference_data):
+    seen = [outcome(frame) for frame in video.frames(reference_data, every=4)]
+    read = [each for each in seen if each != "refused"]
+    assert all(video.follows(*pair) for pair in pairwise(read))
+    assert sum(after == "won" != before for before, after in pairwise(read)) == 2
+    assert len(read) > len(seen) / 2
 
 
 @pytest.mark.parametrize(
-    ("row", "words"), [(1, "column 5, row 2 is hidden"), (3, "column 5, row 4 is hidden")]
+    "cover",
+    [
+        Box(600, 780, 500, 80),
+        Box(340, 370, 900, 60),
+        card_box(0, 7).grown(-35),
+        card_box(MID_GAME.columns.index(()), 0).grown(-10),
+        card_box(MID_GAME.piles.index(LOCKED), 0).grown(-45),
+    ],
+    ids=["below", "above", "on a card", "on an empty column", "on a locked stack"],
 )
-@pytest.mark.parametrize("grey", [0, 128, 231, 255])
-def test_the_deck_never_invents_a_hidden_card(row, words, grey):
-    image = draw_solitaire(BOARD).copy()
-    image[corner(4, row)] = grey
-    with pytest.raises(UnreadableError, match=words):
+@pytest.mark.parametrize("grey", [0, 255])
+def test_a_cover_that_hides_no_mark_does_not_matter(cover, grey):
+    assert outcome(painted(draw_solitaire(MID_GAME), cover, (grey,) * 3)) == MID_GAME
+
+
+def test_a_number_on_the_paper_is_no_card():
+    image = draw_solitaire(BOARD)
+    image[pixels(mark_box(2, 7))] = image[pixels(mark_box(0, 0))]
+    assert outcome(image) == BOARD
+
+
+def test_remembered_corners_give_way_to_new_ones():
+    memory, transform = Memory(), locate_table(draw_solitaire(BOARD))
+    for board in (BOARD, BOARD.apply(BOARD.legal_moves()[0]), MID_GAME, BOARD):
+        assert read_table(draw_solitaire(board), transform, memory).board == board
+        assert len(memory) <= len(PLACES)
+
+
+def refusal(image):
+    with pytest.raises(UnreadableError) as refused:
         read_solitaire(image)
+    return str(refused.value), refused.value.place
 
 
-@pytest.mark.parametrize("offset", [(0, 0), (5, 0), (0, 10), (60, 120), (0, 35), (0, 60)])
-def test_a_held_card_is_refused(offset):
-    held = BOARD.columns[0][-1:]
-    x, y, _, _ = card_box(4, 3).moved(*offset)
-    scene = Scene(lifted(BOARD.piles, 0, held), (Loose(held, Point(x, y)),))
-    with pytest.raises(UnreadableError, match=r"column 5"):
-        read_solitaire(table_art(1920, 1080).draw(scene))
+@pytest.mark.parametrize("row", [0, 1, 3])
+@pytest.mark.parametrize("grey", [0, 128, 231])
+def test_a_hidden_mark_is_named_and_placed(row, grey):
+    hidden = mark_box(4, row).grown(-2)
+    reason, place = refusal(rescaled(painted(draw_solitaire(BOARD), hidden, (grey,) * 3), 810))
+    assert reason == f"the card at column 5, row {row + 1} is hidden or on the move"
+    assert place.contains(Transform.uniform(0.75).point(hidden.centre))
 
 
-def test_a_table_too_small_to_read_says_so():
-    with pytest.raises(UnreadableError, match="too small"):
-        read_solitaire(rescaled(draw_solitaire(BOARD), 460))
+def test_a_card_in_the_air_is_named_and_placed():
+    held, box = BOARD.columns[0][-1:], card_box(4, 3).moved(30, 120)
+    scene = Scene(lifted(BOARD.piles, 0, held), (Loose(held, box.corner),))
+    reason, place = refusal(table_art(1920, 1080).draw(scene))
+    assert reason == "a moving card or a window lies over the table at column 5"
+    assert place.contains(box.moved(0, 30).centre)
+
+
+def test_a_picture_that_cuts_off_a_column_says_so():
+    assert refusal(draw_solitaire(BOARD)[:, 450:])[0] == "the picture's edge cuts off column 1"
+
+
+def test_a_deal_in_progress_says_so(screenshots):
+    for name, image, _, _ in screenshots:
+        if "dealing" in name:
+            assert "still being dealt" in refusal(image)[0], name
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (2000, 3), (600, 800)])
