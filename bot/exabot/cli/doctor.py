@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import indent
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.reporting import HOW_TO_SHARE, cannot_write, check_report_path
+from exabot.cli.reporting import HOW_TO_SHARE, cannot_write, check_report_path, how_to_report_screen
 from exabot.console import count, note, say, say_json
 from exabot.desktop import open_screen
 from exabot.desktop.doctor import Check, run_checks
@@ -43,10 +43,7 @@ def doctor(
     if report:
         note(news)
     elif any(check.name == "game" and not check.ok for check in checks):
-        note(
-            "If the game is on screen all the same, make a report that shows your whole screen:\n"
-            f"  {command('doctor --report report.zip --wait 10')}"
-        )
+        note(how_to_report_screen())
     return code
 
 

@@ -3,7 +3,7 @@
 import json
 from itertools import groupby, zip_longest
 from pathlib import Path
-from textwrap import indent
+from textwrap import fill, indent
 
 from exabot.cli.exits import ExitCode
 from exabot.console import count, note, say, say_json
@@ -18,7 +18,8 @@ from exabot_solver import InputError, parse_board
 from exabot_solver.search.budget import Progress
 
 _MOST_DIFFERENCES_SHOWN = 10
-_SECTIONS = ("created", "versions", "system", "monitors", "options", "tally", "learned")
+_WIDTH = 80
+_SECTIONS = ("created", "versions", "system", "monitors", "options", "tally", "learned", "checks")
 
 
 def replay(path: Path, *, gif: Path | None, folder: Path | None, as_json: bool) -> int:
@@ -65,17 +66,26 @@ def _print_summary(summary: Json) -> None:
         if outcome.get(name):
             say(indent(_in_words(outcome[name]), "  "))
     say()
-    for name in (*_SECTIONS, "checks"):
-        if text := _in_words(summary.get(name) or ""):
-            say(f"{name:10}{indent(text, ' ' * 10).lstrip()}")
+    for name in _SECTIONS:
+        for number, line in enumerate(_in_words(summary.get(name) or "").splitlines()):
+            label = f"{'' if number else name:10}"
+            say(fill(line, _WIDTH, initial_indent=label, subsequent_indent=" " * len(label)))
 
 
 def _in_words(value: object) -> str:
-    if isinstance(value, list):
-        return "\n".join(map(_in_words, value))
-    if isinstance(value, dict):
-        return ", ".join(f"{name} {each}" for name, each in value.items() if each not in (None, ""))
+    match value:
+        case list():
+            return "\n".join(map(_in_words, value))
+        case {"name": name, "ok": ok, "detail": detail}:
+            return f"{'ok' if ok else 'FAIL':4}  {name}: {detail}"
+        case dict():
+            known = {name: each for name, each in value.items() if each not in (None, "")}
+            return "  ".join(f"{name}={_short(each)}" for name, each in known.items())
     return str(value)
+
+
+def _short(value: object) -> object:
+    return f"{round(value, 3):g}" if isinstance(value, float) else value
 
 
 def _print_comparison(comparison: Comparison) -> None:

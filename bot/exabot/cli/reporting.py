@@ -25,6 +25,13 @@ from exabot_solver import InputError
 HOW_TO_SHARE = "To have a fault mended, send it to exabot's developers with a word on what you saw."
 
 
+def how_to_report_screen() -> str:
+    return (
+        "If the game is on screen and is not found, make a report of your whole screen:\n"
+        f"  {command('doctor --report report.zip --wait 10')}"
+    )
+
+
 def check_report_path(path: Path | None) -> None:
     if path is not None and path.suffix.lower() != ".zip":
         raise InputError(f"cannot write {path}: a report's name must end in .zip")
@@ -84,19 +91,18 @@ def _conclude(
         if path:
             extras["report"], outcome["report"] = str(path), path.name
         log_run(figures | outcome | {"options": recording.summary["options"]})
-    has_pictures = recording.recorder.last_picture is not None
-    if path and has_pictures:
-        lines.append("It shows the game and whatever lay on it, but no other part of the screen.")
-    if isinstance(error, NotReadyError) and not has_pictures and "monitors" in recording.summary:
-        lines.append(
-            "No picture was saved. If the game is on screen and is not found, make a report\n"
-            f"that shows your whole screen: {command('doctor --report report.zip --wait 10')}"
-        )
-    if path and failed:
-        lines.append(HOW_TO_SHARE)
     if recording.destination and not path and not error:
         raise InputError("\n".join(lines))
-    return lines
+    return lines + (_advice(recording, error, failed) if path else [])
+
+
+def _advice(recording: Recording, error: BaseException | None, failed: bool) -> list[str]:
+    if recording.recorder.last_picture is not None:
+        shows = "It shows the game and whatever lay on it, but no other part of the screen."
+        return [shows, HOW_TO_SHARE] if failed else [shows]
+    if isinstance(error, NotReadyError) and "monitors" in recording.summary:
+        return ["It has no picture.", how_to_report_screen()]
+    return [HOW_TO_SHARE] if failed else []
 
 
 def _save(recording: Recording, failed: bool) -> tuple[Path | None, list[str]]:

@@ -50,8 +50,9 @@ class RunRequest:
         for name in ("games", "patience", "resume", "pace"):
             if self.dry_run and getattr(self, name) is not None:
                 note(f"Warning: --{name} has no effect on a dry run.")
-        given = {name: getattr(self, name) for name in vars(Options())} | {"puzzle": puzzle}
-        return Options(**{name: value for name, value in given.items() if value is not None})
+        flags = {name: getattr(self, name) for name in vars(Options())}
+        given = {name: value for name, value in flags.items() if value is not None}
+        return replace(Options(**given), puzzle=puzzle)
 
     def next_step(self) -> str:
         """What to say after a run that did all that was asked."""
@@ -66,8 +67,8 @@ class RunRequest:
         """What to say after a run that was cut short with that many wins."""
         rest = replace(self, games=self.games and max(1, self.games - wins))
         if isinstance(error, NoCounterError) and self.until is not None:
-            by_hand = replace(self, until=None).typed()
-            return f"Use --games with the number of wins that you lack: {by_hand} --games N"
+            by_games = replace(self, until=None).typed()
+            return f"Use --games with the number of wins that you lack: {by_games} --games N"
         if isinstance(error, GameOverError):
             return f"With a new board in view: {rest.typed()}"
         advice = f"To carry on: {rest.typed()}"

@@ -21,7 +21,7 @@ _MOST_FRAMES = 1500
 _SHOWN = ("frame", "move", "press", "release", "position")
 _ARROW = ((0, 0), (0, 24), (6, 18), (17, 17))
 _ARROW_INSIDE = ((2, 5), (2, 19), (5.3, 16), (12.4, 15.4))
-_RELEASED, _PRESSED = (255, 255, 255), (0, 200, 255)
+_RELEASED, _PRESSED = (255, 220, 0), (0, 200, 255)
 
 
 def report_gif(report: Report) -> bytes:
@@ -32,7 +32,8 @@ def report_gif(report: Report) -> bytes:
             samples.append(_draw(last))
     if last is None:
         raise InputError("this report has no frames to make a GIF of")
-    samples += [_draw(last), *(np.full_like(samples[0], c[::-1]) for c in (_RELEASED, _PRESSED))]
+    samples.append(_draw(last))
+    samples += [np.full_like(samples[0], colour[::-1]) for colour in (_RELEASED, _PRESSED)]
     return encode_gif(_frames(report, math.ceil(total / _MOST_FRAMES), last), samples)
 
 

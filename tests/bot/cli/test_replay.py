@@ -8,11 +8,14 @@ import pytest
 from PIL import ImageSequence
 
 from exabot.pictures import load_picture
+from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports import format
 from exabot.reports.recorder import RecordedMouse
 from exabot.shapes import Point
+from exabot.vision.observation import Observation
+from exabot_solver import Sliding
 from tests.support.command_line import exabot
 from tests.support.reports import (
     Script,
@@ -63,7 +66,7 @@ def report(original, tmp_path):
 def test_it_tells_how_the_run_ended_and_that_the_reader_agrees(report):
     result = exabot("replay", report)
     assert result.code == 0
-    for words in ("No progress.", "lag 0.05", "3 frames, 6 mouse events", "agrees on every frame"):
+    for words in ("No progress.", "lag=0.05", "3 frames, 6 mouse events", "agrees on every frame"):
         assert words in result.out
 
 
@@ -78,6 +81,16 @@ def test_it_shows_where_the_reader_differs(report):
     assert "refused: a 6 or a 9" in text
     assert f"then * {str(deal(3)).splitlines()[0]}" in text
     assert f"now  * {str(deal(2)).splitlines()[0]}" in text
+
+
+def test_a_sliding_board_is_read_again_with_the_goal_of_its_run(tmp_path):
+    board, path = Sliding([[1, 0, 2], [3, 4, 5]], "blank-first"), tmp_path / "run.zip"
+    frame = frame_of(draw_sliding(board))
+    with recording(Script(), path) as run:
+        run.summary["options"] = {"puzzle": "sliding", "goal": "blank-first"}
+        run.recorder.on_frame(frame, Observation(board, frame.region))
+        run.save_whole_run()
+    assert "agrees on every frame" in exabot("replay", path).out
 
 
 def test_the_frames_come_out_exactly_and_overwrite_nothing(report, pictures, tmp_path):
