@@ -18,7 +18,7 @@ MOST_JOBS = 16
 """Unless more are asked for. Each worker takes some 30 MB before it does anything."""
 READ_AHEAD = 256
 """How many items may be under way, so that the others go on while one takes long."""
-SECONDS_ALONE = 0.2
+SECONDS_ALONE = 0.05
 """Work that is over by then starts no process."""
 SECONDS_TO_STOP = 2.0
 

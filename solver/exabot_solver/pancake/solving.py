@@ -10,7 +10,7 @@ from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.pancake.space import PancakeSpace, PromisingFlips
 from exabot_solver.pancake.strategies import STRATEGIES, Strategy, follow, naive
 from exabot_solver.search import Budget, beam, ida_star
-from exabot_solver.search.best import Best, proof_budget
+from exabot_solver.search.best import Best
 from exabot_solver.solution import Solution
 
 FLIPS_FOR_EACH_STATE = 2
@@ -18,6 +18,8 @@ FLIPS_FOR_EACH_STATE = 2
 NARROW_BEAM, NARROW_BEAM_WORK = 384, 20_000_000
 WIDE_BEAM, WIDE_BEAM_WORK = 8192, 200_000_000
 """A beam's work is its width times the square of the stack's height."""
+MOST_PANCAKES_IN_A_STEP = 2_000_000
+"""A deadline cannot cut one step of a beam short."""
 
 MOST_GAPS_FOR_PROOF = 64
 PROOF_BATCH = 2048
@@ -26,34 +28,42 @@ PROOF_EFFORT = 25_000_000
 
 
 def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
-    """Start from the naive plan, shorten it with beams, and prove it if the gaps are few enough."""
+    """Start from the naive plan, shorten it with beams, and prove it if the gaps are few enough.
+
+    A deadline takes the place of the fixed effort: the search goes on until it has its proof.
+    """
     sizes = sizes_of(board)
     space = PancakeSpace(sizes)
-    best = Best(follow(naive, sizes), space.least_moves)
+    best = budget.best = Best(follow(naive, sizes), space.least_moves)
     # A beam easily strands one of several equal pancakes, so it also tries them in a fixed order.
     numberings = [sizes]
     if len(set(sizes)) < len(sizes):
         numberings.append(np.argsort(sizes, kind="stable").argsort().tolist())
+    work_for_each_state = len(sizes) ** 2 * len(numberings)
+    # A tall stack has more flips, and each takes longer, so its proof gets fewer positions.
+    position_cost = max(1, len(sizes) / MOST_GAPS_FOR_PROOF) ** 2
+    can_prove = space.least_moves <= MOST_GAPS_FOR_PROOF
 
-    def shorten(widest: int, work: int) -> None:
-        width = min(widest, work // (len(sizes) ** 2 * len(numberings)))
+    def shorten(width: int) -> None:
         for numbering in numberings:
-            if not best.proved:
+            if not best.proved and budget.seconds_left:
                 flips = PromisingFlips(numbering, FLIPS_FOR_EACH_STATE * width)
-                best.offer(beam(flips, budget, width=width, below=len(best.moves)).moves)
-
-    # A tall stack has more flips, and each is dearer, so its proof gets fewer positions.
-    dearness = max(1, len(sizes) / MOST_GAPS_FOR_PROOF) ** 2
+                best.offer(beam(flips, budget, width=width, below=best.to_beat).moves)
 
     def prove(allowance: Budget) -> None:
-        if space.least_moves <= MOST_GAPS_FOR_PROOF:
-            batch = round(PROOF_BATCH / dearness)
-            best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=batch)
+        batch = round(PROOF_BATCH / position_cost)
+        best.improve(ida_star, space, allowance, at_least=best.lower_bound, batch=batch)
 
-    shorten(NARROW_BEAM, NARROW_BEAM_WORK)
-    prove(budget.part(QUICK_PROOF_EFFORT / dearness))
-    shorten(WIDE_BEAM, WIDE_BEAM_WORK)
-    prove(proof_budget(budget, PROOF_EFFORT / dearness))
+    shorten(min(NARROW_BEAM, NARROW_BEAM_WORK // work_for_each_state))
+    if can_prove:
+        prove(budget.part(QUICK_PROOF_EFFORT / position_cost))
+    shorten(width := min(WIDE_BEAM, WIDE_BEAM_WORK // work_for_each_state))
+    if budget.has_deadline:
+        while not can_prove and (width := 2 * width) * len(sizes) <= MOST_PANCAKES_IN_A_STEP:
+            shorten(width)
+        prove(budget)
+    elif can_prove:
+        prove(budget.part(PROOF_EFFORT / position_cost))
     return best.solution(budget)
 
 

@@ -1,19 +1,20 @@
 """Every stack of one size: how many flips each needs, and how the strategies compare."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.flips import flip_orders
-from exabot_solver.pancake.strategies import STRATEGIES, Strategy
-from exabot_solver.search import Budget, distance_table
+from exabot_solver.pancake.strategies import STRATEGIES
+from exabot_solver.search import Budget, Progress, distance_table
 from exabot_solver.search.space import Children, Integers, Space, States
 
 SIZES = range(1, 11)
 BATCH = 16_384
-OUT_OF_BUDGET = "the count of all stacks ran out of time or memory"
 
 
 @dataclass(frozen=True)
@@ -24,28 +25,63 @@ class Excess:
     flips: int
 
 
-@dataclass(frozen=True)
+class Waste(NamedTuple):
+    """A stack that a strategy sorts in too many flips."""
+
+    stack: list[int]
+    flips: int
+    fewest: int
+
+
+@dataclass(frozen=True, eq=False)
 class PancakeStats:
+    """Its tables are those of `count_flips`."""
+
     size: int
-    distances: tuple[int, ...]
-    """How many stacks need no flip, one flip, and so on."""
-    strategies: dict[str, Excess]
+    fewest: Integers
+    by_strategy: dict[str, Integers]
+
+    @property
+    def distances(self) -> tuple[int, ...]:
+        """How many stacks need no flip, one flip, and so on."""
+        return tuple(np.bincount(self.fewest).tolist())
+
+    @property
+    def strategies(self) -> dict[str, Excess]:
+        extras = {name: flips - self.fewest for name, flips in self.by_strategy.items()}
+        return {
+            name: Excess(int(np.count_nonzero(extra)), int(extra.sum()))
+            for name, extra in extras.items()
+        }
+
+    def stacks_by_distance(self) -> list[list[list[int]]]:
+        stacks = _all_stacks(self.size) + 1
+        return [stacks[self.fewest == flips].tolist() for flips in range(len(self.distances))]
+
+    def wasteful(self, strategy: str) -> list[Waste]:
+        flips = self.by_strategy[strategy]
+        columns = (_all_stacks(self.size) + 1, flips, self.fewest)
+        return list(map(Waste, *(column[flips > self.fewest].tolist() for column in columns)))
 
 
-def pancake_stats(size: int, budget: Budget) -> PancakeStats:
-    """Go through all stacks of `size` pancakes. Raises `TimeoutError` if the budget runs out."""
+def check_size(size: int) -> None:
     if size not in SIZES:
         raise InputError(f"stats cover stacks of {SIZES[0]} to {SIZES[-1]} pancakes, not {size}")
-    fewest = distance_table(
-        _AllStacks(size), budget, keys=math.factorial(size), activity="flipping every stack"
-    )
+
+
+def count_flips(
+    size: int, strategy: str | None, on_progress: Callable[[Progress], None] | None = None
+) -> Integers:
+    """The strategy's flips, or for None the fewest, on every stack in dictionary order."""
+    check_size(size)
+    budget = Budget(on_progress=on_progress)
+    if strategy is not None:
+        return _follow_on_all(strategy, size, budget)
+    stacks = math.factorial(size)
+    fewest = distance_table(_AllStacks(size), budget, keys=stacks, activity="flipping every stack")
     if fewest is None:
-        raise TimeoutError(OUT_OF_BUDGET)
-    strategies = {}
-    for name, strategy in STRATEGIES.items():
-        extra = _flip_counts(strategy, size, budget, f"following the {name} strategy") - fewest
-        strategies[name] = Excess(int(np.count_nonzero(extra)), int(extra.sum()))
-    return PancakeStats(size, tuple(np.bincount(fewest).tolist()), strategies)
+        raise MemoryError
+    return fewest
 
 
 class _AllStacks(Space):
@@ -68,21 +104,25 @@ class _AllStacks(Space):
         return _ranks(states)
 
 
-def _flip_counts(strategy: Strategy, size: int, budget: Budget, activity: str) -> Integers:
-    """The strategy's flips on each stack, by rank: one round, plus its count for what is left."""
-    stacks, counts = np.zeros((1, 1), np.int8), np.zeros(1, np.int8)
+def _follow_on_all(name: str, size: int, budget: Budget) -> Integers:
+    """A stack takes the flips of one round, plus the count for the smaller stack that is left."""
+    counts = np.zeros(1, np.int8)
     for height in range(2, size + 1):
-        stacks = np.concatenate(
-            [np.insert(stacks + (stacks >= top), 0, top, axis=1) for top in range(height)]
-        )
-        parts = []
+        stacks, parts = _all_stacks(height), []
         for first in range(0, len(stacks), BATCH):
-            *flips, rest = strategy(stacks[first : first + BATCH])
+            *flips, rest = STRATEGIES[name](stacks[first : first + BATCH])
             parts.append(counts[_ranks(rest)] + sum(flip > 1 for flip in flips))
-            if not budget.spend(0, activity, share=first / math.factorial(size)):
-                raise TimeoutError(OUT_OF_BUDGET)
-        counts = np.concatenate(parts)
+            budget.spend(0, f"following the {name} strategy", share=first / math.factorial(size))
+        counts = np.concatenate(parts, dtype=np.int8)
     return counts
+
+
+def _all_stacks(size: int) -> States:
+    """Every order of the sizes from 0, in dictionary order."""
+    if size == 1:
+        return np.zeros((1, 1), np.int8)
+    rest = _all_stacks(size - 1)
+    return np.concatenate([np.insert(rest + (rest >= top), 0, top, axis=1) for top in range(size)])
 
 
 def _ranks(stacks: States) -> Integers:

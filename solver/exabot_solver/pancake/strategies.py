@@ -14,7 +14,7 @@ class Round(NamedTuple):
 
     lift: Integers
     drop: Integers
-    owed: Integers
+    last: Integers
     """The flip to make once the rest is sorted."""
     rest: States
     """The pancakes still unsettled, to be put in ascending order."""
@@ -37,7 +37,7 @@ def naive(stacks: States) -> Round:
 def two_sided(stacks: States) -> Round:
     """As `naive`, but leave the smallest pancake at the bottom rather than lift the largest.
 
-    The rest is then sorted the other way up, which is to sort its negative, and one flip is owed.
+    The rest is then sorted the other way up, which is to sort its negative, and flipped last.
     """
     lift, drop, _, rest = naive(stacks)
     turned = (lift > 1) & (stacks[:, -1] == stacks.min(axis=1))
@@ -51,9 +51,9 @@ STRATEGIES: dict[str, Strategy] = {"naive": naive, "two-sided": two_sided}
 def follow(strategy: Strategy, sizes: list[int]) -> list[int]:
     """The flips that the strategy makes on one stack."""
     stacks = np.array([sizes])
-    flips, debts = [], []
+    flips, last_flips = [], []
     while stacks.size > 1:
-        lift, drop, owed, stacks = strategy(stacks)
+        lift, drop, last, stacks = strategy(stacks)
         flips += [lift.item(), drop.item()]
-        debts.append(owed.item())
-    return [count for count in flips + debts[::-1] if count > 1]
+        last_flips.append(last.item())
+    return [count for count in flips + last_flips[::-1] if count > 1]

@@ -3,9 +3,14 @@ from collections import Counter
 import pytest
 
 from exabot_solver import InputError, Pancakes, solve
-from exabot_solver.pancake.stats import Excess, pancake_stats
-from exabot_solver.search import Budget
-from tests.support.exhaustive import CountedBudget, true_distances
+from exabot_solver.pancake.stats import Excess, PancakeStats, count_flips
+from exabot_solver.pancake.strategies import STRATEGIES
+from tests.support.exhaustive import true_distances
+
+
+def pancake_stats(size):
+    by_strategy = {name: count_flips(size, name) for name in STRATEGIES}
+    return PancakeStats(size, count_flips(size, None), by_strategy)
 
 
 @pytest.mark.parametrize(
@@ -21,18 +26,18 @@ from tests.support.exhaustive import CountedBudget, true_distances
 )
 def test_the_strategies_waste_the_published_flips(size, naive, two_sided):
     expected = {"naive": Excess(*naive), "two-sided": Excess(*two_sided)}
-    assert pancake_stats(size, Budget()).strategies == expected
+    assert pancake_stats(size).strategies == expected
 
 
 def test_ten_pancakes_have_the_published_distances():
     published = (1, 9, 72, 575, 3963, 22825, 106461, 377863, 919365, 1309756, 814678, 73232)
-    assert pancake_stats(10, Budget()).distances == published
+    assert PancakeStats(10, count_flips(10, None), {}).distances == published
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 5])
 def test_the_figures_are_those_of_solving_each_stack(size):
     truth = true_distances(Pancakes(range(size)))
-    stats = pancake_stats(size, Budget())
+    stats = pancake_stats(size)
     assert dict(enumerate(stats.distances)) == Counter(truth.values())
     for method, excess in stats.strategies.items():
         extra = [len(solve(board, method=method).moves) - truth[board] for board in truth]
@@ -42,10 +47,17 @@ def test_the_figures_are_those_of_solving_each_stack(size):
 @pytest.mark.parametrize("size", [0, 11])
 def test_a_size_out_of_range_is_named(size):
     with pytest.raises(InputError, match=f"1 to 10 pancakes, not {size}"):
-        pancake_stats(size, Budget())
+        pancake_stats(size)
 
 
-@pytest.mark.parametrize("reports", [0, 10])
-def test_running_out_of_time_gives_no_partial_figures(reports):
-    with pytest.raises(TimeoutError):
-        pancake_stats(5, CountedBudget(reports))
+def test_the_lists_are_those_of_solving_each_stack():
+    truth, stats = true_distances(Pancakes(range(1, 6))), pancake_stats(5)
+    listed = enumerate(stats.stacks_by_distance())
+    assert {Pancakes(stack): flips for flips, stacks in listed for stack in stacks} == truth
+    for method in STRATEGIES:
+        flips = {board: len(solve(board, method=method).moves) for board in truth}
+        assert stats.wasteful(method) == sorted(
+            (list(board.stack), flips[board], fewest)
+            for board, fewest in truth.items()
+            if flips[board] > fewest
+        )

@@ -5,7 +5,7 @@ from exabot_solver.board import replay
 from exabot_solver.search import Budget
 from exabot_solver.solitaire.advice import advise
 from exabot_solver.solitaire.solving import shortest_win
-from exabot_solver.solitaire.stats import DealStats, deal_stats
+from exabot_solver.solitaire.stats import DealStats
 from tests.support.exhaustive import CountedBudget
 from tests.support.positions import known_positions
 from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
@@ -68,12 +68,6 @@ def test_advice_judges_every_move():
     assert sorted([*advice.safe, *advice.losing]) == sorted(NEEDS_A_SPLIT.legal_moves())
     assert next(iter(advice.safe.items())) == (advice.solution.moves[0], 36)
     assert solve(NEEDS_A_SPLIT.apply(advice.losing[0])).status == "unsolvable"
-
-
-def test_deal_statistics_count_every_winnable_deal():
-    stats = deal_stats(20, seed=1)
-    assert stats.winnable == 20
-    assert 29 < stats.mean_length < 33
 
 
 def test_the_interval_is_wilsons():

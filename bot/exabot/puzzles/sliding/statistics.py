@@ -1,11 +1,44 @@
 """The boards at each distance from the goal."""
 
+import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
-from exabot.statistics import Statistics, StatisticsOptions
-from exabot_solver import InputError
+from exabot.console import count
+from exabot.statistics import Statistics, StatisticsOptions, histogram
+from exabot.workers.pool import default_jobs
 from exabot_solver.search.budget import Progress
+from exabot_solver.sliding.grid import Shape
+from exabot_solver.sliding.stats import sliding_stats
+
+_SIZE = re.compile(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*")
 
 
 def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], None]) -> Statistics:
-    raise InputError("there are statistics for solitaire and pancake.")
+    options.accept_only()
+    if not (size := _SIZE.fullmatch(options.size or "")):
+        raise options.size_error("how many rows and columns", "sliding 3x3")
+    shape = Shape(int(size[1]), int(size[2]))
+    # Threads will do, since nearly all the time is spent within NumPy.
+    with ThreadPoolExecutor(options.jobs or default_jobs()) as threads:
+        stats = sliding_stats(shape, on_progress, threads.map)
+
+    name, solvable = f"{shape.height}x{shape.width}", sum(stats.distances)
+    most = len(stats.distances) - 1
+    mean = sum(moves * boards for moves, boards in enumerate(stats.distances)) / solvable
+    lines = [
+        f"{solvable:,} of the {2 * solvable:,} boards of {name} are solvable, "
+        f"in {most} moves at most and {mean:.1f} on average.\n",
+        histogram("Moves", "Boards", dict(enumerate(stats.distances))),
+        f"\nThe {count(len(stats.hardest), 'board')} of {most} moves:",
+        *(" / ".join(" ".join(map(str, row)) for row in rows) for rows in stats.hardest),
+    ]
+    fields = {
+        "size": name,
+        "solvable": solvable,
+        "most_moves": most,
+        "mean_length": mean,
+        "distances": stats.distances,
+        "hardest": stats.hardest,
+    }
+    return Statistics(fields, "\n".join(lines))

@@ -1,24 +1,87 @@
-"""The share of deals that can be won."""
+"""The share of deals that can be won, and the share that a method wins in time."""
 
+from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
+from typing import Any
 
 from exabot.console import count
 from exabot.statistics import Statistics, StatisticsOptions, histogram
+from exabot.workers.solving import Problem, solve_all
+from exabot_solver import InputError, Solitaire
+from exabot_solver.puzzle import DEFAULT_METHOD
+from exabot_solver.puzzles import puzzle_meant
 from exabot_solver.search.budget import Progress
-from exabot_solver.solitaire.stats import CONFIDENCE, deal_stats
+from exabot_solver.solitaire.stats import CONFIDENCE, DealStats, random_deals
+
+_Trial = tuple[str, float | None]
+"""A method, and the seconds that it has for each deal."""
+
+_EXACT: _Trial = (DEFAULT_METHOD, None)
 
 
 def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], None]) -> Statistics:
-    deals = options.deals if options.size is None else options.size
-    stats = deal_stats(deals, options.seed, on_progress)
-    figures = ("deals", "winnable", "share", "interval", "mean_length", "lengths")
-    fields = {"seed": options.seed, "confidence": CONFIDENCE}
-    low, high = stats.interval
+    options.accept_only("--method", "--timeout")
+    deals = options.deals
+    if options.size is not None:
+        deals = options.whole_size("how many deals", "solitaire 500")
+    method, timeout = trial = (options.method or DEFAULT_METHOD, options.timeout)
+    puzzle_meant(Solitaire.puzzle, method=method)
+    found = _try_on_deals({_EXACT, trial}, deals, options, on_progress)
+
+    truth = found[_EXACT]
+    fields: dict[str, Any] = {"seed": options.seed, "confidence": CONFIDENCE, "deals": deals}
+    fields |= {"winnable": truth.wins} | _figures(truth)
     lines = [
-        f"{stats.winnable:,} of {count(deals, 'random deal')} can be won: {stats.share:.1%}.",
-        f"The {CONFIDENCE:.0%} confidence interval is {low:.1%} to {high:.1%}.",
+        f"{truth.wins:,} of {count(deals, 'random deal')} can be won: {truth.share:.1%}.",
+        *_sentences(truth, "The shortest win"),
     ]
-    if stats.mean_length is not None:
-        lines.append(f"The shortest win takes {stats.mean_length:.1f} moves on average.\n")
-        lines.append(histogram("Moves", "Deals", stats.lengths))
-    return Statistics(fields | {name: getattr(stats, name) for name in figures}, "\n".join(lines))
+    if trial != _EXACT:
+        tried = found[trial]
+        fields["trial"] = {"method": method, "timeout": timeout, "wins": tried.wins}
+        fields["trial"] |= _figures(tried)
+        limit = "no limit" if timeout is None else f"{timeout:g} s for each"
+        lines.append(
+            f"\nThe {method} method, with {limit}, wins {tried.wins:,}: {tried.share:.1%}."
+        )
+        lines += _sentences(tried, "Its win")
+    if truth.wins:
+        lines.append("\nThe shortest wins:\n" + histogram("Moves", "Deals", truth.lengths))
+    return Statistics(fields, "\n".join(lines))
+
+
+def _try_on_deals(
+    trials: set[_Trial],
+    deals: int,
+    options: StatisticsOptions,
+    on_progress: Callable[[Progress], None],
+) -> dict[_Trial, DealStats]:
+    boards = random_deals(deals, options.seed)
+    problems = (Problem(board, *trial) for board in boards for trial in trials)
+    lengths: dict[_Trial, Counter[int]] = {trial: Counter() for trial in trials}
+    done = 0
+
+    def report(_: object = None) -> None:
+        on_progress(Progress("solving random deals", 0, done / (deals * len(trials))))
+
+    with closing(solve_all(problems, options.jobs, report)) as answers:
+        for problem, solution in answers:
+            if isinstance(solution, InputError):
+                raise solution
+            if solution.status == "solved":
+                lengths[problem.method, problem.timeout][len(solution.moves)] += 1
+            done += 1
+            report()
+    return {trial: DealStats(deals, dict(sorted(lengths[trial].items()))) for trial in trials}
+
+
+def _figures(stats: DealStats) -> dict[str, Any]:
+    return {name: getattr(stats, name) for name in ("share", "interval", "mean_length", "lengths")}
+
+
+def _sentences(stats: DealStats, win: str) -> list[str]:
+    low, high = stats.interval
+    interval = f"The {CONFIDENCE:.0%} confidence interval is {low:.1%} to {high:.1%}."
+    if stats.mean_length is None:
+        return [interval]
+    return [interval, f"{win} takes {stats.mean_length:.1f} moves on average."]

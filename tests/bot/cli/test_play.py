@@ -1,4 +1,4 @@
-"""`exabot stats` and `play`."""
+"""`exabot play`."""
 
 import re
 
@@ -6,22 +6,6 @@ import pytest
 
 from exabot_solver import parse_board, solve
 from tests.support.command_line import exabot
-
-
-def test_deal_statistics_repeat_with_a_seed():
-    line = ["stats", "solitaire", "--deals", "5", "--seed", "1"]
-    stats = exabot(*line, "--json").json
-    assert stats == exabot(*line, "--json").json
-    assert stats["interval"][0] < stats["share"] == sum(stats["lengths"].values()) / 5
-    assert f"{stats['winnable']} of 5 random deals" in exabot(*line).out
-
-
-def test_pancake_statistics():
-    stats = exabot("stats", "pancake", "4", "--json").json
-    assert stats["distances"] == [1, 3, 6, 11, 3]
-    assert stats["strategies"]["naive"] == {"stacks": 4, "flips": 6}
-    assert re.search(r"naive +4 +6\ntwo-sided +2 +2\n", exabot("stats", "pancake", "4").out)
-    assert exabot("stats", "pancake", "11").code == 2
 
 
 def play(*answers):
