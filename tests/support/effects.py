@@ -27,7 +27,7 @@ def effects_of(table, frame):
             effects.append((tint, Box(box.x, box.bottom, box.width - size, size), 0, 0.45))
         if habits.held_scale != 1:
             effects.append((enlarge, box, habits.held_scale))
-    elif spot := table.hovered:
+    elif (habits.hover_tint or habits.hover_glow) and (spot := table.hovered):
         corner = layout.card_box(*spot).moved(0, -habits.hover_lift).corner
         box = _stack_box(corner, len(table.board.piles[spot[0]]) - spot[1])
         effects += [(tint, box, AMBER, habits.hover_tint)] * bool(habits.hover_tint)

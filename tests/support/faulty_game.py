@@ -19,6 +19,7 @@ from tests.support.habits import Habits
 
 REACTION = 0.3
 """A press this soon after a window came up was already on its way."""
+LONGEST_RUN = 900
 
 
 class FaultyDesktop(SimulatedDesktop):
@@ -58,6 +59,7 @@ class FaultyDesktop(SimulatedDesktop):
         self._stalled_until = self.now() + seconds
 
     def step(self):
+        assert self.now() < LONGEST_RUN, "the run does not end"
         if self.now() >= self._stalled_until:
             super().step()
             self._effects.append(effects_of(self.table, self.frames))

@@ -4,18 +4,21 @@ import math
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.cards import CARD
 from exabot.puzzles.solitaire.drawing.scene import Loose, lifted, place
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.shapes import Point
-from exabot_solver import CardMove
+from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget
 from exabot_solver.solitaire.cards import top_run
 from exabot_solver.solitaire.rules import LOCKED, PILES
 from exabot_solver.solitaire.solving import shortest_win
 from tests.support.habits import Habits
+
+_legal_moves = lru_cache(1)(Solitaire.legal_moves)
 
 
 class FaultyTable(PracticeTable):
@@ -121,7 +124,7 @@ class FaultyTable(PracticeTable):
         return next(filter(test, PILES), None)
 
     def targets(self, held):
-        moves = self.board.legal_moves()
+        moves = _legal_moves(self.board)
         return [move.target for move in moves if (move.source, move.cards) == held[:2]]
 
     def drop(self, held, target):

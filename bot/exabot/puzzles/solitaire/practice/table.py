@@ -113,6 +113,7 @@ class PracticeTable:
         spots = (
             (pile, row)
             for pile, cards in enumerate(self.board.piles)
+            if 0 <= self.pointer.x - place(pile, 0).x < layout.CARD_WIDTH
             for row in range(len(cards))
             if layout.card_box(pile, row).contains(self.pointer)
         )
