@@ -68,14 +68,23 @@ def test_it_wins_on_the_replica_in_a_window_off_centre(game, display):
 
 
 @pytest.mark.parametrize(
-    "faults", [("--lose", 0.2, "--stalls", 0.5), ("--fps", 20, "--lag", 5)], ids=str
+    "faults",
+    [
+        "--lose 0.2 --stalls 0.5",
+        "--fps 20 --lag 5",
+        "--blotches 25 --hover-lift 4 --land 0.2 --busy --cursor",
+        "--inertia 0.08 --drop-drawn --held-scale 1.1 --show-targets --banner-delay 1",
+        "--vignette 0.4 --scanlines 0.12 --hover-glow 5 --threshold 6 --needs-hover --flip 0.3",
+    ],
 )
 def test_it_wins_from_mid_game_despite_faults(game, display, faults):
     plan = solve(deal(1)).moves
-    with game(*faults, deals=[played(deal(1), plan[:12])]) as referee, bot(display) as process:
+    board = played(deal(1), plan[:-12])
+    with game(*faults.split(), deals=[board]) as referee, bot(display) as process:
         assert ending(process)[0] == 0
     counts = referee.counts
-    assert (counts["win"], counts["move"], counts["new_game"]) == (1, len(plan) - 12, 0)
+    assert (counts["win"], counts["move"], counts["new_game"]) == (1, 12, 0)
+    assert not counts["harmful_click"]
 
 
 def test_it_redeals_only_what_cannot_be_won_without_splits(game, display):
