@@ -51,7 +51,7 @@ def offenders(is_wrong):
 
 
 def test_only_the_tables_and_the_public_api_import_a_puzzle_from_outside():
-    allowed = [("exabot_solver", "puzzles"), ("exabot_solver", "__init__"), ("exabot", "__init__")]
+    allowed = [("exabot_solver", "puzzles"), ("exabot_solver", "__init__"), ("exabot", "api")]
     assert not offenders(lambda a, b: puzzle_in(b) not in (None, puzzle_in(a)) and a not in allowed)
 
 

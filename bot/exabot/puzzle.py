@@ -14,6 +14,7 @@ from exabot_solver.search.budget import Progress
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
     from exabot.play.game import Game
+    from exabot.play.practice import Practice
     from exabot.statistics import Statistics, StatisticsOptions
 
 
@@ -79,6 +80,9 @@ class Puzzle:
     def live_game(self, goal: str | None) -> "Game":
         """How the puzzle is seen and played on a screen."""
         raise InputError(f"{self.name} is not played on screen")
+
+    def practice(self, seed: int | None) -> "Practice":
+        raise InputError(f"{self.name} has no practice table")
 
     def statistics(
         self, options: "StatisticsOptions", on_progress: Callable[[Progress], None]

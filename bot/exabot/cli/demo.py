@@ -7,19 +7,18 @@ from exabot.desktop import ConsentError, how_to_stop, open_desktop, stop_on_sign
 from exabot.devices import SystemClock
 from exabot.errors import NotReadyError
 from exabot.play.options import Options
+from exabot.play.practice import Practice
 from exabot.play.tally import Tally
-from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
-from exabot.puzzles.solitaire.practice.launch import TITLE, practice_window
-from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
-from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot.puzzles import DEFAULT, puzzle_named
 
 _SECONDS_TO_APPEAR = 10
 _SECONDS_TO_ADMIRE = 2
 
 
 def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
+    practice = puzzle_named(DEFAULT).practice(seed)
     if manual:
-        with stop_on_signals(), practice_window(seed) as window:
+        with stop_on_signals(), practice.open_window() as window:
             note("The practice table is open. Close its window to stop.")
             window.wait()
         return ExitCode.DONE
@@ -27,18 +26,17 @@ def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
     options = Options(games, wait=_SECONDS_TO_APPEAR)
     with summarised(SystemClock(), as_json=as_json) as (tally, _):
         try:
-            return _play_on_screen(options, seed, tally)
+            return _play_on_screen(options, practice, tally)
         except NotReadyError as error:
             if tally.moves or isinstance(error, ConsentError):
                 raise
             note(f"{error}\nWith no usable display, the demo plays in memory.")
-        desktop = SimulatedDesktop(PracticeTable(shuffled_deals(seed)))
-        return play_with_scoreboard(options, desktop, desktop, desktop, tally)
+        return play_with_scoreboard(options, *practice.simulate(), tally)
 
 
-def _play_on_screen(options: Options, seed: int | None, tally: Tally) -> int:
+def _play_on_screen(options: Options, practice: Practice, tally: Tally) -> int:
     clock = SystemClock()
-    with open_desktop(title=TITLE) as (screen, mouse), practice_window(seed):
+    with open_desktop(title=practice.title) as (screen, mouse), practice.open_window():
         note(f"Playing on the practice table. To stop, {how_to_stop()}.")
         code = play_with_scoreboard(options, screen, mouse, clock, tally)
         clock.sleep(_SECONDS_TO_ADMIRE)

@@ -68,8 +68,11 @@ class Player:
 
     def _take_turn(self, snapshot: Snapshot) -> Snapshot | None:
         """Returns the board that has been confirmed since, if one has."""
+        if self._game.shows_win(snapshot) and self._has_moved:
+            self._count_win()
+            return None
         if self._game.shows_win(snapshot):
-            return self._count_win() if self._has_moved else self._deal(snapshot)
+            return self._deal(snapshot)
         if snapshot.board.won:
             self._patience.keep_trying("the game is won, but does not say so")
         else:

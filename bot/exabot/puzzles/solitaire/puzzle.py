@@ -14,6 +14,7 @@ from exabot_solver.search.budget import Progress
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
     from exabot.play.game import Game
+    from exabot.play.practice import Practice
 
 
 class SolitairePuzzle(Puzzle):
@@ -69,6 +70,14 @@ class SolitairePuzzle(Puzzle):
         from exabot.puzzles.solitaire.live.game import SolitaireGame
 
         return SolitaireGame()
+
+    def practice(self, seed: int | None) -> "Practice":
+        from exabot.play.practice import Practice
+        from exabot.puzzles.solitaire.practice import launch, simulation
+
+        return Practice(
+            launch.TITLE, lambda: launch.practice_window(seed), lambda: simulation.simulate(seed)
+        )
 
 
 PUZZLE = SolitairePuzzle()

@@ -5,12 +5,13 @@ from collections import deque
 
 import numpy as np
 
-from exabot.devices import NUDGE, Frame
+from exabot.devices import NUDGE, Clock, Frame, Mouse, Screen
 from exabot.drawing.sprite import shared_pixels, slices_of
 from exabot.errors import MouseTakenError, NotReadyError
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
+from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.shapes import Box, Image, Point, Transform
 
@@ -94,6 +95,11 @@ class SimulatedDesktop:
             self.frames, self._now = self.frames + 1, due
             self.step()
         self._now = max(self._now, until)
+
+
+def simulate(seed: int | None) -> tuple[Screen, Mouse, Clock]:
+    desktop = SimulatedDesktop(PracticeTable(shuffled_deals(seed)))
+    return desktop, desktop, desktop
 
 
 def _draw_desktop(scene: Scene, window: Box, screen: Box) -> Image:
