@@ -17,11 +17,11 @@ EXAMPLES = examples("recognize shot.png", "recognize shot.png --annotate read.pn
 
 def recognize(
     image: Annotated[
-        str, Argument(metavar="IMAGE", help="PNG, JPEG, BMP or WebP; - for standard input.")
+        str, Argument(metavar="IMAGE", help="PNG, JPEG, BMP, WebP or GIF; - for standard input.")
     ],
     puzzle: PuzzleOption = None,
     annotate: Annotated[
-        Path | None, Option(metavar="OUT.png", help="Draw what was read over the picture.")
+        Path | None, Option(metavar="OUT.png", help="Draw what was read, or where it was refused.")
     ] = None,
     as_json: AsJson = False,
     debug: Debug = False,
