@@ -39,6 +39,8 @@ def watch(boards: Iterator[GivenBoard], request: HintRequest) -> int:
     before: Board[Any] | WinBanner | None = None
     was_lost = False
     for given in boards:
+        if before is not None and before.won and given.board.won:
+            continue  # The banner has come over the won board.
         found = find_hint(given.board, request.timeout)
         is_lost = found.solution.status == "unsolvable"
         if request.as_json:

@@ -6,6 +6,9 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from exabot.cli.hint import HintRequest
+from exabot.cli.screen_hints import watch
+from exabot.cli.sources import GivenBoard
 from exabot.drawing.sprite import slices_of
 from exabot.pictures import encode_picture, load_picture
 from exabot.puzzles import puzzle_of
@@ -14,11 +17,12 @@ from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.recognition import recognize_image
+from exabot.vision.observation import WinBanner
 from exabot_solver import CardMove, InputError, Solution, parse_board, solve
 from exabot_solver.solitaire.advice import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
-from tests.support.terminal import exabot_on_terminal
+from tests.support.terminal import exabot_on_terminal, on_terminal
 
 NEARLY_WON = """\
 r10 r10 b10 b10 locked locked locked locked .
@@ -199,12 +203,12 @@ def test_hint_reads_the_other_puzzles_from_the_screen(on_screen, text, flags):
     assert exabot("hint", *flags, "--json").json == exabot("hint", text, *flags, "--json").json
 
 
-@pytest.mark.parametrize("watch", [[], ["--watch"]])
-def test_hint_with_no_game_in_view(on_screen, watch):
+@pytest.mark.parametrize("flags", [[], ["--watch"]])
+def test_hint_with_no_game_in_view(on_screen, flags):
     desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
     desktop.window = desktop.window.moved(desktop.screen.width - 10, 0)
     on_screen(desktop)
-    result = exabot("hint", "--wait", 0, "--json", *watch)
+    result = exabot("hint", "--wait", 0, "--json", *flags)
     assert result.code == 3
     assert "No game is in view" in result.json["error"]
 
@@ -227,3 +231,11 @@ def test_watch_beeps_for_a_game_that_is_lost_already(on_screen):
     on_screen(PlayedByHand(parse_board(DEAL).apply(MISTAKE)))
     _, shown = exabot_on_terminal("hint", "--watch")
     assert "Warning: the game is lost.\n\a" in shown
+
+
+def test_watch_tells_a_win_once():
+    last = parse_board(NEARLY_WON)
+    boards = last, last.apply(solve(last).moves[0]), WinBanner(last.puzzle)
+    with on_terminal() as terminal:
+        watch((GivenBoard(board, []) for board in boards), HintRequest(None, None, as_json=False))
+    assert terminal.getvalue().count("already won") == 1
