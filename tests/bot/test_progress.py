@@ -30,3 +30,8 @@ def test_a_terminal_gets_a_bar(capsys, monkeypatch):
     assert not out
     assert "Building [b]tables, 50%" in err
     assert "\x1b[" in err
+
+
+def test_a_search_shows_its_best_length_and_its_bound(capsys):
+    ProgressDisplay(Mock(side_effect=[0, 9, 9])).update(Progress("trying", 1, None, 82, 74))
+    assert capsys.readouterr().err == "Trying, best 82, at least 74, 1 position\n"

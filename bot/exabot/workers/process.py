@@ -6,8 +6,8 @@ This module imports little, so that a new worker is deaf to Ctrl-C almost from i
 import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
@@ -39,8 +39,7 @@ class Worker:
         self._closing = closing
         self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        _block_ctrl_c()
-        with far_end:
+        with far_end, _ctrl_c_blocked():
             self._process.start()
 
     def load(self, work: Work) -> None:
@@ -77,13 +76,17 @@ class Worker:
         raise EOFError
 
 
-def _block_ctrl_c() -> None:
-    """Block it in this thread, and so in the processes that this thread starts."""
-    if sys.platform != "win32":
-        from multiprocessing import resource_tracker
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block it in this thread, and so in a process that this thread starts. Windows cannot."""
+    with ExitStack() as restore:
+        if sys.platform != "win32":
+            from multiprocessing import resource_tracker
 
-        resource_tracker.ensure_running()  # Its start would undo the block.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            resource_tracker.ensure_running()  # Its start would undo the block.
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _serve(pipe: Any) -> None:

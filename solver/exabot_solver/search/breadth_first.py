@@ -76,7 +76,7 @@ class _Blind(Space):
         return self._space.expand(states, limit)
 
     def bound(self, states: States) -> Integers:
-        return (self._space.bound(states) != 0).view(np.int8)
+        return self._space.bound(states).astype(bool).view(np.int8)
 
     def key(self, states: States) -> NDArray[Any]:
         return self._space.key(states)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exabot_solver import Pancakes, solve
+from exabot_solver import Interrupted, Pancakes, solve
 from exabot_solver.pancake import solving
 from tests.support.exhaustive import CountedBudget, true_distances, wins
 from tests.support.positions import known_positions
@@ -100,3 +100,23 @@ def test_a_strategy_sorts_any_stack_in_two_flips_a_pancake(method, stack):
     moves = solve(Pancakes(stack), method=method).moves
     assert wins(Pancakes(stack), moves)
     assert len(moves) < 2 * len(stack)
+
+
+def test_ctrl_c_leaves_the_best_plan_so_far():
+    def press_once_shortened(progress):
+        if progress.length < 130:
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stop:
+        solve(shuffled(100), on_progress=press_once_shortened)
+    assert wins(shuffled(100), stop.value.solution.moves)
+    assert len(stop.value.solution.moves) < 130
+
+
+def test_a_stack_too_tall_to_prove_still_uses_the_time_given(monkeypatch):
+    monkeypatch.setattr(solving, "NARROW_BEAM", 1)
+    monkeypatch.setattr(solving, "WIDE_BEAM", 2)
+    fixed_effort = solve(shuffled(150))
+    given_time = solving.fewest_flips(shuffled(150), CountedBudget(1500))
+    assert (fixed_effort.stopped_by, given_time.stopped_by) == ("effort", "time")
+    assert len(given_time.moves) < len(fixed_effort.moves)
