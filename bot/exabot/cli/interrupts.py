@@ -20,7 +20,7 @@ def interruptible() -> Iterator[None]:
     def interrupt(_number: int, _frame: FrameType | None) -> None:
         nonlocal pressed
         pressed = True
-        sys.excepthook = sys.unraisablehook = lambda *_: None
+        sys.excepthook, sys.unraisablehook = _print_nothing, _print_nothing
         raise KeyboardInterrupt
 
     with ExitStack() as restore:
@@ -38,3 +38,7 @@ def interruptible() -> Iterator[None]:
                 stop.__notes__ = getattr(error, "__notes__", [])
                 raise stop from error
             raise
+
+
+def _print_nothing(*_: object) -> None:
+    pass

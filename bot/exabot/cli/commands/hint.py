@@ -46,18 +46,18 @@ def hint(
     """
     if watch and board is not None:
         raise BadParameter("it follows the screen, so it takes no BOARD.", param_hint="'--watch'")
-    from exabot.cli import hint as hints
+    from exabot.cli.hint import HintRequest, hint
     from exabot.cli.sources import board_from_argument, warn
     from exabot.files import check_output
 
-    request = hints.HintRequest(timeout, annotate, as_json)
+    request = HintRequest(timeout, annotate, as_json)
     if board is not None:
         if monitor or region or wait != _USUAL_WAIT:
             warn("--monitor, --region and --wait are for the screen, and do nothing with a BOARD")
-        return hints.hint(board_from_argument(board, puzzle, goal, annotate), request)
+        return hint(board_from_argument(board, puzzle, goal, annotate), request)
 
     from exabot.cli import screen_hints
 
     check_output(annotate)
     with screen_hints.boards_on_screen(monitor, box_of(region), wait, puzzle, goal) as boards:
-        return screen_hints.watch(boards, request) if watch else hints.hint(next(boards), request)
+        return screen_hints.watch(boards, request) if watch else hint(next(boards), request)
