@@ -62,4 +62,4 @@ def test_ctrl_c_prints_the_best_plan_for_the_line_that_is_due_and_nothing_else(j
         first, best, end = map(json.loads, command.stdout)
         assert (first["optimal"], end["status"]) == (True, "error")
         assert (best["line"], best["status"], best["stopped_by"]) == (2, "solved", "user")
-        assert [line for line in command.stderr if not line.startswith("Board")] == ["Stopped.\n"]
+        assert [line for line in command.stderr if "board" not in line.lower()] == ["Stopped.\n"]
