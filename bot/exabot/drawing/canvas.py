@@ -26,12 +26,12 @@ _MEASURING_SIZE = 200
 
 
 class Canvas:
-    """A picture to paint on, in the units of a view."""
+    """A picture to paint on, in units that the transform turns into pixels."""
 
     def __init__(
-        self, width: int, height: int, view: Transform, background: Colour = CLEAR
+        self, width: int, height: int, transform: Transform, background: Colour = CLEAR
     ) -> None:
-        self._view = view
+        self._transform = transform
         self._picture = PIL.Image.new("RGBA", (width, height), background)
 
     @classmethod
@@ -42,12 +42,12 @@ class Canvas:
         return canvas
 
     def box(self, box: Box, colour: Colour, radius: float = 0) -> None:
-        with self._stencil(box, colour) as (stencil, view):
-            fine = view.box(box)
+        with self._stencil(box, colour) as (stencil, transform):
+            fine = transform.box(box)
             left, top, right, bottom = map(round, (fine.x, fine.y, fine.right, fine.bottom))
             if left < right and top < bottom:
                 ImageDraw.Draw(stencil).rounded_rectangle(
-                    (left, top, right - 1, bottom - 1), round(radius * view.scale), fill=255
+                    (left, top, right - 1, bottom - 1), round(radius * transform.scale), fill=255
                 )
 
     def outline(self, box: Box, colour: Colour, thickness: float) -> None:
@@ -60,21 +60,23 @@ class Canvas:
     def polygon(self, corners: Sequence[Point], colour: Colour) -> None:
         across, down = zip(*corners, strict=True)
         bounds = Box.between(min(across), min(down), max(across), max(down))
-        with self._stencil(bounds, colour) as (stencil, view):
-            ImageDraw.Draw(stencil).polygon([view.point(each) for each in corners], fill=255)
+        with self._stencil(bounds, colour) as (stencil, transform):
+            ImageDraw.Draw(stencil).polygon([transform.point(each) for each in corners], fill=255)
 
     def hatch(self, box: Box, colour: Colour, pitch: int, thickness: float) -> None:
         """Fill the box with diagonal lines."""
-        with self._stencil(box, colour) as (stencil, view):
+        with self._stencil(box, colour) as (stencil, transform):
             pen = ImageDraw.Draw(stencil)
             for left in range(round(box.x - box.height), round(box.right), pitch):
                 ends = Point(left, box.y), Point(left + box.height, box.bottom)
-                pen.line([view.point(end) for end in ends], 255, round(thickness * view.scale))
+                pen.line(
+                    [transform.point(end) for end in ends], 255, round(thickness * transform.scale)
+                )
 
     def stamp(self, shape: PIL.Image.Image, box: Box, colour: Colour) -> None:
         """Paint through a grey picture, stretched over the box."""
-        with self._stencil(box, colour) as (stencil, view):
-            left, top, width, height = map(round, view.box(box))
+        with self._stencil(box, colour) as (stencil, transform):
+            left, top, width, height = map(round, transform.box(box))
             stencil.paste(shape.resize((max(1, width), max(1, height))), (left, top))
 
     def text(self, text: str, at: Point, size: float, colour: Colour, align: float = 0.5) -> None:
@@ -84,9 +86,9 @@ class Canvas:
         baseline = Point(left, at.y + size * _CAPITAL_HEIGHT / 2)
         # Hinting makes small text a little wider than it was measured.
         bounds = Box(left, at.y - size, 1.05 * width, 2 * size)
-        with self._stencil(bounds, colour) as (stencil, view):
-            font = _font(max(1, size * view.scale))
-            ImageDraw.Draw(stencil).text(view.point(baseline), text, 255, font, anchor="ls")
+        with self._stencil(bounds, colour) as (stencil, transform):
+            font = _font(max(1, size * transform.scale))
+            ImageDraw.Draw(stencil).text(transform.point(baseline), text, 255, font, anchor="ls")
 
     def image(self) -> Image:
         return np.asarray(cv2.cvtColor(np.asarray(self._picture), cv2.COLOR_RGBA2BGR), np.uint8)
@@ -98,13 +100,13 @@ class Canvas:
     @contextmanager
     def _stencil(self, bounds: Box, colour: Colour) -> Iterator[tuple[PIL.Image.Image, Transform]]:
         """Lend a finer grey picture of the bounds, then paint through what was drawn on it."""
-        pixels = self._view.box(bounds)
+        pixels = self._transform.box(bounds)
         left, top = math.floor(pixels.x), math.floor(pixels.y)
         width, height = math.ceil(pixels.right) - left, math.ceil(pixels.bottom) - top
         stencil = PIL.Image.new(
             "L", (max(1, width) * _OVERSAMPLING, max(1, height) * _OVERSAMPLING)
         )
-        in_stencil = self._view.then(Transform(x=-left, y=-top))
+        in_stencil = self._transform.then(Transform(x=-left, y=-top))
         yield stencil, in_stencil.then(Transform.uniform(_OVERSAMPLING))
         coverage = stencil.reduce(_OVERSAMPLING)
         paint = PIL.Image.new("RGBA", coverage.size, colour)

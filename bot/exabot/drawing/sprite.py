@@ -17,20 +17,20 @@ _UNMOVED = Point(0, 0)
 
 
 class Sprite:
-    """What `paint` draws within the bounds, ready for pictures that have this view."""
+    """What `paint` draws within the bounds, ready for pictures with this transform."""
 
-    def __init__(self, view: Transform, bounds: Box, paint: Callable[[Canvas], None]) -> None:
-        self._view, self._corner = view, bounds.corner
-        pixels, scale = view.box(bounds), view.scale * _DETAIL
+    def __init__(self, transform: Transform, bounds: Box, paint: Callable[[Canvas], None]) -> None:
+        self._transform, self._corner = transform, bounds.corner
+        pixels, scale = transform.box(bounds), transform.scale * _DETAIL
         width, height = math.ceil(pixels.width) + 1, math.ceil(pixels.height) + 1
-        fine_view = Transform.uniform(scale, -bounds.x * scale, -bounds.y * scale)
-        canvas = Canvas(width * _DETAIL, height * _DETAIL, fine_view)
+        fine_transform = Transform.uniform(scale, -bounds.x * scale, -bounds.y * scale)
+        canvas = Canvas(width * _DETAIL, height * _DETAIL, fine_transform)
         paint(canvas)
         self._fine = canvas.layer()
         self._phases: dict[tuple[int, int], tuple[Image, Image]] = {}
 
     def lay_on(self, picture: Image, moved: Point = _UNMOVED) -> None:
-        at = self._view.point(Point(self._corner.x + moved.x, self._corner.y + moved.y))
+        at = self._transform.point(Point(self._corner.x + moved.x, self._corner.y + moved.y))
         left, phase_x = divmod(round(at.x * _PHASES), _PHASES)
         top, phase_y = divmod(round(at.y * _PHASES), _PHASES)
         phase = phase_x, phase_y

@@ -55,7 +55,7 @@ def test_version():
         ("run --region 0,0,nan,5", "--region"),
         ("doctor --region 0,0,0,5", "no area"),
         ("stats pancake", "how many"),
-        ("stats sliding", "solitaire and pancake"),
+        ("stats sliding", "3x3"),
     ],
 )
 def test_bad_usage_is_named_in_json_too(line, named):
