@@ -6,15 +6,14 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 UNUSED_MODULES = [
     *("mouseinfo", "pymsgbox", "pyscreeze", "pygetwindow", "tkinter"),
     *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL.ImageQt"),
-    *("pygame.font", "pygame.freetype", "pygame.mixer", "pygame.mixer_music"),
+    *("pygame.font", "pygame.freetype", "pygame._freetype", "pygame.imageext"),
+    *("pygame.mixer", "pygame.mixer_music"),
+    *("pygments", "markdown_it"),  # rich needs them only for source code and Markdown.
+    *("ssl", "_ssl", "_hashlib"),  # OpenSSL. Python has hashes of its own.
     *("setuptools", "pkg_resources", "pytest", "hypothesis"),
 ]
-# OpenCV's video decoders, sound and fonts for pygame, and the C runtime that Windows 10 includes.
-UNUSED_FILES = [
-    *("opencv_videoio_ffmpeg*", "haarcascade_*", "freesansbold.ttf"),
-    *("SDL2_mixer.dll", "SDL2_ttf.dll", "libogg*", "libopus*", "libwavpack*", "libxmp*"),
-    *("api-ms-win-*", "ucrtbase.dll"),
-]
+# OpenCV's video decoders, pygame's font, and the C runtime that Windows 10 includes.
+UNUSED_FILES = ["opencv_videoio_ffmpeg*", "freesansbold.ttf", "api-ms-win-*", "ucrtbase.dll"]
 
 
 def used(files):

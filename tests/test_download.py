@@ -1,10 +1,12 @@
 """The Windows download in dist/, unpacked and run as a player would, with no Python in reach."""
 
+import ctypes
 import json
 import os
 import subprocess
 import sys
 import zipfile
+from ctypes import wintypes
 from pathlib import Path
 
 import pytest
@@ -64,16 +66,43 @@ def test_it_reads_a_piped_picture(exabot, puzzle):
     assert result["puzzle"] == puzzle
 
 
+@pytest.mark.parametrize(("arguments", "code"), [("--help", 0), ("run --help", 0), ("run -x", 2)])
+def test_it_explains_itself(folder, arguments, code):
+    done = subprocess.run([folder / "exabot.exe", *arguments.split()], capture_output=True)
+    assert (done.returncode, b"--help" in done.stdout + done.stderr) == (code, True)
+
+
 def test_it_draws_a_solution(exabot, tmp_path):
     exabot("solve", "1 2 3 / 4 0 5 / 7 8 6", "--gif", tmp_path / "win.gif")
     assert (tmp_path / "win.gif").read_bytes().startswith(b"GIF89a")
 
 
-def test_it_shares_a_batch_between_processes(exabot):
-    lines = "\n".join(" ".join(str(deal(seed)).split()) for seed in range(300))
-    results = exabot("solve", "--batch", "-", "--jobs", 2, stdin=lines.encode())
-    assert len(results) == 300
-    assert {result["status"] for result in results} <= {"solved", "unsolvable"}
+def copies_running(program):
+    kernel32, query_limited_information = ctypes.WinDLL("kernel32"), 0x1000
+    processes, size = (wintypes.DWORD * 4096)(), wintypes.DWORD()
+    kernel32.K32EnumProcesses(processes, ctypes.sizeof(processes), ctypes.byref(size))
+    paths = []
+    for process in filter(None, processes):
+        handle = kernel32.OpenProcess(query_limited_information, False, process)
+        path, room = ctypes.create_unicode_buffer(1024), wintypes.DWORD(1024)
+        kernel32.QueryFullProcessImageNameW(handle, 0, path, ctypes.byref(room))
+        kernel32.CloseHandle(handle)
+        paths.append(Path(path.value))
+    return paths.count(program)
+
+
+def test_its_worker_processes_start_and_stay(folder):
+    """A worker that cannot start is silent: it ends, and the main process does its share."""
+    command = [folder / "exabot.exe", "solve", "--batch", "-", "--jobs", "2", "--json"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as batch:
+        for seeds in (range(first, first + 30) for first in range(0, 300, 30)):
+            batch.stdin.writelines(" ".join(str(deal(seed)).split()) + "\n" for seed in seeds)
+            batch.stdin.flush()
+            statuses = {json.loads(batch.stdout.readline())["status"] for _ in seeds}
+            assert statuses <= {"solved", "unsolvable"}
+        assert copies_running(folder / "exabot.exe") > 1
+    assert batch.returncode == 0
 
 
 @pytest.mark.usefixtures("windows_desktop")
