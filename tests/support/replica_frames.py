@@ -71,7 +71,7 @@ class ReplicaFrames:
 
 
 def moments_of_a_game(replica, every=3):
-    """Frames of a shortest win, each with what it shows: a board, "won", or "refused" in mid-air."""
+    """Frames of a shortest win, each with its outcome: a board, "won", or "refused" in mid-air."""
     for number, move in enumerate(solve(replica.board).moves):
         source = replica.grip(move)
         replica.mouse(source)

@@ -10,13 +10,13 @@ LONGEST_GAP = 6
 """The most moves that are made while the picture stays too smeared to read."""
 
 
-def frames(reference_data, every=1):
+def frames(reference_data, numbers=None):
     capture = cv2.VideoCapture(str(reference_data / "recording" / "two-games.mp4"))
     try:
         for number in count():
-            if not capture.grab():
+            if not capture.grab() or (numbers and number > numbers[-1]):
                 return
-            if number % every == 0:
+            if numbers is None or number in numbers:
                 yield capture.retrieve()[1]
     finally:
         capture.release()

@@ -19,7 +19,7 @@ GUARDS = [
     Guard(NAMING, "len(deck) != len(seen)", "False", "held_exactly_over_another"),
     Guard(MARKS, "best >= LEAST_SCORE", "best >= 0.6", "a_blot_is_no_mark"),
     Guard(MARKS, "FAINTEST**2", "1e-9", "trace_that_video_leaves"),
-    Guard(MARKS, "middle < squares.max(axis=(1, 2))", "False", "just_off_a_place"),
+    Guard(MARKS, "(1, 2)), 0, peak", "(1, 2)), squares.max(axis=(1, 2)), peak", "just_off_a_place"),
     Guard(READER, "transform.scale < SMALLEST_SCALE", "False", "too_small_to_be_sure_of"),
     Guard(
         READER,
@@ -36,7 +36,7 @@ GUARDS = [
     Guard(SURFACES, " & (black_bottom < DARK * band)", "", "black_title_bar"),
     Guard(LOCATING, "likeness[0, 0] >= LEAST_LIKENESS", "True", "do_not_cross_the_table"),
     Guard(LOCATING, "CELL_SIDES) >= 2", "CELL_SIDES) >= 0", "stripes_without_the_cell"),
-    Guard(COUNTER, "min(margins) < MARGINS[0] or ", "", "part_of_a_digit"),
+    Guard(COUNTER, "WIN_COUNTER.centre.x", "ink.centre.x", "with_a_digit_hidden"),
     Guard(COUNTER, "scores[digit] < LEAST_SCORE", "False", "sign_that_is_no_digit"),
     Guard(COUNTER, "digit if is_clear else None", "digit", "digit_between_two_others"),
 ]

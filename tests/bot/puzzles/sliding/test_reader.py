@@ -1,14 +1,17 @@
 import random
 
+import cv2
 import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.puzzles.sliding.reader import read_sliding
+from exabot.shapes import Point
 from exabot_solver import Sliding
 from tests.support.readers import board_in
 from tests.support.screenshots import on_busy_desktop, rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas
+from tests.support.styles.others import sudoku
 
 SIDE, MARGIN = 50, 40
 ROWS = [[13, 6, 8, 12], [15, 14, 0, 10], [11, 7, 4, 5], [9, 1, 3, 2]]
@@ -118,3 +121,40 @@ def test_no_part_of_a_sudoku_is_a_board():
     lines = "009300070 000070100 000000324 000000000 200050893 001890046 000060510 460518032"
     with pytest.raises(UnreadableError):
         read_sliding(picture([list(map(int, line)) for line in lines.split()]))
+
+
+def test_no_part_of_a_sparse_sudoku_is_a_board():
+    assert board_in(sudoku(random.Random(1), None), "sliding") is None
+
+
+def test_a_tile_on_its_way_is_refused_with_its_place():
+    with pytest.raises(UnreadableError, match="row 2, column 2 is out of line") as refusal:
+        read_sliding(picture(ROWS, sliding=(14,), by=0.25))
+    assert refusal.value.place.contains(Point(MARGIN + 1.5 * SIDE, MARGIN + 1.5 * SIDE))
+
+
+def test_two_tiles_that_could_change_places_are_refused():
+    swapped = picture(replaced(ROWS, {6: 8, 8: 6}))
+    with pytest.raises(UnreadableError, match=r"may be [68] or [68]"):
+        read_sliding(cv2.addWeighted(picture(ROWS), 0.5, swapped, 0.5, 0))
+
+
+def test_an_illegible_tile_is_no_blank():
+    assert board_in(picture([[4, 2, 3], [5, "X", 7], [8, 9, 6]]), "sliding") is None
+
+
+def test_three_numbers_that_line_up_by_chance_are_no_board():
+    canvas = Canvas(300, 160, WHITE)
+    for number, (x, y) in enumerate([(50, 50), (220, 50), (50, 105)], 1):
+        canvas.text(x, y, str(number), 20, BLACK)
+    assert board_in(canvas.image(), "sliding") is None
+
+
+def test_a_corner_of_a_table_of_numbers_is_no_board():
+    rows = [[1, 2, 21, 22], [3, 0, 23, 24], [25, 26, 27, 28]]
+    assert board_in(picture(rows), "sliding") is None
+
+
+def test_a_game_of_2048_is_left_to_other_readers():
+    with pytest.raises(NotFoundError):
+        read_sliding(picture([[2, 4, 8, 2], [4, 0, 16, 2], [8, 2, 4, 16], [2, 8, 2, 4]]))

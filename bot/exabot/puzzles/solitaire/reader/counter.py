@@ -18,10 +18,8 @@ FIELD = Box.between(
 ZOOM = 4
 """Samples to a pixel of the layout."""
 CELL = Box(0, 0, COUNTER_DIGIT_PITCH, COUNTER_DIGIT_HEIGHT + 2)
-REACH = 1.5
+REACH = 2
 """How far a digit may be from where even spacing puts it."""
-MARGINS = (-1.5, 3.5)
-"""The least and the most paper between the ink and either end of a whole, centred number."""
 TEMPLATE_BLUR = 0.7
 LEAST_SCORE = 0.9
 CLEAR_LEAD = 0.3
@@ -43,14 +41,11 @@ def _darkness(image: Image, transform: Transform, box: Box) -> Levels:
 
 
 def _find_cells(field: Levels) -> list[Box]:
-    """A cell for each digit. There are none if the ink is off centre: part of it is hidden."""
+    """A cell for each digit, centred on the counter: with one digit hidden, the rest fit none."""
     inked = Box(*cv2.boundingRect((field > field.max() / 2).astype(np.uint8)))
     ink = Transform.uniform(1 / ZOOM, *FIELD.corner).box(inked)
     length = round(ink.width / CELL.width)
     left = WIN_COUNTER.centre.x - length * CELL.width / 2
-    margins = ink.x - left, left + length * CELL.width - ink.right
-    if min(margins) < MARGINS[0] or max(margins) > MARGINS[1]:
-        return []
     top = ink.centre.y - CELL.height / 2
     return [CELL.moved(left + index * CELL.width, top) for index in range(length)]
 

@@ -29,7 +29,7 @@ LEAST_SCORE = 0.8
 TEMPLATE_ERROR = 0.02
 """How far short of a perfect score our templates fall on the game's own marks."""
 FAINTEST = 0.015
-"""How much of its paper's brightness a patch must vary to hold a shape, rather than rounding errors."""
+"""A patch that varies by less than this share of its paper's brightness holds no ink."""
 TEMPLATE_BLUR = 1.0
 """Hides how a machine happens to draw edges. The picture keeps what parts a 6 from an 8."""
 

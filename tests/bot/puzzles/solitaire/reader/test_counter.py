@@ -89,7 +89,8 @@ def test_a_digit_between_two_others_is_unknown():
 def test_a_sign_that_is_no_digit_is_unknown():
     image = painted(showing(7), Box(*WIN_COUNTER.centre, 0, 0).grown(8), PAPER)
     x, y = map(int, WIN_COUNTER.centre)
-    cv2.polylines(image, [np.array([(-3, -4), (4, -4), (-3, 4), (4, 4)]) + (x, y)], False, 0, 2)
+    letter_z = np.add([(-3, -4), (4, -4), (-3, 4), (4, 4)], (x, y)).astype(np.int32)
+    cv2.polylines(image, [letter_z], False, BLACK_INK, 2)
     assert count_in(image) is None
 
 
@@ -98,8 +99,8 @@ def test_another_font_is_never_misread():
     height, width, _ = image[counter].shape
     for font in FONTS.glob("*.woff"):
         for wins in (0, 3, 6, 9, 10, 58):
-            print_ = Image.new("RGB", (4 * width, 4 * height), PAPER)
+            drawn = Image.new("RGB", (4 * width, 4 * height), PAPER)
             face = ImageFont.truetype(font, 64)
-            ImageDraw.Draw(print_).text((2 * width, 2 * height), str(wins), BLACK_INK, face, "mm")
-            image[counter] = np.asarray(print_.reduce(4))[..., ::-1]
+            ImageDraw.Draw(drawn).text((2 * width, 2 * height), str(wins), BLACK_INK, face, "mm")
+            image[counter] = np.asarray(drawn.reduce(4))[..., ::-1]
             assert read_win_count(image, Transform()) in (wins, None), font.name
