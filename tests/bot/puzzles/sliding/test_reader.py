@@ -18,14 +18,14 @@ ROWS = [[13, 6, 8, 12], [15, 14, 0, 10], [11, 7, 4, 5], [9, 1, 3, 2]]
 GOAL = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 0]]
 
 
-def picture(rows, sliding=(), by=0.0):
+def picture(rows, sliding=(), by=0.0, face=(200, 215, 240)):
     """The tiles in `sliding` are `by` cells to the right of their places."""
     canvas = Canvas(2 * MARGIN + SIDE * len(rows[0]), 2 * MARGIN + SIDE * len(rows), WHITE)
     for row, tiles in enumerate(rows):
         for column, tile in enumerate(tiles):
             x, y = MARGIN + SIDE * (column + by * (tile in sliding)), MARGIN + SIDE * row
             if tile:
-                canvas.box((x + 1, y + 1, x + SIDE - 1, y + SIDE - 1), (200, 215, 240))
+                canvas.box((x + 1, y + 1, x + SIDE - 1, y + SIDE - 1), face)
                 canvas.text(x + SIDE / 2, y + SIDE / 2, str(tile), 20, BLACK)
     return canvas.image()
 
@@ -127,6 +127,18 @@ def test_no_part_of_a_sparse_sudoku_is_a_board():
     assert board_in(sudoku(random.Random(1), None), "sliding") is None
 
 
+def test_a_table_of_digits_holds_no_board():
+    assert board_in(picture([[1, 2, 3, 5], [4, 0, 6, 7], [7, 8, 5, 2]]), "sliding") is None
+
+
+def test_a_later_look_that_misses_the_faint_part_of_a_table_finds_no_board():
+    faint = Canvas(SIDE + MARGIN, 2 * MARGIN + 3 * SIDE, WHITE)
+    for row, digit in enumerate("572"):
+        faint.text(SIDE / 2, MARGIN + SIDE * (row + 0.5), digit, 27, (190, 190, 190))
+    clear = picture([[1, 2, 3], [4, 0, 6], [7, 8, 5]], face=WHITE)
+    assert board_in(np.hstack([clear[:, :-MARGIN], faint.image()]), "sliding") is None
+
+
 def test_a_tile_on_its_way_is_refused_with_its_place():
     with pytest.raises(UnreadableError, match="row 2, column 2 is out of line") as refusal:
         read_sliding(picture(ROWS, sliding=(14,), by=0.25))
@@ -151,7 +163,7 @@ def test_three_numbers_that_line_up_by_chance_are_no_board():
 
 
 def test_a_corner_of_a_table_of_numbers_is_no_board():
-    rows = [[1, 2, 21, 22], [3, 0, 23, 24], [25, 26, 27, 28]]
+    rows = [[1, 2, 21], [3, 0, 23], [25, 26, 27]]
     assert board_in(picture(rows), "sliding") is None
 
 

@@ -10,13 +10,10 @@ from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
 from exabot.puzzles.solitaire.layout import BANNER, card_box, mark_box
 from exabot.puzzles.solitaire.reader import read_solitaire
+from fixtures.draw_solitaire import MID_GAME
 from tests.support.screenshots import outcome, painted, pixels, rescaled
-from tests.support.solitaires import deal, piled
+from tests.support.solitaires import deal
 
-BOARD = piled(
-    "h d h r10 b9 r8 b7 r6 | locked | | b10 r9 b8 | locked | d b6 r7 | r10 h b9 r8"
-    " | b10 d r9 b8 r7 b6 | r6 d b7 | h"
-)
 FRESH = deal(3)
 BLACK, GREY, GOLD, PAPER = (0, 0, 0), (130, 130, 130), layout.GOLD, layout.PAPER
 
@@ -61,7 +58,7 @@ def test_three_marks_that_could_go_round_are_refused():
 
 
 def test_runs_settle_marks_that_could_change_places():
-    assert outcome(smeared(BOARD, 0.5, r6="r8", r8="r6")) == BOARD
+    assert outcome(smeared(MID_GAME, 0.5, r6="r8", r8="r6")) == MID_GAME
 
 
 def test_colour_tells_equal_numbers_apart():
@@ -100,7 +97,7 @@ def test_a_card_held_exactly_over_another_is_missed():
 
 def with_a_back_hidden(cover, colour):
     """Paper hides the locked stack in column 2, and the cover lies on the empty column 3."""
-    image = painted(draw_solitaire(BOARD), card_box(1, 0).grown(8), PAPER)
+    image = painted(draw_solitaire(MID_GAME), card_box(1, 0).grown(8), PAPER)
     return painted(image, cover, colour)
 
 

@@ -16,6 +16,7 @@ from exabot.puzzles.solitaire.reader.marks import PLACES
 from exabot.shapes import Box, Transform
 from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
+from fixtures.draw_solitaire import MID_GAME
 from tests.support import video
 from tests.support.distortions import DISTORTIONS, mixture
 from tests.support.replica_frames import LOOKS, ReplicaFrames, moments_of_a_game
@@ -32,10 +33,6 @@ from tests.support.solitaires import deal, piled, positions
 
 FIXTURES = Path(__file__).parents[5] / "fixtures" / "solitaire"
 BOARD = deal(3)
-MID_GAME = piled(
-    "h d h r10 b9 r8 b7 r6 | locked | | b10 r9 b8 | locked | d b6 r7 | r10 h b9 r8"
-    " | b10 d r9 b8 r7 b6 | r6 d b7 | h"
-)
 WON = piled("r10 b9 r8 b7 r6 | locked | b10 r9 b8 r7 b6 | locked |" * 2 + "|")
 
 
