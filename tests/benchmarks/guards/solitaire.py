@@ -17,8 +17,8 @@ GUARDS = [
     Guard(NAMING, "_run_bonuses(places, costs.argmin(axis=1))", "0", "runs_settle_marks"),
     Guard(NAMING, "COLOUR_WEIGHT * ", "0 * ", "colour_tells_equal_numbers_apart"),
     Guard(NAMING, "len(deck) != len(seen)", "False", "held_exactly_over_another"),
-    Guard(MARKS, "best >= LEAST_SCORE", "best >= 0.6", "a_blot_is_no_mark"),
-    Guard(MARKS, "FAINTEST**2", "1e-9", "trace_that_video_leaves"),
+    Guard(MARKS, ">= LEAST_SCORE", ">= 0.6", "a_blot_is_no_mark"),
+    Guard(MARKS, "> LEAST_INK", "> 0", "trace_that_video_leaves"),
     Guard(MARKS, "(1, 2)), 0, peak", "(1, 2)), squares.max(axis=(1, 2)), peak", "just_off_a_place"),
     Guard(READER, "transform.scale < SMALLEST_SCALE", "False", "too_small_to_be_sure_of"),
     Guard(

@@ -8,7 +8,7 @@ import numpy as np
 
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.layout import card_box
-from exabot.puzzles.solitaire.reader.marks import PLACES, Place
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.surfaces import Surfaces
 from exabot.shapes import Box, Transform
 from exabot_solver.solitaire.rules import CELL, COLUMNS, PILES, pile_name
@@ -20,10 +20,10 @@ PAPER = Box.between(
     layout.BOTTOM_BAR.y - 4,
 )
 """The paper that the columns lie on, clear of the shading at its sides."""
-STEP = 2, 6
+STEP = 2, 9
 LEAST_EDGE = 0.2
 """The change of tone at a card's side. Compression and uneven light change it by less."""
-LEAST_EDGE_SAMPLES = 4
+LEAST_EDGE_SAMPLES = 3
 
 
 class Cause(NamedTuple):
@@ -42,7 +42,7 @@ def find_cause(
     """`heights` counts each pile's marks as far as its first place without one."""
     next_places = [Place(pile, heights[pile]) for pile in PILES if pile not in locked]
     for place in next_places:
-        if place in PLACES and not _is_within(layout.mark_box(*place), in_view):
+        if place.row < layout.MOST_ROWS and not _is_within(layout.mark_box(*place), in_view):
             return Cause(f"the picture's edge cuts off {pile_name(place.pile)}", place.box)
     if surfaces.shows_card_back(CELL):
         reason = "the cards are still being dealt: the deck lies on the cell"
@@ -81,7 +81,7 @@ def _find_stray(surfaces: Surfaces, in_view: Box, taken: list[Box]) -> Box | Non
     for box in (*taken, layout.CELL_FRAME.grown(6)):
         left, top, width, height = map(round, to_layout.inverse.box(box))
         cv2.rectangle(edges, (left, top, width, height), 0, cv2.FILLED)
-    upright = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
+    upright = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
     if cv2.countNonZero(upright) < LEAST_EDGE_SAMPLES:
         return None
     return to_layout.box(Box(*cv2.boundingRect(upright)))

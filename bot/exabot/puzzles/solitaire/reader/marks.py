@@ -16,7 +16,6 @@ from exabot_solver.solitaire.cards import DECK, mark_of
 from exabot_solver.solitaire.rules import CELL, PILES, pile_name
 
 MARKS = tuple(dict.fromkeys(map(mark_of, DECK)))
-ROWS_OF_PILE = [range(1 if pile == CELL else MOST_ROWS) for pile in PILES]
 
 REACH = 3
 """A mark this many pixels off its place belongs to a card that is not at rest there."""
@@ -25,11 +24,12 @@ CORNER = Box.between(0, 1, MARK_WIDTH + 1, MARK_HEIGHT)
 """The part of a card in which any mark lies, even when shifted."""
 GUTTER = 9
 """Pixels to the left of a corner that are cut out with it, for their bare paper."""
+INK_ZONE = np.s_[:, 7:17, 10:17]
+"""Every mark has ink in this part of its corner, and the card's border has none."""
+LEAST_INK = 0.1
 LEAST_SCORE = 0.8
 TEMPLATE_ERROR = 0.02
 """How far short of a perfect score our templates fall on the game's own marks."""
-FAINTEST = 0.015
-"""A patch that varies by less than this share of its paper's brightness holds no ink."""
 TEMPLATE_BLUR = 1.0
 """Hides how a machine happens to draw edges. The picture keeps what parts a 6 from an 8."""
 
@@ -47,7 +47,9 @@ class Place(NamedTuple):
         return pile_name(self.pile) + ("" if self.pile == CELL else f", row {self.row + 1}")
 
 
-PLACES = [Place(pile, row) for pile in PILES for row in ROWS_OF_PILE[pile]]
+PLACES_OF_PILE = [
+    [Place(pile, row) for row in range(1 if pile == CELL else MOST_ROWS)] for pile in PILES
+]
 
 
 class Match(NamedTuple):
@@ -57,8 +59,16 @@ class Match(NamedTuple):
     """How much red light the ink absorbs: near 1 if it is black, near 0 if it is red."""
 
 
-Memory = dict[bytes, Match | None]
-"""The corners of the last picture, by their pixels. A move changes only a few of them."""
+class Strip(NamedTuple):
+    """The left edge of a pile, where its marks are."""
+
+    pile: int
+    transform: Transform
+    pixels: bytes
+
+
+Memory = dict[Strip, dict[Place, Match]]
+"""The marks in each strip of the last picture. A move changes only a few of the strips."""
 
 
 class Templates(NamedTuple):
@@ -78,13 +88,18 @@ class Templates(NamedTuple):
 
 def match_marks(image: Image, transform: Transform, memory: Memory) -> dict[Place, Match]:
     """Every place that shows a mark, pile by pile and row by row."""
-    corners = _cut_corners(image, transform)
-    keys = [corner.tobytes() for corner in corners]
-    for gone in memory.keys() - keys:
+    strips = [
+        Strip(pile, transform, _raw(image, transform.box(_strip_box(pile)))) for pile in PILES
+    ]
+    for gone in memory.keys() - strips:
         del memory[gone]
-    if new := {key: index for index, key in enumerate(keys) if key not in memory}:
-        memory.update(zip(new, _match(corners[list(new.values())]), strict=True))
-    return {place: match for place, key in zip(PLACES, keys, strict=True) if (match := memory[key])}
+    if new := [strip for strip in strips if strip not in memory]:
+        corners = np.concatenate([_cut_corners(image, transform, strip.pile) for strip in new])
+        matches = iter(_match(corners))
+        for strip in new:
+            in_pile = zip(PLACES_OF_PILE[strip.pile], matches, strict=False)
+            memory[strip] = {place: match for place, match in in_pile if match}
+    return {place: match for strip in strips for place, match in memory[strip].items()}
 
 
 def load_ink(path: Path, zoom: int = 1) -> Levels:
@@ -95,44 +110,63 @@ def load_ink(path: Path, zoom: int = 1) -> Levels:
     return np.asarray(cv2.resize(ink, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
 
 
-def _cut_corners(image: Image, transform: Transform) -> Image:
-    """The corner of every place, cut a pile at a time."""
-    corners = []
-    for pile, rows in enumerate(ROWS_OF_PILE):
-        x, y, width, _ = CORNER.moved(*card_box(pile, 0).corner)
-        edge = cut(image, transform, Box(x - GUTTER, y, GUTTER + width, ROW_PITCH * len(rows)))
-        corners.append(edge.reshape(len(rows), ROW_PITCH, *edge.shape[1:]))
-    return np.concatenate(corners)[:, : int(CORNER.height)]
+@cache
+def _strip_box(pile: int) -> Box:
+    x, y, width, _ = CORNER.moved(*card_box(pile, 0).corner)
+    return Box(x - GUTTER, y, GUTTER + width, ROW_PITCH * len(PLACES_OF_PILE[pile]))
+
+
+def _raw(image: Image, box: Box) -> bytes:
+    left, top, width, height = map(round, box.grown(2))
+    return image[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)].tobytes()
+
+
+def _cut_corners(image: Image, transform: Transform, pile: int) -> Image:
+    strip = cut(image, transform, _strip_box(pile))
+    return strip.reshape(-1, ROW_PITCH, *strip.shape[1:])[:, : int(CORNER.height)]
 
 
 def _match(corners: Image) -> list[Match | None]:
-    count, templates = len(corners), _templates()
-    rows = np.concatenate(corners)
-    darkness = _darkness(grey(rows)).reshape(count, corners.shape[1], -1)
-    variance = _window_means(darkness**2) - _window_means(darkness) ** 2
-    covariance = darkness.reshape(count, -1) @ templates.pattern.T
-    correlations = covariance / np.sqrt(np.maximum(variance, FAINTEST**2))
-    scores = _peaks(correlations.reshape(-1, SHIFTS, SHIFTS)).reshape(count, -1)
-
-    ink = templates.ink[correlations.argmax(axis=1)]
-    absorbed = _darkness(rows[..., 2].astype(np.float32)).reshape(count, -1)
-    absorbed -= np.where(ink > 0, absorbed, 1).min(axis=1, keepdims=True)
-    blackness = (absorbed * ink).sum(axis=1) / (ink**2).sum(axis=1)
-    matches = zip(map(Match, scores, blackness.tolist()), scores.max(axis=1), strict=True)
-    return [match if best >= LEAST_SCORE else None for match, best in matches]
+    matches: list[Match | None] = [None] * len(corners)
+    darkness = _darkness(grey(corners.reshape(-1, *corners.shape[2:])).reshape(corners.shape[:3]))
+    inked = np.flatnonzero(darkness[INK_ZONE].max(axis=(1, 2)) > LEAST_INK)
+    if len(inked):
+        correlations = _correlate(darkness[inked])
+        scores = _peaks(correlations.reshape(-1, SHIFTS, SHIFTS)).reshape(len(inked), -1)
+        blackness = _blackness(corners[inked], _templates().ink[correlations.argmax(axis=1)])
+        for index in np.flatnonzero(scores.max(axis=1) >= LEAST_SCORE):
+            matches[inked[index]] = Match(scores[index], float(blackness[index]))
+    return matches
 
 
-def _darkness(rows: Levels) -> Levels:
+def _darkness(corners: Levels) -> Levels:
     """Against each row's own paper, since scan lines and rolling bars darken whole rows."""
-    paper = cv2.blur(rows, (3, 1)).max(axis=1, keepdims=True)
-    return np.asarray(1 - rows[:, GUTTER:] / np.maximum(paper, 1), np.float32)
+    paper = ((corners[..., :-2] + corners[..., 1:-1] + corners[..., 2:]) / 3).max(axis=-1)
+    return np.asarray(1 - corners[..., GUTTER:] / paper.clip(1)[..., None], np.float32)
+
+
+def _correlate(darkness: Levels) -> Levels:
+    """By corner, and by mark and shift."""
+    variance = _window_means(darkness**2) - _window_means(darkness) ** 2
+    covariance = darkness.reshape(len(darkness), -1) @ _templates().pattern.T
+    # Rounding errors alone must not let a flat patch score.
+    return np.asarray(covariance / np.sqrt(variance.clip(1e-4)), np.float32)
+
+
+def _blackness(corners: Image, ink: Levels) -> Levels:
+    absorbed = _darkness(corners[..., 2].astype(np.float32)).reshape(ink.shape)
+    absorbed -= np.where(ink > 0, absorbed, 1).min(axis=1, keepdims=True)
+    return np.asarray((absorbed * ink).sum(axis=1) / (ink**2).sum(axis=1))
 
 
 def _window_means(corners: Levels) -> Levels:
     """By corner, and by mark and shift."""
     templates = _templates()
-    means = templates.rows @ corners[:, None] @ templates.columns.swapaxes(1, 2)
-    return np.asarray(means.reshape(len(corners), -1))
+    count, height, width = corners.shape
+    across = templates.columns.reshape(-1, width) @ corners.reshape(-1, width).T
+    means = across.reshape(len(MARKS), -1, height) @ templates.rows.swapaxes(1, 2)
+    by_corner = means.reshape(len(MARKS), SHIFTS, count, SHIFTS).transpose(2, 0, 3, 1)
+    return np.asarray(by_corner.reshape(count, -1))
 
 
 def _peaks(squares: Levels) -> Levels:

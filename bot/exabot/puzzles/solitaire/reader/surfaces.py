@@ -5,6 +5,7 @@ what black, gold and paper look like in this picture, and each surface is then c
 close by, which lies in the same light.
 """
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,15 +45,19 @@ class Surfaces:
 
     def __init__(self, image: Image, transform: Transform) -> None:
         self._image, self._transform = image, transform
-        swatch = self._colours(SWATCH, (32, 1))
+        swatch = cut(image, transform, SWATCH, (32, 1)).astype(np.float32)
         black, gold, paper = (_usual(swatch[rows]) for rows in SWATCH_ROWS)
         # Where bright colours clip, only blue still tells gold from paper.
-        self._weights = (paper - gold).clip(1)
-        self._levels = np.array([black, gold, 2 * paper - gold]) @ self._weights
+        weights = (paper - gold).clip(1)
+        weights[3:] = 0
+        self._weights = weights / weights.sum()
+        levels = np.array([black, gold, 2 * paper - gold]) @ self._weights
+        curve = np.interp(np.arange(256), levels, (0, GOLD_TONE, 2 - GOLD_TONE))
+        self._tone_of_level = curve.astype(np.float32)
 
     def tones(self, box: Box, step: Step) -> Levels:
-        levels = self._colours(box, step) @ self._weights
-        return np.interp(levels, self._levels, (0, GOLD_TONE, 2 - GOLD_TONE)).astype(np.float32)
+        levels = cv2.transform(cut(self._image, self._transform, box, step), self._weights[None])
+        return np.asarray(cv2.LUT(levels, self._tone_of_level), np.float32)
 
     def shows_banner(self) -> bool:
         """Any third of it will do, since it slides in."""
@@ -70,9 +75,6 @@ class Surfaces:
         # Row by row, since scan lines and rolling bars darken whole rows.
         paper = np.minimum(*(self.tones(side, (3, 5)) for side in sides))
         return bool(_is_golden(self.tones(inside, (5, 5)), paper).mean() > LEAST_BACK_SHARE)
-
-    def _colours(self, box: Box, step: Step) -> Levels:
-        return cut(self._image, self._transform, box, step)[..., :3].astype(np.float32)
 
 
 def _is_golden(tones: Levels, paper: Levels) -> NDArray[np.bool_]:

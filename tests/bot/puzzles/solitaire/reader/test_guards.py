@@ -77,7 +77,7 @@ def test_the_trace_that_video_leaves_of_a_lifted_card_is_no_mark():
     in_the_air = holding(FRESH, 4, 1, card_box(7, 5).moved(50, 10).corner)
     at_rest = draw_solitaire(FRESH)
     trace = pixels(mark_box(4, 3))
-    in_the_air[trace] = cv2.addWeighted(np.full_like(at_rest, 230), 0.98, at_rest, 0.02, 0)[trace]
+    in_the_air[trace] = cv2.addWeighted(np.full_like(at_rest, 230), 0.93, at_rest, 0.07, 0)[trace]
     assert outcome(in_the_air) == "refused"
 
 

@@ -12,7 +12,6 @@ from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
 from exabot.puzzles.solitaire.layout import card_box, mark_box
 from exabot.puzzles.solitaire.reader import Memory, locate_table, read_solitaire, read_table
-from exabot.puzzles.solitaire.reader.marks import PLACES
 from exabot.shapes import Box, Transform
 from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
@@ -128,11 +127,11 @@ def test_a_number_on_the_paper_is_no_card():
     assert outcome(image) == BOARD
 
 
-def test_remembered_corners_give_way_to_new_ones():
+def test_remembered_marks_give_way_to_new_ones():
     memory, transform = Memory(), locate_table(draw_solitaire(BOARD))
     for board in (BOARD, BOARD.apply(BOARD.legal_moves()[0]), MID_GAME, BOARD):
         assert read_table(draw_solitaire(board), transform, memory).board == board
-        assert len(memory) <= len(PLACES)
+        assert len(memory) == len(board.piles)
 
 
 def refusal(image):
