@@ -7,9 +7,12 @@ from numpy.typing import NDArray
 
 from exabot_solver.search.budget import Budget
 from exabot_solver.search.ranking import fingerprints, lowest_first
-from exabot_solver.search.space import UNREACHABLE, Integers, Outcome, Space
+from exabot_solver.search.space import UNREACHABLE, Children, Integers, Outcome, Space
 
-SLOTS_FOR_EACH_STATE = 32
+BATCH = 8192
+"""A wider beam is expanded in parts, which fit the processor's cache and keep to the clock."""
+COPIES_AT_WORK = 6
+SLOTS_FOR_EACH_STATE = 16
 FEWEST_SLOTS = 2**16
 
 
@@ -27,13 +30,20 @@ def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) 
     history: list[tuple[Integers, Integers]] = []
     held = recent.nbytes
     for depth in range(1, below):
-        if not len(states) or not budget.spend(len(states), "looking for a short plan", held=held):
+        found, guessed, working = [], [], COPIES_AT_WORK * states.nbytes
+        for first in range(0, len(states), BATCH):
+            batch = states[first : first + BATCH]
+            if not budget.spend(len(batch), "looking for a short plan", held=held + working):
+                return Outcome(None, bound)
+            children = space.expand(batch, below - depth - 1)
+            fresh = recent.admit(space.key(children.states))
+            found.append(children._replace(parents=children.parents + first).take(fresh))
+            guessed.append(space.guess(found[-1].states))
+        if not found:
             break
-        children = space.expand(states, below - depth - 1)
-        fresh = recent.admit(space.key(children.states))
-        guesses = space.guess(children.states).take(fresh)
+        guesses = np.concatenate(guessed)
         best = lowest_first(guesses)[:width]
-        states, parents, moves = children.take(fresh.take(best))
+        states, parents, moves = _joined(found).take(best)
         history.append((parents.astype(np.int32), moves))
         held += sum(part.nbytes for part in history[-1])
         if len(best) and guesses[best[0]] == 0:
@@ -63,6 +73,16 @@ class _RecentKeys:
         signer = self._slots.take(slots).view(np.int64)
         self._slots[slots] = prints
         return fresh.compress((signer == own) | (prints.take(signer) != prints))
+
+
+def _joined(parts: list[Children]) -> Children:
+    if len(parts) == 1:
+        return parts[0]
+    states, parents, moves = zip(*parts, strict=True)
+    kind = states[0].dtype
+    if kind.names:  # NumPy would join records one field at a time.
+        states = tuple(part.view(np.uint8) for part in states)
+    return Children(np.concatenate(states).view(kind), *map(np.concatenate, (parents, moves)))
 
 
 def _trace(history: list[tuple[Integers, Integers]]) -> list[int]:

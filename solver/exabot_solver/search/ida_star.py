@@ -102,7 +102,8 @@ def _without_most_repeats(keys: NDArray[Any]) -> Integers:
     # The copies of a key share a slot. Each signs it, and one signature stays.
     signatures[slots] = own
     signers = signatures.take(slots)
-    return ((signers == own) | (keys.take(signers) != keys)).nonzero()[0]
+    places: Integers = ((signers == own) | (keys.take(signers) != keys)).nonzero()[0]
+    return places
 
 
 def _trace(path: list[_Level], children: Children, place: int) -> list[int]:

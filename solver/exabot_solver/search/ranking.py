@@ -13,11 +13,14 @@ from exabot_solver.search.space import Integers
 
 def fingerprints(keys: NDArray[Any]) -> NDArray[np.uint64]:
     """A hash of each key, best in its high bits. Different integers never share one."""
+    prints: NDArray[np.uint64]
     if keys.dtype.kind in "iu":
-        return keys.astype(np.uint64) * _weights(1)[0]
-    word = np.dtype(f"u{math.gcd(keys.itemsize, 4)}")
-    weights = _weights(keys.itemsize // word.itemsize)
-    return np.ascontiguousarray(keys).view(word).reshape(-1, len(weights)) @ weights
+        prints = keys.astype(np.uint64) * _weights(1)[0]
+    else:
+        word = np.dtype(f"u{math.gcd(keys.itemsize, 4)}")
+        weights = _weights(keys.itemsize // word.itemsize)
+        prints = np.ascontiguousarray(keys).view(word).reshape(-1, len(weights)) @ weights
+    return prints
 
 
 def lowest_first(values: Integers) -> Integers:
@@ -32,4 +35,5 @@ def lowest_first(values: Integers) -> Integers:
 def _weights(count: int) -> NDArray[np.uint64]:
     """Odd numbers that look random."""
     digest = hashlib.shake_128().digest(8 * count)
-    return np.frombuffer(digest, "<u8") | np.uint64(1)
+    weights: NDArray[np.uint64] = np.frombuffer(digest, "<u8") | np.uint64(1)
+    return weights

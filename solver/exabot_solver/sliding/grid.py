@@ -65,6 +65,26 @@ class Grid:
     def blank_cell(self) -> int:
         return self.tiles.index(self.blank)
 
+    def after(self, moves: Iterable[int]) -> "Grid":
+        tiles, blank = list(self.tiles), self.blank_cell
+        for cell in moves:
+            tiles[blank], tiles[cell], blank = tiles[cell], self.blank, cell
+        return Grid(self.shape, tuple(tiles), self.blank)
+
+    def part(self, rows: slice, columns: slice) -> tuple["Grid", list[int]]:
+        """A rectangle that holds its own tiles, as a grid, and the cell here of each cell there."""
+        block = self.shape.numbers()[rows, columns]
+        cells: list[int] = block.ravel().tolist()
+        names = {cell: name for name, cell in enumerate(cells)}
+        tiles = tuple(names[self.tiles[cell]] for cell in cells)
+        return Grid(Shape(*block.shape), tiles, names[self.blank]), cells
+
+    def unsolved_part(self) -> tuple["Grid", list[int]]:
+        """The `part` with the blank's home and all misplaced tiles, and one cell round them."""
+        cells = [self.blank, *(cell for cell, tile in enumerate(self.tiles) if tile != cell)]
+        rows, columns = np.divmod(cells, self.shape.width)
+        return self.part(*(slice(max(0, at.min() - 1), at.max() + 2) for at in (rows, columns)))
+
     def cornered(self) -> tuple["Grid", list[int]]:
         """The grid for this goal with its blank walked to cell 0, and the moves back from there."""
         column = self.blank % self.shape.width

@@ -1,77 +1,88 @@
 """The sliding rules as a beam needs them: quick to update, with a guess that finds short plans."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exabot_solver.search.space import Children, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
 
-# These were chosen by trial. A tile far from home counts for more than its distance, since the
-# last strays are the costliest to fetch.
-COST_OF_A_STEP = 8
-COST_EXPONENT = 1.4
-COST_OF_A_CONFLICT = 22
 START_COST = 2**24
 """Cost is only ever compared, so it is counted from here, well clear of zero."""
 
 
 class GuidedSpace(Space):
-    """Guesses by cost: how far tiles are from home, and which are in each other's way.
+    """Guesses by a cost: how far tiles are from home, and which are in each other's way.
 
     A state is a record that moves keep up to date. Its key is a hash, so it is unfit for proofs.
     """
 
+    # The weights here and in the subclasses were chosen by trial. A tile far from home counts for
+    # more than its distance, since the last strays take the most moves to fetch.
+    STEP_COST, EXPONENT, CONFLICT_COST = 8, 1.4, 22
+
     def __init__(self, grid: Grid) -> None:
-        shape = grid.shape
-        self._cells = shape.cells
-        self._neighbours = shape.neighbours()
+        shape = self._shape = grid.shape
         self._blank = grid.blank
+        self._neighbours = shape.neighbours()
         self._lines = [_Lines(cells, grid.blank) for cells in (shape.numbers(), shape.numbers().T)]
         # Each of these three is by tile and by cell.
         self._distances = shape.distances()
-        costs = COST_OF_A_STEP * np.hypot(*shape.offsets()) ** COST_EXPONENT
-        self._costs = costs.round().astype(np.int32)
+        self._costs = self._distance_costs().round().astype(np.int32)
         self._hashes = np.random.PCG64(0).random_raw(shape.cells**2)
         self.start = self._state(grid.tiles)
 
-    def _state(self, tiles: Sequence[int]) -> States:
+    def _distance_costs(self) -> NDArray[Any]:
+        costs: NDArray[Any] = self.STEP_COST * np.hypot(*self._shape.offsets()) ** self.EXPONENT
+        return costs
+
+    def _fields(self, tiles: Sequence[int]) -> dict[str, NDArray[Any]]:
+        """The record of a start with these tiles."""
         blank = tiles.index(self._blank)
-        distance = (
-            self._distances[tiles, range(self._cells)].sum() - self._distances[self._blank, blank]
-        )
-        fields = [
-            ("hash", np.uint64),
-            ("cost", np.int32),
-            ("depth", np.int32),
-            ("distance", np.int16),
-            ("blank", np.int16),
-            ("came_from", np.int16),
-            ("tiles", np.min_scalar_type(self._cells), self._cells),
-        ]
-        record = (0, START_COST, 0, distance, blank, NO_CELL, tiles)
-        return np.array([record], np.dtype(fields, align=True))
+        distances = self._distances[tiles, range(len(tiles))]
+        return {
+            "hash": np.array(0, np.uint64),
+            "cost": np.array(START_COST, np.int32),
+            "depth": np.array(0, np.int16),
+            "distance": np.array(distances.sum() - distances[blank], np.int16),
+            "blank": np.array(blank, np.int16),
+            "came_from": np.array(NO_CELL, np.int16),
+            "tiles": np.array(tiles, np.min_scalar_type(len(tiles))),
+        }
+
+    def _state(self, tiles: Sequence[int]) -> States:
+        fields = self._fields(tiles)
+        layout = [(name, value.dtype, value.shape) for name, value in fields.items()]
+        return np.array([tuple(fields.values())], np.dtype(layout, align=True))
 
     def expand(self, states: States, limit: int) -> Children:
         around = self._neighbours.take(states["blank"], axis=0)
         ways = np.flatnonzero((around != NO_CELL) & (around != states["came_from"][:, None]))
         parents, sources = ways // around.shape[1], around.take(ways)
-        children, each = states.take(parents), np.arange(len(parents))
-        tiles, targets = children["tiles"], children["blank"].astype(np.intp)
-        moved = tiles[each, sources].astype(np.intp)
-        tiles[each, targets], tiles[each, sources] = moved, self._blank
+        children = states.take(parents)
+        targets = children["blank"].astype(np.intp)
+        tiles, firsts = flat_field(children, "tiles")
+        moved = tiles.take(firsts + sources).astype(np.intp)
+        tiles[firsts + targets], tiles[firsts + sources] = moved, self._blank
 
-        before, after = moved * self._cells + sources, moved * self._cells + targets
+        before, after = moved * self._shape.cells + sources, moved * self._shape.cells + targets
         cost = self._costs.take(after) - self._costs.take(before)
-        for lines in self._lines:
-            which, conflicts = lines.new_conflicts(tiles, before, after)
-            cost[which] += COST_OF_A_CONFLICT * conflicts
-        children["cost"] += cost
+        children["cost"] += cost + self._added_conflicts(children, before, after)
         children["distance"] += self._distances.take(after) - self._distances.take(before)
         children["hash"] ^= self._hashes.take(after) ^ self._hashes.take(before)
         children["depth"] += 1
         children["blank"], children["came_from"] = sources, targets
         return Children(children, parents, sources.astype(np.int16))
+
+    def _added_conflicts(self, children: States, before: Integers, after: Integers) -> Integers:
+        """Their cost, for each move of a tile. `before` and `after` number a tile and its cell."""
+        cost = np.zeros(len(children), np.int32)
+        for lines in self._lines:
+            which, conflicts = lines.new_conflicts(children["tiles"], before, after)
+            cost[which] += self.CONFLICT_COST * conflicts
+        return cost
 
     def bound(self, states: States) -> Integers:
         return states["distance"]
@@ -81,6 +92,17 @@ class GuidedSpace(Space):
 
     def key(self, states: States) -> Integers:
         return states["hash"]
+
+
+def flat_field(states: States, name: str) -> tuple[States, Integers]:
+    """The records as one flat array of a field's type, and where the field starts in each.
+
+    One index into that is much quicker than a row and a column.
+    """
+    flat = states.view(states[name].dtype)
+    fields: Any = states.dtype.fields
+    offset = fields[name][1]
+    return flat, np.arange(offset // flat.itemsize, len(flat), states.itemsize // flat.itemsize)
 
 
 class _Lines:

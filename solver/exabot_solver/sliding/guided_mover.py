@@ -34,7 +34,7 @@ class GuidedMover(TileMover):
             free = [spot in self.free for spot in self.homes]
             self._space.aim(tiles, free, tile, self.cell_at[target])
             route = beam(self._space, self._budget, width=BEAM_WIDTH, below=LONGEST_CARRY).moves
-            self.slide(self.homes[cell] for cell in route or [])
+            self.follow(route or [])
         super().carry(tile, target, blank_to=blank_to)
 
 

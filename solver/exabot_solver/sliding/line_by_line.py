@@ -21,7 +21,7 @@ def line_by_line_plan(grid: Grid) -> list[int]:
     mover.walk(CORNER)
     if mover.spot_of[1] != RIGHT:
         mover.slide(ANTICLOCKWISE if mover.spot_of[1] == DOWN else CLOCKWISE)
-    mover.slide(mover.homes[cell] for cell in way_home)
+    mover.follow(way_home)
     return mover.plan
 
 

@@ -20,6 +20,7 @@ class TileMover:
     """
 
     def __init__(self, grid: Grid) -> None:
+        self._shape = grid.shape
         self.homes = _spots(grid.shape)
         self.free = set(self.homes)
         self.unfinished = grid.shape
@@ -50,11 +51,13 @@ class TileMover:
         plan, self.trail = self.plan, [self.blank]
         return plan
 
-    def remainder(self) -> tuple[Grid, list[Spot]]:
-        """The unfinished part as a grid of its own, and the spot of each of its cells."""
-        spots = _spots(self.unfinished)
-        tiles = (spots.index(self.homes[self.tile_at[spot]]) for spot in spots)
-        return Grid(self.unfinished, tuple(tiles)), spots
+    def remainder(self) -> tuple[Grid, list[int]]:
+        """The unfinished part as a grid of its own, and the cell here of each cell there."""
+        now = Grid(self._shape, tuple(self.tile_at[spot] for spot in self.homes))
+        return now.part(slice(self.unfinished.height), slice(self.unfinished.width))
+
+    def follow(self, plan: Iterable[int]) -> None:
+        self.slide(self.homes[cell] for cell in plan)
 
     def slide(self, route: Iterable[Spot]) -> None:
         """Take the blank along the route."""

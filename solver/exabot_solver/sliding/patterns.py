@@ -14,7 +14,7 @@ from exabot_solver.search import Budget
 from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.packed import MOST_CELLS, Packed
 from exabot_solver.sliding.placings import orders, placing_index, placings
-from exabot_solver.sliding.table_building import Pattern, build_table
+from exabot_solver.sliding.table_building import Pattern, build_tables
 from exabot_solver.sliding.table_cache import Table, cached_table, saved_table
 
 SMALL, LARGE = 6, 8
@@ -62,14 +62,14 @@ def _name(grid: Grid, pattern: Pattern) -> str:
 
 
 def _build(grid: Grid, pattern: Pattern, budget: Budget, activity: str) -> Table | None:
-    table = build_table(grid.shape, grid.blank, pattern, budget, activity)
+    table = build_tables(grid.shape, grid.blank, [pattern], budget, activity)
     if table is None:
         return None
     if len(pattern) > SMALL:
         return table.ravel()
     # A small table can afford gaps, so that the packed placing itself is the index.
     spread = np.zeros(MOST_CELLS ** len(pattern), np.uint8)
-    spread[placings(grid.shape, orders(len(pattern)))] = table
+    spread[placings(grid.shape, orders(len(pattern)))] = table[:, 0]
     return spread
 
 

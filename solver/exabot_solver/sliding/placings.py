@@ -7,7 +7,7 @@ tile's rank is its place in that order. The last four tiles are the tail, and th
 import math
 from collections.abc import Callable
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -20,24 +20,27 @@ ORDER_BITS = 10
 """Enough to number the orders of a head and a tail together."""
 
 
+@cache
 def cell_sets(shape: Shape, tiles: int) -> Integers:
     """Every set of so many cells, as bits, in ascending order."""
-    return np.flatnonzero(np.bitwise_count(np.arange(2**shape.cells)) == tiles)
+    return np.sort(
+        [sum(bits) for bits in combinations([1 << n for n in range(shape.cells)], tiles)]
+    )
 
 
 @cache
 def orders(tiles: int) -> Integers:
     """Every order, as each tile's rank: by the head's ranks, the head's order, the tail's order."""
-    ranks = np.array(list(permutations(range(tiles))))
-    return ranks[(1 << ranks[:, :-TAIL]).sum(axis=1).argsort(kind="stable")]
+    ranks: Integers = np.array(list(permutations(range(tiles))))
+    return ranks.take((1 << ranks[:, :-TAIL]).sum(axis=1).argsort(kind="stable"), axis=0)
 
 
-def placings(shape: Shape, ranks: Integers) -> Packed:
-    """By cell set and by each of these orders: the cell of each tile, packed."""
+def placings(shape: Shape, ranks: Integers, base: int = MOST_CELLS) -> Packed:
+    """By cell set and by each of these orders: the cell of each tile, as the digits of a number."""
     tiles = ranks.shape[1]
     members = cell_sets(shape, tiles)[:, None] >> np.arange(shape.cells) & 1
     cells = members.nonzero()[1].reshape(-1, tiles)
-    packed: Packed = cells @ (MOST_CELLS ** ranks.argsort(axis=1)).T
+    packed: Packed = cells @ (base ** ranks.argsort(axis=1)).T
     return packed
 
 
@@ -62,7 +65,8 @@ def placing_index(shape: Shape, tiles: int) -> Callable[[Packed], Integers]:
     def index(packed: Packed) -> Integers:
         parts = head_parts.take(packed & len(head_parts) - 1)
         parts += tail_parts.take(packed >> CELL_BITS * head)
-        return blocks.take(parts >> ORDER_BITS) + (parts & 2**ORDER_BITS - 1)
+        places: Integers = blocks.take(parts >> ORDER_BITS) + (parts & 2**ORDER_BITS - 1)
+        return places
 
     return index
 

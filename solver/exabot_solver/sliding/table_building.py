@@ -30,15 +30,18 @@ WORDS_IN_BATCH = 50_000
 WALL = -1
 
 
-def build_table(
-    shape: Shape, blank: int, pattern: Pattern, budget: Budget, activity: str
+def build_tables(
+    shape: Shape, blank: int, patterns: list[Pattern], budget: Budget, activity: str
 ) -> Table | None:
-    """By cell set and order: the fewest moves of the pattern's tiles that bring them all home."""
-    search = _Search(shape, blank, pattern)
+    """By cell set, pattern and order: the fewest moves of its tiles that bring them all home.
+
+    Patterns of one size, four tiles or more, can share a search: their rows lie side by side.
+    """
+    search = _Search(shape, blank, patterns)
     for _ in search.run():
         if not budget.spend(0, activity, share=search.share):
             return None
-    return search.table
+    return search.table.reshape(len(search.table), len(patterns), -1)
 
 
 class _Moves(NamedTuple):
@@ -50,23 +53,24 @@ class _Moves(NamedTuple):
 
 
 class _Search:
-    def __init__(self, shape: Shape, blank: int, pattern: Pattern) -> None:
-        sets = cell_sets(shape, len(pattern))
+    def __init__(self, shape: Shape, blank: int, patterns: list[Pattern]) -> None:
+        tiles = len(patterns[0])
+        sets = cell_sets(shape, tiles)
         rooms = _rooms(shape, sets)
         self._room_counts = rooms.max(axis=1) + 1
         self._first_scenes = self._room_counts.cumsum() - self._room_counts
         scenes = np.where(rooms == WALL, WALL, self._first_scenes[:, None] + rooms)
         self._moves = _all_moves(shape, sets, scenes)
-        self._goal = scenes[sets.searchsorted(sum(1 << cell for cell in pattern)), blank]
+        self._goals = scenes[sets.searchsorted((1 << np.array(patterns)).sum(axis=1)), blank]
 
-        self.table = np.zeros((len(sets), math.factorial(len(pattern))), np.uint8)
-        words = math.factorial(len(pattern)) // _word_bits(len(pattern))
+        self.table = np.zeros((len(sets), len(patterns) * math.factorial(tiles)), np.uint8)
+        words = self.table.shape[1] // _word_bits(tiles)
         self._reached = np.zeros((self._room_counts.sum(), words), WORD)
         self._sums = np.zeros(len(self._reached), np.uint64)
         self._entered = np.zeros((len(sets), words), WORD)
         self._entries = 0
         self._used_bytes = np.flatnonzero(
-            np.arange(words * WORD.itemsize) % WORD.itemsize * 8 < _word_bits(len(pattern))
+            np.arange(words * WORD.itemsize) % WORD.itemsize * 8 < _word_bits(tiles)
         )
 
     @property
@@ -79,8 +83,9 @@ class _Search:
         for move in self._moves:
             moves.append(move)
             yield
-        self._reached[self._goal, 0] = 1
-        touched, distance = np.arange(len(self._reached)) == self._goal, 0
+        by_pattern = self._reached.reshape(len(self._reached), len(self._goals), -1)
+        by_pattern[self._goals, range(len(self._goals)), 0] = 1
+        touched, distance = np.isin(np.arange(len(self._reached)), self._goals), 0
         while touched.any():
             frontier = np.zeros_like(touched)
             for scenes in self._batches(touched):
@@ -89,11 +94,12 @@ class _Search:
             for sets in self._batches(np.logical_or.reduceat(frontier, self._first_scenes)):
                 self._enter(sets, distance)
                 yield
-            # Each move changes the parity of the cells, so no row is both read and written here.
+            # Each move changes the parity of the cells, so one pattern's frontier is never written.
+            earlier = self._reached if len(self._goals) == 1 else self._reached.copy()
             touched, distance = np.zeros_like(touched), distance + 1
             for before, after, reorder in moves:
                 for batch in self._batches(frontier[before]):
-                    self._reached[after[batch]] |= reorder(self._reached[before[batch]])
+                    self._reached[after[batch]] |= reorder(earlier[before[batch]])
                     touched[after[batch]] = True
                     yield
 
@@ -184,11 +190,11 @@ def _reordering(tiles: int, old_rank: int, new_rank: int) -> Callable[[Bits], Bi
     low, high = (_shuffle_bits(half, shuffles) for half in (halves, halves << HALF_WORD))
 
     def reorder(rows: Bits) -> Bits:
-        rows = rows.take(source_words[:, 0], axis=1)
-        words = rows.take(shuffled, axis=1)
+        moved = rows.reshape(-1, len(source_words)).take(source_words[:, 0], axis=1)
+        words = moved.take(shuffled, axis=1)
         lows, highs = words & 2**HALF_WORD - 1, words >> HALF_WORD
-        rows[:, shuffled] = low.take(starts | lows) | high.take(starts | highs)
-        return rows
+        moved[:, shuffled] = low.take(starts | lows) | high.take(starts | highs)
+        return moved.reshape(rows.shape)
 
     return reorder
 
@@ -196,4 +202,5 @@ def _reordering(tiles: int, old_rank: int, new_rank: int) -> Callable[[Bits], Bi
 def _shuffle_bits(words: Integers, shuffles: Integers) -> Bits:
     """By shuffle and by word: the word with each bit taken from where the shuffle says."""
     bits = words[:, None] >> shuffles[:, None] & 1
-    return (bits << np.arange(shuffles.shape[1])).sum(axis=2).astype(WORD)
+    shuffled: Bits = (bits << np.arange(shuffles.shape[1])).sum(axis=2).astype(WORD)
+    return shuffled

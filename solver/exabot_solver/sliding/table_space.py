@@ -67,7 +67,10 @@ class TableSpace(Space):
 
     def _slide(self, cells: Packed, targets: Packed) -> Packed:
         """Swap the blank with the tile on each target."""
-        return cells ^ (place_of(targets, cells, self._ones) | 1) * (cells & CELL_MASK ^ targets)
+        slid: Packed = cells ^ (place_of(targets, cells, self._ones) | 1) * (
+            cells & CELL_MASK ^ targets
+        )
+        return slid
 
     def _look_up(self, cells: Packed) -> Table:
         first, *others = [look_up(cells >> shift & mask) for look_up, shift, mask in self._fields]

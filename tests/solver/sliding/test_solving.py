@@ -3,9 +3,11 @@ from hypothesis import given
 
 from exabot_solver import InputError, Sliding, solve
 from exabot_solver.search import Budget
-from exabot_solver.sliding import auto, proving
+from exabot_solver.search.best import Best
+from exabot_solver.sliding import auto, proving, shortening
 from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
 from exabot_solver.sliding.line_by_line import line_by_line_plan
+from exabot_solver.sliding.shortcuts import take_shortcuts
 from exabot_solver.sliding.solving import METHODS
 from exabot_solver.sliding.three_cycle import three_cycle_groups
 from tests.support.exhaustive import CountedBudget, true_distances, wins
@@ -85,16 +87,16 @@ def test_a_proof_that_takes_too_much_effort_leaves_a_plan_and_a_true_bound(monke
     assert solve(KORFS_FIRST, timeout=1e6).optimal, "time that is offered is used"
 
 
-def test_a_twenty_four_puzzle_comes_within_a_tenth_of_its_shortest():
+def test_a_twenty_four_puzzle_comes_within_a_twentieth_of_its_shortest():
     board = square_board("16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 3 14")
     solution = solve(board)
-    assert solution.lower_bound <= 96 <= len(solution.moves) <= 105
+    assert solution.lower_bound <= 96 <= len(solution.moves) <= 100
 
 
 @pytest.mark.parametrize(("height", "width"), [(10, 11), (2, 20), (17, 3)])
 def test_large_boards_get_shorter_plans_than_line_by_line(height, width, monkeypatch):
-    monkeypatch.setattr(auto, "WIDE_BEAM_WORK", 500_000)
-    board = shuffled_board(height, width, seed=0)
+    monkeypatch.setattr(shortening, "ENDING_POSITIONS", 500_000)
+    board = shuffled_board(height, width, seed=0, goal="snail")
     assert len(solve(board).moves) < 0.9 * line_by_line(board)
 
 
@@ -102,6 +104,30 @@ def test_a_lightly_stirred_large_board_is_proved():
     solution = solve(stirred_board(20, 20, moves=30, seed=0))
     assert solution.optimal
     assert len(solution.moves) <= 30
+
+
+@pytest.mark.parametrize(("side", "goal"), [(10, "blank-last"), (20, "snail")])
+def test_a_stirred_large_board_gets_no_plan_longer_than_the_stirring(side, goal):
+    assert len(solve(stirred_board(side, side, moves=100, seed=1, goal=goal)).moves) <= 100
+
+
+@pytest.mark.parametrize("side", [5, 8])
+def test_all_the_time_that_is_given_is_used(side, monkeypatch):
+    monkeypatch.setattr(shortening, "WHOLE_WIDTH", 2)
+    monkeypatch.setattr(shortening, "WIDEST_ENDING", 16)
+    board, budget = shuffled_board(side, side, seed=0), CountedBudget(2000)
+    solution = METHODS["auto"](board, budget)
+    assert solution.stopped_by == "time"
+    assert wins(board, solution.moves)
+
+
+def test_shortcuts_shorten_a_plan_that_still_wins():
+    board = shuffled_board(6, 7, seed=0, goal="snail")
+    grid = to_grid(board)
+    best = Best(line_by_line_plan(grid), 0)
+    take_shortcuts(grid, best, Budget(), stretch=40, width=64)
+    assert wins(board, tiles_moved(board, best.moves))
+    assert best.length < 0.9 * line_by_line(board)
 
 
 @pytest.mark.parametrize("side", [3, 4, 5, 20])

@@ -8,14 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exabot_solver.search import UNREACHABLE, Budget
-from exabot_solver.sliding import guided
-from exabot_solver.sliding.grid import tiles_moved, to_grid
+from exabot_solver.sliding import trail
+from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.patterns import LARGE, SMALL, pattern_tables, patterns_for
 from exabot_solver.sliding.space import SlidingSpace
+from exabot_solver.sliding.squares import squares_space
+from exabot_solver.sliding.table_building import build_tables
 from exabot_solver.sliding.table_space import TableSpace
+from exabot_solver.sliding.trail import TrailSpace
 from tests.support.exhaustive import true_distances
-from tests.support.sliding import any_boards, any_goal, shuffled_board, won_board
+from tests.support.sliding import any_boards, any_goal, shuffled_board, stirred_board, won_board
 
 
 def table_space(grid, size=SMALL):
@@ -42,8 +45,8 @@ def cost(grid):
         for axis in (0, 1)
     )
     distances = np.array([np.hypot(*np.subtract(at, home)) for at, home in places])
-    strays = (guided.COST_OF_A_STEP * distances**guided.COST_EXPONENT).round().sum()
-    return strays + guided.COST_OF_A_CONFLICT * conflicts
+    strays = (GuidedSpace.STEP_COST * distances**GuidedSpace.EXPONENT).round().sum()
+    return strays + GuidedSpace.CONFLICT_COST * conflicts
 
 
 @given(any_boards(longest_side=20))
@@ -103,3 +106,37 @@ def test_the_patterns_share_out_every_tile_once(size):
             grid = to_grid(won)
             tiles = [tile for pattern in patterns_for(grid, size) for tile in pattern]
             assert sorted([grid.blank, *tiles]) == list(range(height * width))
+
+
+@given(st.integers(), st.sampled_from(["blank-last", "snail"]))
+def test_the_squares_placings_are_kept_up_to_date(seed, goal):
+    board = shuffled_board(4, 5, seed, goal)
+    for state, child in children_of(board, squares_space(to_grid(board), Budget())):
+        assert (state["places"] == squares_space(to_grid(child), Budget()).start["places"]).all()
+
+
+def test_patterns_that_share_a_search_get_the_tables_they_would_get_alone():
+    shape, patterns = Shape(4, 3), [(1, 2, 4, 5), (1, 2, 3, 4), (7, 8, 10, 11)]
+    alone = [build_tables(shape, 0, [pattern], Budget(), "") for pattern in patterns]
+    assert (build_tables(shape, 0, patterns, Budget(), "") == np.hstack(alone)).all()
+
+
+@given(st.integers(), st.integers(1, 30), st.sampled_from(["blank-last", "snail"]))
+def test_the_trail_is_kept_up_to_date(seed, moves, goal):
+    board = stirred_board(5, 6, moves, seed, goal)
+    for state, child in children_of(board, TrailSpace(to_grid(board))):
+        assert (state["trail"] == TrailSpace(to_grid(child)).start["trail"]).all()
+
+
+@pytest.mark.parametrize(
+    ("rows", "pieces", "gaps"),
+    [
+        ([0b00111, 0b00100, 0b11100], 1, 0),
+        ([0b11011, 0b11000, 0b00000], 2, 1),
+        ([0b00001, 0b00000, 0b00110], 2, 2),
+        ([0b10101, 0b00000, 0b00000], 3, 2),
+    ],
+)
+def test_a_broken_trail_has_pieces_and_gaps(rows, pieces, gaps):
+    cells, blank = np.array(rows, np.uint32)[:, None], np.array([[1], [0], [0]], np.uint32)
+    assert (trail._pieces(cells), trail._gaps(cells, blank)) == (pieces, gaps)
