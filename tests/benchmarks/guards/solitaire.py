@@ -5,9 +5,9 @@ from tests.benchmarks.guards.guard import Guard
 TESTS = "tests/bot/puzzles/solitaire/reader"
 
 ASSIGNMENT = "vision/assignment.py"
-COUNTER, LOCATING, MARKS, NAMING, READER, SURFACES = (
+COUNTER, LOCATING, MARKS, MATCHING, NAMING, READER, SURFACES = (
     f"puzzles/solitaire/reader/{name}.py"
-    for name in ("counter", "locating", "marks", "naming", "reader", "surfaces")
+    for name in ("counter", "locating", "marks", "matching", "naming", "reader", "surfaces")
 )
 
 GUARDS = [
@@ -19,7 +19,9 @@ GUARDS = [
     Guard(NAMING, "len(deck) != len(seen)", "False", "held_exactly_over_another"),
     Guard(MARKS, ">= LEAST_SCORE", ">= 0.6", "a_blot_is_no_mark"),
     Guard(MARKS, "> LEAST_INK", "> 0", "trace_that_video_leaves"),
-    Guard(MARKS, "(1, 2)), 0, peak", "(1, 2)), squares.max(axis=(1, 2)), peak", "just_off_a_place"),
+    Guard(
+        MATCHING, "(1, 2)), 0, peak", "(1, 2)), squares.max(axis=(1, 2)), peak", "just_off_a_place"
+    ),
     Guard(READER, "transform.scale < SMALLEST_SCALE", "False", "too_small_to_be_sure_of"),
     Guard(
         READER,

@@ -7,7 +7,7 @@ import numpy as np
 
 import exabot_templates
 from exabot.puzzles.solitaire.layout import COUNTER_DIGIT_HEIGHT, COUNTER_DIGIT_PITCH, WIN_COUNTER
-from exabot.puzzles.solitaire.reader.marks import TEMPLATE_ERROR, load_ink
+from exabot.puzzles.solitaire.reader.matching import TEMPLATE_ERROR, load_ink
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
 from exabot.shapes import Box, Image, Transform
 

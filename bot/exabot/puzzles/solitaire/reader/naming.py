@@ -4,7 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from exabot.puzzles.solitaire.reader.marks import MARKS, TEMPLATE_ERROR, Match, Place
+from exabot.puzzles.solitaire.reader.marks import Match, Place
+from exabot.puzzles.solitaire.reader.matching import MARKS, TEMPLATE_ERROR
 from exabot.vision.assignment import Costs, Kinds, MismatchError, TieError, assign
 from exabot_solver.solitaire.cards import DECK, SUITS, Card, deck_fault, fits, is_red, mark_of
 from exabot_solver.solitaire.rules import COLUMNS
