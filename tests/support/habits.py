@@ -84,7 +84,7 @@ CHOICES = {
     "no_split": (True,),
     "lose_grab": (0.05, 0.15),
     "snap": ((60, 15), (60, 90)),
-    "inertia": (0.03, 0.15),
+    "inertia": (0.03, 0.08, 0.15),
     "top_speed": (4000,),
     "held_offset": ((6, -8), (-5, 10)),
     "held_scale": (1.05, 1.12),

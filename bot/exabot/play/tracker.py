@@ -42,15 +42,15 @@ class Tracker:
         return self._snapshot
 
     def grab(self) -> Frame:
-        """Capture the game where it was last found, and read the frame if it is a new one."""
+        """Capture the game where it was last found. An unchanged picture is the same `Frame`."""
         assert self.region is not None
-        last, frame = self.frame, self._screen.grab(self.region)
-        self.frame, self.captured_at = frame, self._clock.now()
-        if last is None or not _alike(last, frame):
+        frame, self.captured_at = self._screen.grab(self.region), self._clock.now()
+        if self.frame is None or not _alike(self.frame, frame):
+            self.frame = frame
             self._read(frame)
         if self._snapshot is not None:
             self._search_due = self._clock.now() + SEARCH_INTERVAL
-        return frame
+        return self.frame
 
     def _read(self, frame: Frame) -> None:
         try:

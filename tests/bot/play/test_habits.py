@@ -22,6 +22,7 @@ MOVES = 8
         {"vignette": 0.4, "scanlines": 0.12, "blotches": 30},
         {"inertia": 0.15, "drop_drawn": True, "grab_seconds": 0.033, "cursor": 1},
         {"top_speed": 2000, "drop_drawn": True, "stalls": 1, "show_targets": True},
+        {"top_speed": 6000, "drop_drawn": True, "held_scale": 1.12, "fps": 144},
         {"stale_press": True, "focus_click": True},
         {"threshold": 10, "threshold_rebase": True, "drop_test": "first-legal"},
         {"snap": (60, 90), "drop_test": "near-next"},

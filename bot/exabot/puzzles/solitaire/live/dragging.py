@@ -20,8 +20,10 @@ LONGEST_GLIDE = 2.5
 # Parts of a held card, from the pointer. They keep clear of a pointer that the game draws.
 LEFT_SIDE = Box(-layout.GRIP.x - 10, -layout.GRIP.y, 50, 160)
 RIGHT_SIDE = Box(20, 66, 50, 84)
+REACH = 112
+"""How far to either side of the pointer a held card may show, with its creep and its shadow."""
 MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
-CHANGED_LEVEL, CHANGED_SHARE = 0.22, 0.004
+CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
 """Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
 
@@ -31,6 +33,8 @@ class Outcome(Enum):
     NOT_LIFTED = auto()
     LANDED_BEFORE = auto()
     """The picture was late: an earlier try has made the move, so these cards were put back."""
+    ARRIVED = auto()
+    """The way was too short to tell how."""
     JUMPED = auto()
     GLIDED = auto()
     """The cards trailed the pointer. Let go early, they could land on a column in between."""
@@ -92,18 +96,33 @@ class Drag:
         return any(map(mark.has_changed, self._controls.frames(self._answer_time)))
 
     def _carry(self) -> Outcome:
+        self._pointer.pause(self._pace.hold)
+        before, clock = self._controls.tracker.grab(), self._controls.clock
         # The side that arrives last: by then the cards lie on no other column.
         far_side = RIGHT_SIDE if self._drop.x > self._grip.x else LEFT_SIDE
-        self._pointer.pause(self._pace.hold)
-        patch = _Patch(self._table, far_side.moved(*self._drop), self._controls.tracker.grab())
+        target = _Patch(self._table, far_side.moved(*self._drop), before)
+        way = self._way()
+        on_the_way = way and _Patch(self._table, way, before)
         self._move(self._drop)
-        changes, changed_at, clock = 0, 0.0, self._controls.clock
+        arrived_at, glided = None, False
         for frame in self._controls.frames(LONGEST_GLIDE):
-            if patch.has_changed(frame):
-                changes, changed_at = changes + 1, clock.now()
-            elif changes and clock.now() - changed_at >= STILL:
+            glided = glided or bool(on_the_way and on_the_way.has_changed(frame))
+            if target.has_changed(frame):
+                glided = glided or arrived_at is not None
+                arrived_at = clock.now()
+            elif arrived_at is not None and clock.now() - arrived_at >= STILL:
                 break
-        return (Outcome.NOT_LIFTED, Outcome.JUMPED, Outcome.GLIDED)[min(changes, 2)]
+        if arrived_at is None:
+            return Outcome.NOT_LIFTED
+        if glided:
+            return Outcome.GLIDED
+        return Outcome.JUMPED if way else Outcome.ARRIVED
+
+    def _way(self) -> Box | None:
+        """The table between the cards' two places, if they are far enough apart to leave any."""
+        (left, right), (top, bottom) = map(sorted, zip(self._grip, self._drop, strict=True))
+        way = Box.between(left + REACH, top, right - REACH, bottom + LEFT_SIDE.bottom)
+        return way if way.width > layout.MARK_WIDTH else None
 
     @property
     def _answer_time(self) -> float:
@@ -123,11 +142,13 @@ class _Patch:
 
     def __init__(self, table: Table, box: Box, frame: Frame) -> None:
         self._transform, self._box = table.transform, box
-        self._last = self._ink(frame)
+        self._frame, self._last = frame, self._ink(frame)
 
     def has_changed(self, frame: Frame) -> bool:
-        ink = self._ink(frame)
-        if np.mean(np.abs(ink - self._last) > CHANGED_LEVEL) <= CHANGED_SHARE:
+        if frame is self._frame:
+            return False
+        self._frame, ink = frame, self._ink(frame)
+        if np.count_nonzero(cv2.absdiff(ink, self._last) > CHANGED_LEVEL) < CHANGED_PIXELS:
             return False
         self._last = ink
         return True

@@ -52,8 +52,10 @@ class Habits:
 
     def watched(self, outcome: Outcome, splits_run: bool) -> None:
         self.just_put_back = outcome is Outcome.LANDED_BEFORE
-        if outcome in (Outcome.JUMPED, Outcome.GLIDED):
-            self._jumps_in_a_row = self._jumps_in_a_row + 1 if outcome is Outcome.JUMPED else 0
+        if outcome is Outcome.GLIDED:
+            self._jumps_in_a_row = 0
+        self._jumps_in_a_row += outcome is Outcome.JUMPED
+        if outcome in (Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED):
             self._misses_in_a_row += 1
             if splits_run:
                 self._has_split, self.split_refusals = True, 0
