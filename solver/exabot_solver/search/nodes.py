@@ -1,6 +1,7 @@
 """The open and closed lists of the searches that remember every state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from exabot_solver.search.space import UNREACHABLE, Integers, Space, States, bou
 
 KEY_BYTES = 130
 """What Python spends on one closed key beside the key's own bytes, growth spurts included."""
-KEY_TABLES = 17
+MOST_KEYS_IN_ONE_TABLE, KEY_TABLES = 2**17, 17
 SORTED_AT_ONCE = 2**17
 
 
@@ -98,9 +99,8 @@ class ClosedList:
 
     def __init__(self) -> None:
         self.nbytes = 0
-        # A deadline cannot cut short the regrowing or freeing of millions of keys. So they are
-        # spread over small tables, and dictionaries, which are freed much sooner than sets.
-        self._tables: list[dict[Any, None]] = [{} for _ in range(KEY_TABLES)]
+        # Dictionaries, because millions of keys are freed much sooner from those than from sets.
+        self._tables: list[dict[Any, None]] = [{}]
         self._count = 0
         self._parents: list[Integers] = []
         self._moves: list[Integers] = []
@@ -110,9 +110,8 @@ class ClosedList:
 
     def admit(self, nodes: Nodes, keys: NDArray[Any]) -> Nodes:
         """Close the nodes, and return those whose keys were new."""
-        tables, new = self._tables, []
-        for place, key in enumerate(keys.tolist()):
-            table = tables[hash(key) % KEY_TABLES]
+        values, new = keys.tolist(), []
+        for place, key, table in zip(count(), values, self._tables_for(values)):
             if key not in table:
                 table[key] = None
                 new.append(place)
@@ -131,6 +130,16 @@ class ClosedList:
             plan.append(int(moves[number]))
             number = parents[number]
         return plan[::-1]
+
+    def _tables_for(self, keys: list[Any]) -> Iterable[dict[Any, None]]:
+        """One table is quickest. But no deadline can cut its regrowing short, so it is split."""
+        if len(self._tables) == 1:
+            if self._count < MOST_KEYS_IN_ONE_TABLE:
+                return repeat(self._tables[0])
+            whole, self._tables = self._tables[0], [{} for _ in range(KEY_TABLES)]
+            for key in whole:
+                self._tables[hash(key) % KEY_TABLES][key] = None
+        return [self._tables[hash(key) % KEY_TABLES] for key in keys]
 
 
 def _join(pieces: list[Nodes]) -> Nodes:

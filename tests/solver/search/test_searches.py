@@ -175,8 +175,13 @@ def test_a_bound_may_mark_dead_ends_at_no_cost_in_memory(search, hopeless):
     assert peak < 10**7
 
 
-def test_a_layer_that_is_sorted_in_parts_loses_no_state(monkeypatch):
-    monkeypatch.setattr(nodes, "SORTED_AT_ONCE", 2)
+@pytest.mark.parametrize("limit", ["SORTED_AT_ONCE", "MOST_KEYS_IN_ONE_TABLE"])
+def test_a_search_that_works_in_parts_loses_and_repeats_no_state(monkeypatch, limit):
+    whole, in_parts = Budget(), Budget()
+    assert astar(Doubling(255), whole, below=14).moves is None
+    monkeypatch.setattr(nodes, limit, 5)
+    assert astar(Doubling(255), in_parts, below=14).moves is None
+    assert in_parts.expanded == whole.expanded
     assert len(astar(Doubling(255), Budget()).moves) == 14
 
 
