@@ -1,6 +1,6 @@
 """How many pictures, in styles made up at random, are read, refused and misread.
 
-    python -m tests.benchmarks.styles [--count 300] [--seed 0] [--fonts FOLDER] [--keep FOLDER]
+    python -m tests.benchmarks.styles [--count 150] [--seed 0] [--kinds KIND ...] [--keep FOLDER]
 
 The text is set in those of the families below that are found, none of which the templates were
 drawn from. Debian has them as fonts-b612, fonts-cabin, fonts-cantarell, fonts-cmu,
@@ -21,9 +21,9 @@ import cv2
 
 from exabot_solver import Pancakes
 from tests.support.readers import board_in
-from tests.support.styles.canvas import worn
+from tests.support.styles.canvas import stretched, worn
 from tests.support.styles.others import OTHERS
-from tests.support.styles.pancake import draw_stack, random_stack
+from tests.support.styles.pancake import EXTRAS, draw_stack, random_stack
 from tests.support.styles.sliding import draw_board, random_board
 
 FAMILIES = (
@@ -41,13 +41,45 @@ def sliding(rng, font):
     return draw_board(rng, board.rows, font), board
 
 
-def pancake(rng, font):
+def pancake(rng, font, extras=()):
     board = random_stack(rng)
-    return draw_stack(rng, board.stack, font), board
+    return draw_stack(rng, board.stack, font, extras), board
+
+
+def stretched_stack(rng, font):
+    image, board = pancake(rng, font)
+    return stretched(rng, image), board
+
+
+def cut_stack(rng, font):
+    return pancake(rng, font, ["spatula"])
+
+
+def adorned_stack(rng, font):
+    return pancake(rng, font, [rng.choice(EXTRAS)])
+
+
+def stack_in_mid_flip(rng, font):
+    """It need not be read, but a part of it must not pass for the whole."""
+    return pancake(rng, font, ["spatula", "mid-flip"])
 
 
 def other(rng, font):
     return rng.choice(OTHERS)(rng, font), None
+
+
+KINDS = {
+    draw.__name__: draw
+    for draw in (
+        sliding,
+        pancake,
+        stretched_stack,
+        cut_stack,
+        adorned_stack,
+        stack_in_mid_flip,
+        other,
+    )
+}
 
 
 def outcome(image, truth, seconds):
@@ -77,10 +109,11 @@ def measure(draw, seeds, fonts, keep):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--count", type=int, default=300, help="pictures of each kind")
+    parser.add_argument("--count", type=int, default=150, help="pictures of each kind")
     parser.add_argument("--seed", type=int, default=0, help="the first picture's seed")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--keep", type=Path, help="a folder for the pictures that went wrong")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     options = parser.parse_args()
     found = {path.name: path for path in options.fonts.rglob("*") if UNSEEN_FONT.match(path.name)}
     if not found:
@@ -91,14 +124,14 @@ def main():
     fonts = [found[name] for name in sorted(found)]
     seeds = range(options.seed, options.seed + options.count)
     print(f"{len(seeds)} pictures of each kind, in {len(fonts)} fonts")
-    for draw in (sliding, pancake, other):
+    for draw in map(KINDS.get, options.kinds):
         outcomes, seconds = measure(draw, seeds, fonts, options.keep)
         shares = (
             f"{result} {outcomes[result]:4} ({outcomes[result] / len(seeds):6.1%})"
             for result in ("read", "refused", "misread")
         )
         timing = f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s"
-        print(f"{draw.__name__:8}", *shares, timing, sep="   ", flush=True)
+        print(f"{draw.__name__:17}", *shares, timing, sep="   ", flush=True)
 
 
 if __name__ == "__main__":

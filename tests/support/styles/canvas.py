@@ -61,6 +61,9 @@ class Canvas:
     def line(self, points, fill, line=1):
         self._pen.line([part * _FINER for part in points], fill, round(line * _FINER))
 
+    def polygon(self, points, fill, outline=None):
+        self._pen.polygon([part * _FINER for part in points], fill, outline, _FINER)
+
     def shade(self, corners, upper, lower):
         left, top, right, bottom = corners
         for y in range(round(top), round(bottom)):
@@ -107,6 +110,15 @@ def worn(rng, image):
         picture.save(saved, "JPEG", quality=rng.randint(60, 92))
         picture = Image.open(saved)
     return np.array(picture)[..., ::-1].copy()
+
+
+def stretched(rng, image):
+    """Wider or taller than it was drawn, as on a slide."""
+    wider = rng.uniform(1.05, 1.5)
+    across, down = rng.choice([(wider, 1), (1, wider), (1, 1 / wider)])
+    picture = Image.fromarray(image)
+    size = round(picture.width * across), round(picture.height * down)
+    return np.array(picture.resize(size, Image.Resampling.BICUBIC))
 
 
 def _finer(corners):

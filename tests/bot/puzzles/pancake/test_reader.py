@@ -1,26 +1,30 @@
+"""The pancake reader, on pictures of ours. tests/benchmarks/guards names a test for each guard."""
+
 import cv2
 import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.pictures import load_picture
 from exabot.puzzles.pancake.reader import read_pancakes
+from exabot.shapes import Point
 from exabot_solver import Pancakes
-from tests.support.readers import board_in
 from tests.support.screenshots import rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas
 
 SIZES = [3, 6, 1, 5, 4, 2]
+UNEVEN = [3.4, 7, 1, 6.5, 4, 1.6]
 AXIS, TOP, PITCH, THICKNESS = 200, 80, 24, 20
-GOLDEN, GREY = (220, 160, 80), (170, 170, 180)
-RAINBOW = [(220, 40, 40), (240, 150, 30), (60, 170, 60), (40, 90, 220), (150, 60, 200), GOLDEN]
+GOLDEN, GREY, BLUE = (220, 160, 80), (170, 170, 180), (40, 90, 220)
+RAINBOW = [(220, 40, 40), (240, 150, 30), (60, 170, 60), BLUE, (150, 60, 200), GOLDEN]
 
 
-def place(level, size):
+def place(level, size, aside=0):
     reach, y = 20 + 18 * size, TOP + level * PITCH
-    return AXIS - reach, y, AXIS + reach, y + THICKNESS
+    return AXIS + aside - reach, y, AXIS + aside + reach, y + THICKNESS
 
 
-def picture(sizes, colours=(GOLDEN,), behind=()):
+def canvas_of(sizes, colours=(GOLDEN,), behind=(), labels=()):
     """A size of None leaves a gap. `behind` lists the corners and colour of other things."""
     canvas = Canvas(400, 340, WHITE)
     for corners, colour in behind:
@@ -28,87 +32,247 @@ def picture(sizes, colours=(GOLDEN,), behind=()):
     for level, size in enumerate(sizes):
         if size:
             canvas.box(place(level, size), colours[level % len(colours)], radius=5)
-    return canvas.image()
+    for level, label in enumerate(labels):
+        canvas.text(AXIS, TOP + level * PITCH + THICKNESS / 2, str(label), 15, BLACK)
+    return canvas
+
+
+def picture(*arguments, **options):
+    return canvas_of(*arguments, **options).image()
+
+
+def read(image):
+    return list(read_pancakes(image).board.stack)
+
+
+def refusal(image, reason):
+    with pytest.raises(UnreadableError, match=reason) as caught:
+        read_pancakes(image)
+    return caught.value
+
+
+def assert_no_stack(image):
+    with pytest.raises(NotFoundError):
+        read_pancakes(image)
 
 
 @pytest.mark.parametrize("scale", [1, 5])
 def test_labels_are_the_ranks_and_boxes_in_the_picture_given(scale):
-    reading = read_pancakes(rescaled(picture([1.5, 7, 4]), 340 * scale))
-    assert reading.board == Pancakes([1, 3, 2])
-    text, box = reading.labels[1]
+    observation = read_pancakes(rescaled(picture([1.5, 7, 4]), 340 * scale))
+    assert observation.board == Pancakes([1, 3, 2])
+    text, box = observation.labels[1]
     assert text == "3"
     corners = np.divide((box.x, box.y, box.right, box.bottom), scale)
     assert corners == pytest.approx(place(1, 7), abs=2)
 
 
-@pytest.mark.parametrize("sizes", [[1, 2, 3, 4], [4, 3, 2, 1], [2, 1, 3, 4]])
-def test_the_widest_pancake_is_not_taken_for_a_plate(sizes):
-    assert read_pancakes(picture(sizes)).board == Pancakes(sizes)
+def test_a_picture_cropped_to_the_stack():
+    left, _, right, _ = place(0, max(SIZES))
+    assert read(picture(SIZES)[TOP : TOP + 5 * PITCH + THICKNESS, left:right]) == SIZES
+
+
+def test_a_picture_of_the_goal_is_passed_over():
+    assert read(np.hstack([picture(sorted(SIZES)), picture(SIZES)])) == SIZES
+
+
+def test_two_different_stacks_are_refused():
+    refusal(np.hstack([picture(SIZES[::-1]), picture(SIZES)]), "different boards")
+
+
+def test_a_doubtful_thumbnail_is_passed_over():
+    thumbnail = cv2.resize(picture([3, 5, 1, 5, 4, 2]), (160, 340), interpolation=cv2.INTER_AREA)
+    assert read(np.hstack([picture(SIZES), thumbnail])) == SIZES
+
+
+@pytest.mark.parametrize(
+    ("name", "stack"),
+    [
+        ("cut-by-spatula", [2, 1, 4, 6, 3, 5]),
+        ("outlined", [2, 3, 5, 1, 4]),
+        ("widest-last", [2, 3, 1, 4]),
+        ("numbered", [3, 7, 1, 5, 8, 2, 6, 4]),
+    ],
+)
+@pytest.mark.parametrize("stretch", [(1, 1), (1.3, 1), (2, 2.4)])
+def test_harder_pictures_of_other_programs(reference_data, name, stack, stretch):
+    image = load_picture(reference_data / "screens" / "harder" / f"pancake-{name}.png")
+    assert read(cv2.resize(image, None, None, *stretch, cv2.INTER_CUBIC)) == stack
+
+
+# Sizes
+
+
+@pytest.mark.parametrize(
+    ("sizes", "labels", "ranks"),
+    [
+        ([3, 5, 1, 5, 4, 2], [3, 6, 1, 5, 4, 2], [3, 6, 1, 5, 4, 2]),
+        ([3, 5, 1, 5, 4, 2], [30, 52, 7, 51, 40, 12], [3, 6, 1, 5, 4, 2]),
+        ([3, 5, 1, 5, 4, 2], [3, 5, 1, 5, 4, 2], [3, 5, 1, 5, 4, 2]),
+    ],
+)
+def test_printed_sizes_tell_equal_widths_apart(sizes, labels, ranks):
+    assert read(picture(sizes, labels=labels)) == ranks
+
+
+def test_numbers_that_count_the_places_are_no_sizes():
+    assert read(picture(SIZES, labels=range(1, 7))) == SIZES
+
+
+def test_one_number_on_unequal_pancakes_is_no_size():
+    assert read(picture(SIZES, labels=[3, 6, 1, 5, 3, 2])) == SIZES
+
+
+def test_equal_widths_are_refused_with_their_place():
+    error = refusal(picture([3, 5, 1, 5, 4, 2]), "pancakes 2 and 4 from the top are too alike")
+    assert error.place.contains(Point(AXIS, TOP + 3.5 * PITCH))
+
+
+def test_a_pancake_that_is_wider_on_one_side_only_is_refused():
+    left, top, right, bottom = place(3, 5)
+    lengthened = (left + 1, top, right + 9, bottom), GOLDEN
+    refusal(picture([3, 5, 1, None, 4, 2], behind=[lengthened]), "too alike")
+
+
+# Where the stack ends
+
+
+@pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
+@pytest.mark.parametrize("sizes", [[1, 2, 3, 4], [2, 1, 3, 4], [2, 1, 3, 8]])
+def test_a_widest_slab_that_is_drawn_like_the_others_is_a_pancake(sizes, colours):
+    assert read(picture(sizes, colours)) == [min(size, 4) for size in sizes]
 
 
 @pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
 @pytest.mark.parametrize(
     "support",
-    [
-        (30, 222, 370, 228),
-        place(6, 8.5),
-        (0, 222, 400, 340),
-        (30, 204, 370, 240),
-        (0, 170, 400, 340),
-    ],
-    ids=["thin plate", "thick plate", "table", "plate behind", "table behind"],
+    [(30, 222, 370, 228), place(6, 8.5), (0, 222, 400, 340)],
+    ids=["thin plate", "thick plate", "table"],
 )
 def test_what_the_stack_rests_on_is_left_out(support, colours):
-    assert read_pancakes(picture(SIZES, colours, [(support, GREY)])).board == Pancakes(SIZES)
+    assert read(picture(SIZES, colours, [(support, GREY)])) == SIZES
 
 
-def test_a_picture_cropped_to_the_stack():
-    left, _, right, _ = place(0, max(SIZES))
-    cropped = picture(SIZES)[TOP : TOP + 5 * PITCH + THICKNESS, left:right]
-    assert read_pancakes(cropped).board == Pancakes(SIZES)
+def test_a_table_as_thick_as_a_pancake_is_left_out():
+    assert read(picture(SIZES, RAINBOW, [((0, 224, 400, 244), (0, 150, 150))])) == SIZES
 
 
-@pytest.mark.parametrize(
-    ("image", "reason"),
-    [
-        (picture([3, 5, 1, 5, 4, 2]), "pancakes 2 and 4 from the top are too alike"),
-        (picture(SIZES, behind=[(place(6, 7), GREY)]), "a pancake or a plate"),
-        (picture([2, 1, 3, 9]), "a pancake or a plate"),
-        (picture([3, 6, 1, None, 5, 4, 2]), "may be part of it"),
-        (picture(SIZES, behind=[((190, 56, 210, 76), BLACK)]), "a pancake or a topping"),
-    ],
-    ids=[
-        "equal widths",
-        "a plate of the next size",
-        "a very wide pancake",
-        "a parted stack",
-        "a topping",
-    ],
-)
-def test_an_uncertain_stack_is_refused_with_the_reason(image, reason):
-    with pytest.raises(UnreadableError, match=reason):
-        read_pancakes(image)
+def test_a_plate_behind_the_lowest_pancake_is_left_out():
+    assert read(picture(SIZES, RAINBOW, [((40, 202, 360, 222), (0, 90, 90))])) == SIZES
+
+
+@pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
+@pytest.mark.parametrize("support", [(30, 204, 370, 240), (0, 170, 400, 340)])
+def test_pancakes_in_front_of_their_support_are_found(support, colours):
+    assert read(picture(SIZES, colours, [(support, GREY)])) == SIZES
+
+
+def test_the_sides_of_a_panel_are_no_pancake():
+    assert read(picture(SIZES, RAINBOW, [((54, 10, 346, 330), (0, 70, 70))])) == SIZES
+
+
+def test_a_dish_of_the_next_size_is_told_by_its_shape():
+    canvas = canvas_of(SIZES)
+    canvas.oval(place(6, 7), GREY)
+    assert read(canvas.image()) == SIZES
+
+
+def test_a_grey_slab_of_the_next_size_may_be_a_plate():
+    refusal(picture(SIZES, behind=[(place(6, 7), GREY)]), "a pancake or a plate")
+
+
+def test_a_topping_is_left_out():
+    assert read(picture(SIZES, behind=[((190, 56, 210, 76), BLACK)])) == SIZES
+
+
+def test_a_button_in_line_with_the_pancakes_is_left_out():
+    canvas = canvas_of([*SIZES, 7])
+    canvas.text(AXIS, TOP + 6 * PITCH + THICKNESS / 2, "New game", 14, BLACK)
+    assert read(canvas.image()) == SIZES
+
+
+def test_a_highlighted_pancake_is_read():
+    assert read(picture(SIZES, [BLUE, *[GOLDEN] * 5])) == SIZES
 
 
 @pytest.mark.parametrize("level", [0, 2, 5])
-def test_a_pale_pancake_is_never_left_out(level):
+def test_a_pale_pancake_is_read(level):
     colours = [GOLDEN] * len(SIZES)
     colours[level] = (245, 245, 235)
-    assert board_in(picture(SIZES, colours), "pancake") in (Pancakes(SIZES), None)
+    assert read(picture(SIZES, colours)) == SIZES
+
+
+def test_a_missing_size_may_be_a_hidden_pancake():
+    refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
+
+
+@pytest.mark.parametrize("cut", range(1, len(SIZES)))
+@pytest.mark.parametrize("sizes", [SIZES, UNEVEN])
+def test_a_stack_cut_by_a_spatula_is_read_whole(sizes, cut):
+    canvas, y = canvas_of(sizes), TOP + cut * PITCH - 2
+    canvas.line((10, y - 50, 90, y, 290, y), BLACK, 7)
+    assert read(canvas.image()) == SIZES
+
+
+def test_a_blade_as_thick_as_a_pancake_is_not_counted():
+    blade = place(3, 5.2), BLACK
+    refusal(picture([*UNEVEN[:3], None, *UNEVEN[3:]], behind=[blade]), "or something else")
+
+
+@pytest.mark.parametrize("sizes", [[1, 2, None, 5, 3, 4, 6], [4, 1, 3, 2, None, 5]])
+def test_a_parted_stack_is_refused(sizes):
+    sizes = [size and size / 2 if level > 4 else size for level, size in enumerate(sizes)]
+    refusal(picture(sizes), "may be part of it")
+
+
+def test_a_pancake_lifted_aside_is_not_left_out():
+    lifted = place(-1.2, 1, aside=70), GOLDEN
+    error = refusal(picture([2, 4, 3, 5], behind=[lifted]), "the shape above it")
+    assert error.place.contains(Point(AXIS + 70, TOP - PITCH + 5))
+
+
+# Other things
 
 
 def test_bars_that_are_flush_left_are_a_chart():
-    bars = [
-        ((40, y, 280 + 12 * size, y + 20), GOLDEN)
-        for y, size in zip(range(50, 194, 24), SIZES, strict=True)
+    rows = zip(range(50, 194, 24), SIZES, strict=True)
+    assert_no_stack(
+        picture(
+            [],
+            behind=[
+                ((40, y, 290 + 5 * size + 30 * (size > 5), y + 20), GOLDEN) for y, size in rows
+            ],
+        )
+    )
+
+
+def test_numbered_buttons_are_a_menu():
+    assert_no_stack(picture([4, 4, 4, 4], labels=[2, 1, 4, 3]))
+
+
+def test_a_letter_is_no_stack():
+    strokes = [
+        ((40 - reach, y, 40 + reach, y + 6), BLACK) for y, reach in [(20, 14), (32, 8), (44, 20)]
     ]
-    with pytest.raises(NotFoundError):
-        read_pancakes(picture([], behind=bars))
+    assert_no_stack(picture([], behind=strokes)[:80, :80])
 
 
-def test_a_picture_of_the_goal_is_passed_over():
-    image = np.hstack([picture(sorted(SIZES)), picture(SIZES)])
-    assert read_pancakes(image).board == Pancakes(SIZES)
+def test_small_shapes_that_happen_to_line_up_are_no_stack():
+    wide = np.full((900, 1500, 3), 255, np.uint8)
+    wide[:340, :400] = picture([3.5, 1, 4])
+    assert_no_stack(wide)
+
+
+def test_slabs_of_any_thickness_are_no_stack():
+    rows = [(60, 80, 20), (84, 40, 31), (135, 120, 13), (152, 60, 31), (205, 100, 12)]
+    slabs = [((AXIS - reach, y, AXIS + reach, y + height), GOLDEN) for y, reach, height in rows]
+    assert_no_stack(picture([], behind=slabs))
+
+
+def test_centred_lines_of_text_are_no_stack():
+    canvas = canvas_of(SIZES)
+    for level, size in enumerate(SIZES):
+        canvas.text(AXIS, TOP + level * PITCH + THICKNESS / 2, "menu" * (size + 1), 14, BLACK)
+    assert_no_stack(canvas.image())
 
 
 def test_the_gap_between_round_tiles_is_no_stack():
@@ -116,4 +280,5 @@ def test_the_gap_between_round_tiles_is_no_stack():
     for tile in set(range(16)) - {10}:
         centre = 84 + 86 * (tile % 4), 202 + 86 * (tile // 4)
         cv2.circle(image, centre, 42, (190, 168, 236), cv2.FILLED, cv2.LINE_AA)
-    assert board_in(image, "pancake") is None
+    with pytest.raises(UnreadableError):
+        read_pancakes(image)

@@ -1,92 +1,85 @@
 """Finds the stack of pancakes in a picture."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.puzzles.pancake.reader.runs import Run, find_runs
-from exabot.puzzles.pancake.reader.silhouettes import find_silhouettes
-from exabot.puzzles.pancake.reader.slabs import find_piles
-from exabot.puzzles.pancake.reader.stacks import DoubtfulStackError, stack_in
-from exabot.shapes import Box, Image
+from exabot.puzzles.pancake.reader.extent import whole_stack
+from exabot.puzzles.pancake.reader.faces import are_plain
+from exabot.puzzles.pancake.reader.sizes import rank_pancakes
+from exabot.puzzles.pancake.reader.slabs import (
+    Silhouette,
+    find_axes,
+    find_silhouettes,
+    slabs_across,
+)
+from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtfulStackError, Stack, find_stacks
+from exabot.shapes import Image, Transform
 from exabot.vision.choice import around, choose_board
 from exabot.vision.observation import Label, Observation
 from exabot_solver.pancake.rules import Pancakes
 
 _MOST_PIXELS = 1_500_000
-_BORDER = 3
+_BORDER = 4
+_THUMBNAIL = 0.6
+"""A stack with less than this share of the largest one's bulk is a preview, or a part of it."""
+_REGULAR, _FLAWLESS = 0.5, 0.9
+_DETAIL = 0.02
+"""The share of the picture up to which a stack is one of its details."""
 
 
 def read_pancakes(image: Image) -> Observation[Pancakes]:
     """The stack as ranks from 1, top first, with each pancake's box as a label."""
-    view = _View.of(image)
-    piles = [pile for each in find_silhouettes(view.picture) for pile in find_piles(each)]
-    stacks, doubts = _sightings(view.picture, (pile.slabs for pile in piles))
-    if not stacks:
-        # Undoing an overlap takes guesswork, so only a stack that could be no accident counts.
-        guesses, more_doubts = _sightings(view.picture, (pile.untucked() for pile in piles))
-        stacks = [stack for stack in guesses if len(stack) > 3 and stack.in_even_steps]
-        doubts += more_doubts
-    # A look at the picture can miss a pancake but hardly invent one, so the fullest is believed.
-    rivals = stacks + [doubt.run for doubt in doubts]
-    fullest = [stack for stack in stacks if not any(_outdoes(rival, stack) for rival in rivals)]
-    if fullest:
-        return choose_board([_reading(view, stack) for stack in fullest])
-    if doubts:
-        doubt = max(doubts, key=lambda doubt: len(doubt.run))
-        place = around(view.in_original(doubt.run.area))
-        raise UnreadableError(f"the pancake stack {place} is not certain: {doubt}")
-    raise NotFoundError("the picture shows no stack of three or more pancakes")
+    picture, to_image = _prepared(image)
+    silhouettes = list(find_silhouettes(picture))
+    observations = []
+    for found in _largest_stacks(picture, silhouettes):
+        try:
+            if len(stack := whole_stack(picture, found, silhouettes)) >= FEWEST:
+                ranks = rank_pancakes(picture, stack)
+                labels = tuple(map(Label, map(str, ranks), map(to_image.box, stack)))
+                observations.append(Observation(Pancakes(ranks), to_image.box(stack.area), labels))
+        except DoubtfulStackError as doubt:
+            message = (
+                f"the pancake stack {around(to_image.box(found.area))} is not certain: {doubt}"
+            )
+            raise UnreadableError(message, to_image.box(doubt.place or found.area)) from None
+    if not observations:
+        raise NotFoundError("the picture shows no stack of three or more pancakes")
+    return choose_board(observations)
 
 
-@dataclass(frozen=True)
-class _View:
-    """The picture shrunk, and with more background round it in case the stack reaches its edge."""
-
-    picture: Image
-    shrink: float
-
-    @classmethod
-    def of(cls, image: Image) -> "_View":
-        height, width = image.shape[:2]
-        shrink = max(1.0, (width * height / _MOST_PIXELS) ** 0.5)
-        size = (max(1, round(width / shrink)), max(1, round(height / shrink)))
-        small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)[..., :3]
-        background = np.median(small[:, [0, -1]], axis=(0, 1)).tolist()
-        framed = cv2.copyMakeBorder(
-            small, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_CONSTANT, value=background
-        )
-        return cls(np.asarray(framed), shrink)
-
-    def in_original(self, box: Box) -> Box:
-        return Box(*(self.shrink * part for part in box.moved(-_BORDER, -_BORDER)))
+def _prepared(image: Image) -> tuple[Image, Transform]:
+    """The picture shrunk, with a border in case the stack reaches its edge; and the way back."""
+    height, width = image.shape[:2]
+    shrink = max(1.0, (width * height / _MOST_PIXELS) ** 0.5)
+    size = (max(1, round(width / shrink)), max(1, round(height / shrink)))
+    small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)[..., :3]
+    background = np.median(small[:, [0, -1]], axis=(0, 1)).tolist()
+    framed = cv2.copyMakeBorder(
+        small, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_CONSTANT, value=background
+    )
+    return np.asarray(framed), Transform.uniform(shrink, -shrink * _BORDER, -shrink * _BORDER)
 
 
-def _sightings(
-    picture: Image, piles: Iterable[list[Box]]
-) -> tuple[list[Run], list[DoubtfulStackError]]:
-    stacks, doubts = [], []
-    for pile in piles:
-        for run in find_runs(pile):
-            try:
-                if stack := stack_in(picture, run, pile):
-                    stacks.append(stack)
-            except DoubtfulStackError as doubt:
-                doubts.append(doubt)
-    return stacks, doubts
+def _largest_stacks(picture: Image, silhouettes: list[Silhouette]) -> Iterator[Stack]:
+    """Of those seen in one place, the fullest: a silhouette can hardly invent a pancake."""
+    piles = (slabs_across(each, axis) for each in silhouettes for axis in find_axes(each))
+    seen = dict.fromkeys(stack for pile in piles for stack in find_stacks(pile))
+    stacks = [stack for stack in seen if _is_no_accident(picture, stack)]
+    least = _THUMBNAIL * max((stack.bulk for stack in stacks), default=0)
+    stacks = [stack for stack in stacks if stack.bulk >= least]
+    while stacks:
+        yield (best := max(stacks, key=lambda stack: stack.sizes * stack.regularity))
+        stacks = [stack for stack in stacks if not stack.area.overlap(best.area).area]
 
 
-def _outdoes(rival: Run, stack: Run) -> bool:
-    fuller = len(rival) > len(stack) and rival.area.height > 0.9 * stack.area.height
-    return fuller and rival.area.overlap(stack.area).area > 0
-
-
-def _reading(view: _View, stack: Run) -> Observation[Pancakes]:
-    ascending = sorted(stack.widths)
-    ranks = [1 + ascending.index(width) for width in stack.widths]
-    boxes = map(view.in_original, stack.slabs)
-    labels = tuple(Label(str(rank), box) for rank, box in zip(ranks, boxes, strict=True))
-    return Observation(Pancakes(ranks), view.in_original(stack.area), labels)
+def _is_no_accident(picture: Image, stack: Stack) -> bool:
+    if stack.is_an_icon or stack.is_a_menu or stack.is_a_chart or stack.regularity < _REGULAR:
+        return False
+    # Among a picture's many small shapes some line up by chance, but not without a flaw.
+    is_a_detail = stack.bulk < _DETAIL * picture.shape[0] * picture.shape[1]
+    flawless = stack.is_graded and stack.regularity > _FLAWLESS
+    return (flawless or not (is_a_detail or stack.is_a_slope)) and are_plain(picture, stack)

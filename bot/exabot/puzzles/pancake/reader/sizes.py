@@ -1,0 +1,42 @@
+"""Ranks pancakes by the sizes printed on them, or else by their widths."""
+
+from itertools import combinations
+
+from exabot.puzzles.pancake.reader.faces import find_print
+from exabot.puzzles.pancake.reader.stacks import BLUR, DoubtfulStackError, Stack
+from exabot.shapes import Box, Image
+from exabot.vision.numbers import read_numbers
+
+
+def rank_pancakes(image: Image, stack: Stack) -> list[int]:
+    """Ranks from 1, top first."""
+    printed = printed_sizes(image, stack)
+    sizes = printed or [slab.width for slab in stack]
+    if not printed:
+        _check_widths(stack)
+    ascending = sorted(set(sizes))
+    return [1 + ascending.index(size) for size in sizes]
+
+
+def printed_sizes(image: Image, stack: Stack) -> list[float] | None:
+    """Numbers are sizes only if every pancake has one, and no wider pancake has a lower one."""
+    places = [place for slab in stack if (place := find_print(image, slab))]
+    sizes: list[float] = [number.value for number in read_numbers(image, places) if number]
+    if len(sizes) < len(stack):
+        return None
+    by_size = sorted(zip(sizes, (slab.width for slab in stack), strict=True))
+    for (small, narrow), (large, wide) in combinations(by_size, 2):
+        if narrow - wide > BLUR or (small == large and wide - narrow > BLUR):
+            return None
+    return sizes
+
+
+def _check_widths(stack: Stack) -> None:
+    for (upper, one), (lower, other) in combinations(enumerate(stack, 1), 2):
+        if not _overhangs(one, other) and not _overhangs(other, one):
+            reason = f"pancakes {upper} and {lower} from the top are too alike in width"
+            raise DoubtfulStackError(reason, other)
+
+
+def _overhangs(wide: Box, narrow: Box) -> bool:
+    return wide.width - narrow.width > BLUR and wide.x < narrow.x and wide.right > narrow.right
