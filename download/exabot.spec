@@ -10,6 +10,7 @@ UNUSED_MODULES = [
     *("pygame.mixer", "pygame.mixer_music"),
     *("pygments", "markdown_it"),  # rich needs them only for source code and Markdown.
     *("ssl", "_ssl", "_hashlib"),  # OpenSSL. Python has hashes of its own.
+    *("numpy.f2py", "numpy.testing", "pydantic.v1"),
     *("setuptools", "pkg_resources", "pytest", "hypothesis"),
 ]
 # OpenCV's video decoders, pygame's font, and the C runtime that Windows 10 includes.
