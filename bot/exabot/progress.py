@@ -30,12 +30,12 @@ class ProgressDisplay:
     def __exit__(self, *_: object) -> None:
         self.clear()
 
-    def update(self, progress: Progress) -> None:
+    def update(self, progress: Progress, subject: str = "") -> None:
         waited = self._now() - self._quiet_since
         if self._on_terminal and waited >= _SECONDS_BEFORE_BAR:
-            self._draw(progress)
+            self._draw(_describe(progress, subject), progress.share)
         elif waited >= _SECONDS_BETWEEN_LINES:
-            note(_describe(progress))
+            note(_describe(progress, subject))
             self._quiet_since = self._now()
 
     def clear(self) -> None:
@@ -44,23 +44,23 @@ class ProgressDisplay:
             self._bar.stop()
         self._bar, self._quiet_since = None, self._now()
 
-    def _draw(self, progress: Progress) -> None:
+    def _draw(self, description: str, share: float | None) -> None:
         if self._bar is None:
             self._bar = new_bar()
             self._bar.start()
         (task,) = self._bar.tasks
         # Without a total the bar pulses, and `update` cannot take a total away.
-        task.total = None if progress.share is None else 1
-        self._bar.update(task.id, description=_describe(progress), completed=progress.share or 0)
+        task.total = None if share is None else 1
+        self._bar.update(task.id, description=description, completed=share or 0)
 
 
-def _describe(progress: Progress) -> str:
+def _describe(progress: Progress, subject: str) -> str:
     figures = [] if progress.share is None else [f"{progress.share:.0%}"]
     figures += [] if progress.length is None else [f"best {progress.length:,}"]
     figures += [f"at least {progress.lower_bound:,}"] if progress.lower_bound else []
     figures += [count(progress.expanded, "position")] if progress.expanded else []
-    activity = progress.activity[:1].upper() + progress.activity[1:]
-    return ", ".join([activity, *figures])
+    activity = f"{subject}: {progress.activity}" if subject else progress.activity
+    return ", ".join([activity[:1].upper() + activity[1:], *figures])
 
 
 def new_bar() -> "Bar":

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import closing
-from dataclasses import replace
 from io import BufferedReader
 from typing import Any
 
@@ -22,7 +21,7 @@ def solve_batch(source: str, request: Request, jobs: int | None) -> int:
     boards = faults = 0
 
     def show(progress: Progress) -> None:
-        display.update(replace(progress, activity=f"board {boards + 1:,}: {progress.activity}"))
+        display.update(progress, f"board {boards + 1:,}")
 
     with open_source(source) as (shared, name), ProgressDisplay() as display:
         # A thread reads ahead. Python aborts at exit if one is still waiting on its own stdin.
