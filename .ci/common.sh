@@ -11,7 +11,7 @@ export PIP_DISABLE_PIP_VERSION_CHECK=1 EXABOT_REQUIRE_LIVE=1
 if [[ -d ../shared/screens ]]; then
     export EXABOT_REFERENCE_DATA=${EXABOT_REFERENCE_DATA:-$(realpath ../shared)}
 fi
-unset DISPLAY WAYLAND_DISPLAY PYTHONPATH
+unset DISPLAY WAYLAND_DISPLAY PYTHONPATH PYTHONDONTWRITEBYTECODE
 
 # These come only as source, but are pure Python: they need no compiler.
 source_only=(pyautogui mouseinfo pygetwindow pyrect pyscreeze pytweening)
