@@ -1,6 +1,7 @@
 """The loop against ways in which the real game might behave, alone and in mixtures."""
 
 from itertools import pairwise
+from statistics import mean
 
 import pytest
 
@@ -9,7 +10,7 @@ from exabot.shapes import Transform
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.mixtures import FAULTS, play_mixture
 from tests.support.screenshots import outcome
-from tests.support.solitaires import deal, endgame
+from tests.support.solitaires import deal, endgame, piled
 
 MOVES = 8
 
@@ -46,11 +47,19 @@ def test_a_pointer_left_on_a_corner_mark_is_moved_away():
     assert Run(desktop).play().wins == 1
 
 
+def test_a_long_run_is_seen_to_arrive_though_its_right_side_is_mostly_blank():
+    runs = "r10 b9 r8 b7 r6 | b10 r9 b8 r7 b6 | r10 b9 r8 b7 r6 |"
+    board = piled(f"s b10 r9 b8 r7 b6 | s s s | {runs} locked | locked | locked | |")
+    desktop = desktop_with(board, held_scale=1.12, held_offset=(-5, 10))
+    assert Run(desktop).play().retries == 0
+    assert desktop.now() < 2.5
+
+
 @pytest.mark.parametrize(("grab_seconds", "most"), [(0, 4), (1 / 60, 5)])
 def test_a_move_takes_few_frames(grab_seconds, most):
-    desktop = desktop_with(deal(2), grab_seconds=grab_seconds)
-    assert Run(desktop).play().retries == 0
-    assert desktop.frames_a_move(0) <= most
+    desktop = desktop_with(deal(2), deal(3), grab_seconds=grab_seconds)
+    assert Run(desktop, games=2).play().retries == 0
+    assert mean(map(desktop.frames_a_move, range(2))) <= most
 
 
 def test_a_game_that_is_busy_after_each_drop_is_soon_given_its_time():

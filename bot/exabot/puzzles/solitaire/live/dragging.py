@@ -7,6 +7,7 @@ import numpy as np
 
 from exabot.devices import Frame
 from exabot.play.controls import Controls
+from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.table import Place, Table
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
@@ -19,7 +20,7 @@ STILL = 0.12
 LONGEST_GLIDE = 2.5
 # Parts of a held card, from the pointer. They keep clear of a pointer that the game draws.
 LEFT_SIDE = Box(-layout.GRIP.x - 10, -layout.GRIP.y, 50, 160)
-RIGHT_SIDE = Box(20, 66, 50, 84)
+RIGHT_SIDE = Box(20, 66, 50, 104)
 REACH = 112
 """How far to either side of the pointer a held card may show, with its creep and its shadow."""
 MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
@@ -46,6 +47,7 @@ class Drag:
     def __init__(self, controls: Controls, table: Table, source: Place, drop: Point) -> None:
         self._controls, self._pointer, self._pace = controls, controls.pointer, controls.pace
         self._table, self._grip, self._drop = table, layout.grip(*source), drop
+        self._cards = len(table.piles[source.pile]) - source.row
 
     def by_the_clock(self) -> None:
         """A game that misses an event leaves the cards where they were, or lifts none."""
@@ -62,27 +64,29 @@ class Drag:
         """
         with self._pointer.pressing():
             if not self._lift():
-                outcome = Outcome.NOT_LIFTED
-            elif earlier_landing is not None and self._shows_landing(earlier_landing):
-                outcome = Outcome.LANDED_BEFORE
-            else:
-                outcome = self._carry()
-            if outcome in (Outcome.NOT_LIFTED, Outcome.LANDED_BEFORE):
-                self._move(self._grip)
+                self._put_back()
+                return Outcome.NOT_LIFTED
+            if earlier_landing is not None and self._shows_landing(earlier_landing):
+                self._put_back()
+                return Outcome.LANDED_BEFORE
+            outcome = self._carry()
             self._pointer.pause(self._pace.hold)
-        return outcome
+            return outcome
 
     def lift_and_put_back(self) -> bool:
         """Returns whether the cards lifted."""
         with self._pointer.pressing():
             lifted = self._lift()
-            self._move(self._grip)
-            self._pointer.pause(self._pace.hold)
+            self._put_back()
         return lifted
+
+    def _put_back(self) -> None:
+        self._move(self._grip)
+        self._pointer.pause(self._pace.hold)
 
     def _lift(self) -> bool:
         """A grabbed card looks like any other until it moves, so creep until it follows."""
-        self._pointer.pause(self._pace.hold)
+        self._pointer.pause(self._pace.hold - FRAME)
         side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._controls.tracker.grab())
         for distance in CREEP:
             self._creep(distance)
@@ -96,11 +100,8 @@ class Drag:
         return any(map(mark.has_changed, self._controls.frames(self._answer_time)))
 
     def _carry(self) -> Outcome:
-        self._pointer.pause(self._pace.hold)
-        before, clock = self._controls.tracker.grab(), self._controls.clock
-        # The side that arrives last: by then the cards lie on no other column.
-        far_side = RIGHT_SIDE if self._drop.x > self._grip.x else LEFT_SIDE
-        target = _Patch(self._table, far_side.moved(*self._drop), before)
+        before, clock = self._controls.tracker.frame or self._table.frame, self._controls.clock
+        target = _Patch(self._table, self._far_side().moved(*self._drop), before)
         way = self._way()
         on_the_way = way and _Patch(self._table, way, before)
         self._move(self._drop)
@@ -110,13 +111,23 @@ class Drag:
             if target.has_changed(frame):
                 glided = glided or arrived_at is not None
                 arrived_at = clock.now()
-            elif arrived_at is not None and clock.now() - arrived_at >= STILL:
+            # Cards that glide soon show it, while those that seem to rest may be between frames.
+            still = STILL if glided else min(STILL, self._pace.lag + FRAME)
+            if arrived_at is not None and clock.now() - arrived_at >= still:
                 break
         if arrived_at is None:
+            # If any cards are held after all, they have had time to come.
             return Outcome.NOT_LIFTED
         if glided:
             return Outcome.GLIDED
         return Outcome.JUMPED if way else Outcome.ARRIVED
+
+    def _far_side(self) -> Box:
+        """The side of the cards that arrives last: by then they lie on no other column."""
+        if self._drop.x < self._grip.x:
+            return LEFT_SIDE
+        # On the right only the last card of a run is sure to show any ink.
+        return RIGHT_SIDE._replace(height=RIGHT_SIDE.height + layout.ROW_PITCH * (self._cards - 1))
 
     def _way(self) -> Box | None:
         """The table between the cards' two places, if they are far enough apart to leave any."""
