@@ -20,9 +20,9 @@ ZOOM = 4
 CELL = Box(0, 0, COUNTER_DIGIT_PITCH, COUNTER_DIGIT_HEIGHT + 2)
 REACH = 2
 """How far a digit may be from where even spacing puts it."""
-TEMPLATE_BLUR = 0.7
+TEMPLATE_BLUR = 0.85
 LEAST_SCORE = 0.9
-CLEAR_LEAD = 0.3
+CLEAR_LEAD = 0.4
 
 
 def read_win_count(image: Image, transform: Transform) -> int | None:
