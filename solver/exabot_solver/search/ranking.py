@@ -13,13 +13,12 @@ from exabot_solver.search.space import Integers
 
 def fingerprints(keys: NDArray[Any]) -> NDArray[np.uint64]:
     """A hash of each key, best in its high bits. Different integers never share one."""
-    prints: NDArray[np.uint64]
     if keys.dtype.kind in "iu":
-        prints = keys.astype(np.uint64) * _weights(1)[0]
-    else:
-        word = np.dtype(f"u{math.gcd(keys.itemsize, 4)}")
-        weights = _weights(keys.itemsize // word.itemsize)
-        prints = np.ascontiguousarray(keys).view(word).reshape(-1, len(weights)) @ weights
+        return keys.astype(np.uint64) * _weights(1)
+    word = np.dtype(f"u{math.gcd(keys.itemsize, 4)}")
+    weights = _weights(keys.itemsize // word.itemsize)
+    words = np.ascontiguousarray(keys).view(word).reshape(-1, len(weights))
+    prints: NDArray[np.uint64] = words @ weights
     return prints
 
 

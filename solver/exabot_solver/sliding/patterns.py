@@ -11,28 +11,34 @@ from typing import NamedTuple
 import numpy as np
 
 from exabot_solver.search import Budget
+from exabot_solver.search.space import Integers
 from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.packed import MOST_CELLS, Packed
 from exabot_solver.sliding.placings import orders, placing_index, placings
 from exabot_solver.sliding.table_building import Pattern, build_tables
 from exabot_solver.sliding.table_cache import Table, cached_table, saved_table
 
-SMALL, LARGE = 6, 8
+SMALL, LARGE = 7, 8
 """The most tiles in a pattern: for a first hard board, and for one that needs more."""
 FIFTEEN_PUZZLE = Shape(4, 4)
-FIFTEEN_PUZZLE_REGIONS = [(13, 14, 15), (0, 1, 4, 5, 8, 9, 12), (2, 3, 6, 7, 10, 11)]
+FIFTEEN_PUZZLE_REGIONS = {
+    SMALL: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 15), (14,)],
+    LARGE: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 14, 15)],
+}
+"""The left half, where the blank always belongs, and the right half."""
+MOST_TILES_WITH_GAPS = 5
+"""A table this small can afford gaps, so that the packed placing itself is the index."""
 
 
 class PatternTable(NamedTuple):
     pattern: Pattern
-    look_up: Callable[[Packed], Table]
-    """The moves for each packed placing."""
+    moves: Table
 
 
 def patterns_for(grid: Grid, size: int) -> list[Pattern]:
-    """Share out the tiles in compact groups, with the smallest group at the top."""
-    if (grid.shape, size) == (FIFTEEN_PUZZLE, SMALL):
-        return [tuple(sorted({*region} - {grid.blank})) for region in FIFTEEN_PUZZLE_REGIONS]
+    """Share out the tiles in compact groups of at most this size."""
+    if grid.shape == FIFTEEN_PUZZLE:
+        return [tuple(sorted({*region} - {grid.blank})) for region in FIFTEEN_PUZZLE_REGIONS[size]]
     tiles = [tile for tile in range(grid.shape.cells) if tile != grid.blank]
     return [tuple(tiles[max(0, end - size) : end]) for end in range(len(tiles), 0, -size)][::-1]
 
@@ -52,8 +58,13 @@ def pattern_tables(grid: Grid, size: int, budget: Budget) -> list[PatternTable] 
         table = cached_table(_name(grid, pattern), build, budget)
         if table is None:
             return None
-        tables.append(PatternTable(pattern, _look_up(grid.shape, len(pattern), table)))
+        tables.append(PatternTable(pattern, table))
     return tables
+
+
+def table_index(shape: Shape, tiles: int) -> Callable[[Packed], Integers]:
+    """From packed placings of so many tiles to their places in a pattern's table."""
+    return placing_index(shape, tiles) if tiles > MOST_TILES_WITH_GAPS else lambda packed: packed
 
 
 def _name(grid: Grid, pattern: Pattern) -> str:
@@ -65,16 +76,8 @@ def _build(grid: Grid, pattern: Pattern, budget: Budget, activity: str) -> Table
     table = build_tables(grid.shape, grid.blank, [pattern], budget, activity)
     if table is None:
         return None
-    if len(pattern) > SMALL:
+    if len(pattern) > MOST_TILES_WITH_GAPS:
         return table.ravel()
-    # A small table can afford gaps, so that the packed placing itself is the index.
     spread = np.zeros(MOST_CELLS ** len(pattern), np.uint8)
     spread[placings(grid.shape, orders(len(pattern)))] = table[:, 0]
     return spread
-
-
-def _look_up(shape: Shape, tiles: int, table: Table) -> Callable[[Packed], Table]:
-    if tiles <= SMALL:
-        return table.take
-    index = placing_index(shape, tiles)
-    return lambda packed: table.take(index(packed))

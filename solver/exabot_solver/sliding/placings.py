@@ -32,7 +32,8 @@ def cell_sets(shape: Shape, tiles: int) -> Integers:
 def orders(tiles: int) -> Integers:
     """Every order, as each tile's rank: by the head's ranks, the head's order, the tail's order."""
     ranks: Integers = np.array(list(permutations(range(tiles))))
-    return ranks.take((1 << ranks[:, :-TAIL]).sum(axis=1).argsort(kind="stable"), axis=0)
+    head_ranks: Integers = (1 << ranks[:, :-TAIL]).sum(axis=1)
+    return ranks[head_ranks.argsort(kind="stable")]
 
 
 def placings(shape: Shape, ranks: Integers, base: int = MOST_CELLS) -> Packed:

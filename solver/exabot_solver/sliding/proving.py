@@ -13,18 +13,21 @@ from exabot_solver.sliding.table_space import TableSpace
 
 STRIDE = 2
 """On a chessboard the blank would change colour with each move, so lengths go up in twos."""
-BATCH = 8192
-FIRST_BEAM, WIDE_BEAM = 1024, 16_384
-QUICK_GAP = 16
+BATCH = 4096
+FIRST_BEAM = 256
+BEAMS_FOR_GAPS = ((12, 1024), (16, 8192))
+"""With a plan this far above the bound, the proof is worth a wider beam first."""
+QUICK_GAP = 14
 """A plan this close to the bound is usually proved in a moment."""
 LONG_GAP = 6
-"""Each stride takes some seven times the work, so with this much left, large tables pay."""
+"""Each stride takes some eight times the work, so with this much left, large tables pay."""
+SPARE_TIME = 2.5
+"""They are built only if so many times their building time is left."""
 
 # Efforts, in positions.
-QUICK_EFFORT = 3_000_000
-PATIENT_EFFORT = 20_000_000
-LARGE_TABLES_EFFORT = 100_000_000
-"""Building the large tables takes less time than this."""
+QUICK_EFFORT = 2_000_000
+BUILDING_EFFORT = 50_000_000
+"""Building the large tables takes about as long as this."""
 PROOF_EFFORT = 300_000_000
 
 
@@ -36,27 +39,30 @@ def prove(grid: Grid, best: Best, budget: Budget) -> None:
     if space is None:
         return
     best.improve(beam, space, budget, width=FIRST_BEAM)
+    for gap, width in BEAMS_FOR_GAPS:
+        if best.to_beat - space.least_moves >= gap:
+            best.improve(beam, space, budget, width=width)
     if best.to_beat - space.least_moves <= QUICK_GAP:
         best.improve(branch_and_bound, space, budget.part(QUICK_EFFORT), stride=STRIDE, batch=BATCH)
-    best.improve(beam, space, budget, width=WIDE_BEAM)
 
     if not best.proved and _large_tables_pay(grid, space, best, budget):
         with suppress(MemoryError):  # The small tables may still do.
             space = _table_space(grid, LARGE, budget) or space
-        best.improve(beam, space, budget, width=WIDE_BEAM)
     _deepen(space, best, proof_budget(budget, PROOF_EFFORT))
 
 
 def _large_tables_pay(grid: Grid, small: TableSpace, best: Best, budget: Budget) -> bool:
-    """Unless they are there already, try the small ones for long enough to tell."""
+    """They do if they are there already, or if the small ones take as long as building would."""
     if tables_are_saved(grid, LARGE, budget):
         return True
     started = time.monotonic()
     _deepen(small, best, budget.part(QUICK_EFFORT))
-    seconds_to_build = (time.monotonic() - started) * LARGE_TABLES_EFFORT / QUICK_EFFORT
-    if budget.seconds_left > seconds_to_build and best.to_beat - best.lower_bound < LONG_GAP:
-        _deepen(small, best, budget.part(PATIENT_EFFORT))
-    return budget.seconds_left > seconds_to_build and not best.proved
+    seconds_to_build = (time.monotonic() - started) * BUILDING_EFFORT / QUICK_EFFORT
+    if budget.seconds_left <= SPARE_TIME * seconds_to_build:
+        return False
+    if best.to_beat - best.lower_bound < LONG_GAP:
+        _deepen(small, best, budget.part(BUILDING_EFFORT))
+    return not best.proved
 
 
 def _table_space(grid: Grid, size: int, budget: Budget) -> TableSpace | None:

@@ -1,80 +1,95 @@
 """The sliding rules on grids of up to 16 cells, with the pattern tables as their bound."""
 
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 
 from exabot_solver.search.space import Children, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, MOST_CELLS, Packed, pack, place_of
-from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, PatternTable
+from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, PatternTable, table_index
 from exabot_solver.sliding.table_cache import Table
 
 SIDES = 4
-CELLS, REFLECTED, STEP, BOUND = COLUMNS = range(4)
+VIEW, REFLECTED_VIEW, STEP, BOUND = COLUMNS = range(4)
 """A state's columns.
 
-`CELLS` packs the cell of each tile: the blank's first, then one pattern after another. `REFLECTED`
-is the same for the board's reflection in its diagonal. `STEP` packs the blank's cell with the one
-that it came from, so that it never goes straight back.
+A view packs the cell of each tile: the blank's first, then one pattern after another. The second
+view is of the board's reflection in its diagonal. `STEP` packs the blank's cell with the one that
+it came from, so that it never goes straight back.
 """
 
 
 class TableSpace(Space):
-    """If the goal is its own reflection, a board and its reflection are equally far from won."""
+    """If the goal is its own reflection, a board and its reflection are equally far from won.
+
+    Most batches are small, so views and patterns are handled together, to save calls to NumPy.
+    """
 
     def __init__(self, grid: Grid, tables: list[PatternTable]) -> None:
         order = (grid.blank, *chain.from_iterable(table.pattern for table in tables))
         self._ones = pack([1] * len(order))
         self._next_steps = _next_steps(grid.shape)
-        self._fields = [
-            (look_up, CELL_BITS * order.index(pattern[0]), MOST_CELLS ** len(pattern) - 1)
-            for pattern, look_up in tables
+        self._groups = [
+            _SameSize(grid.shape, order, list(group))
+            for _, group in groupby(tables, lambda table: len(table.pattern))
         ]
-        opposite = grid.shape.numbers().T.ravel()
-        self._symmetric = grid.shape == FIFTEEN_PUZZLE and opposite[grid.blank] == grid.blank
-        self._opposite = opposite if self._symmetric else np.arange(grid.shape.cells)
+        views = _symmetries(grid)
+        self._views = slice(len(views))
+        self._targets = views.take(np.arange(MOST_CELLS**2) & CELL_MASK, axis=1, mode="clip")
 
         cell_of = np.argsort(grid.tiles)
-        views = (cell_of, self._opposite[cell_of[self._opposite]])
-        packed = np.array([pack(view.take(order).tolist()) for view in views])
-        self.start = np.array([[*packed, pack([grid.blank_cell] * 2), self._look_up(packed).max()]])
+        packed = np.array([[pack(view[cell_of[view]].take(order).tolist())] for view in views])
+        self.start = self._states(packed, np.array([pack([grid.blank_cell] * 2)]))
 
     def expand(self, states: States, limit: int) -> Children:
         around = self._next_steps.take(states[:, STEP], axis=0).ravel()
         ways = (around != 0).nonzero()[0]
-        parents, steps = ways // SIDES, around.take(ways).astype(np.int64)
-        cells = self._slide(states[:, CELLS].take(parents), steps & CELL_MASK)
-        bounds = self._look_up(cells)
-
-        near = (bounds <= limit).nonzero()[0]
-        parents, steps, bounds = parents.take(near), steps.take(near), bounds.take(near)
-        moves = steps & CELL_MASK
-        children = np.empty((len(near), len(COLUMNS)), np.int64)
-        if self._symmetric:
-            reflected = self._slide(states[:, REFLECTED].take(parents), self._opposite.take(moves))
-            children[:, REFLECTED] = reflected
-            bounds = np.maximum(bounds, self._look_up(reflected))
-        children[:, CELLS], children[:, STEP], children[:, BOUND] = cells.take(near), steps, bounds
-        return Children(children, parents, moves)
+        parents, steps = ways // SIDES, around.take(ways)
+        views = states.T[self._views].take(parents, axis=1)
+        targets = self._targets.take(steps, axis=1)
+        # The blank swaps cells with the tile on the target.
+        views ^= (place_of(targets, views, self._ones) | 1) * (views & CELL_MASK ^ targets)
+        return Children(self._states(views, steps), parents, targets[0])
 
     def bound(self, states: States) -> Integers:
         return states[:, BOUND].astype(np.uint8)
 
     def key(self, states: States) -> Integers:
-        return states[:, CELLS]
+        return states[:, VIEW]
 
-    def _slide(self, cells: Packed, targets: Packed) -> Packed:
-        """Swap the blank with the tile on each target."""
-        slid: Packed = cells ^ (place_of(targets, cells, self._ones) | 1) * (
-            cells & CELL_MASK ^ targets
-        )
-        return slid
+    def _states(self, views: Packed, steps: Integers) -> States:
+        first, *others = [moves for group in self._groups for moves in group.look_up(views)]
+        bounds = sum(others, first)
+        columns = np.empty((len(steps), len(COLUMNS)), np.int64).T
+        columns[VIEW], columns[REFLECTED_VIEW] = views[0], views[-1]
+        columns[STEP], columns[BOUND] = steps, np.maximum(bounds[0], bounds[-1])
+        return columns.T
 
-    def _look_up(self, cells: Packed) -> Table:
-        first, *others = [look_up(cells >> shift & mask) for look_up, shift, mask in self._fields]
-        return sum(others, first)
+
+class _SameSize:
+    """Patterns of one size, which find their places in their tables in the same way."""
+
+    def __init__(self, shape: Shape, order: tuple[int, ...], tables: list[PatternTable]) -> None:
+        size = len(tables[0].pattern)
+        self._tables = [table.moves for table in tables]
+        self._index = table_index(shape, size)
+        self._shifts = np.array([[[CELL_BITS * order.index(t.pattern[0])]] for t in tables])
+        self._mask = np.int64(MOST_CELLS**size - 1)
+
+    def look_up(self, views: Packed) -> list[Table]:
+        """By pattern, view and state: the moves that the pattern needs."""
+        places = self._index(views >> self._shifts & self._mask)
+        return [table.take(places[number]) for number, table in enumerate(self._tables)]
+
+
+def _symmetries(grid: Grid) -> Integers:
+    """For each view, where it shows each cell."""
+    cells = grid.shape.numbers()
+    if grid.shape == FIFTEEN_PUZZLE and grid.blank in cells.diagonal():
+        return np.stack([cells.ravel(), cells.T.ravel()])
+    return cells.reshape(1, -1)
 
 
 @cache

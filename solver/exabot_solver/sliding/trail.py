@@ -85,7 +85,7 @@ def _gaps(trail: Rows, reached: Rows) -> Integers:
 
 
 def _widened(cells: Rows) -> Rows:
-    wider = cells | cells << np.uint32(1) | cells >> np.uint32(1)
+    wider: Rows = cells | cells << np.uint32(1) | cells >> np.uint32(1)
     wider[1:] |= cells[:-1]
     wider[:-1] |= cells[1:]
     return wider

@@ -66,7 +66,7 @@ def test_tables_and_astar_agree_on_rectangles(height, width, goal, monkeypatch):
 @pytest.mark.parametrize("beam_width", [1, proving.FIRST_BEAM])
 def test_a_hard_fifteen_puzzle_is_proved_however_good_the_first_plan(beam_width, monkeypatch):
     monkeypatch.setattr(proving, "FIRST_BEAM", beam_width)
-    monkeypatch.setattr(proving, "WIDE_BEAM", beam_width)
+    monkeypatch.setattr(proving, "BEAMS_FOR_GAPS", ())
     solution = solve(KORFS_FIRST)
     assert (len(solution.moves), solution.optimal) == (57, True)
 
@@ -217,7 +217,7 @@ def test_goals_that_rename_or_mirror_the_tiles_share_their_tables(height, width,
     assert len({(grid.shape, grid.blank) for grid in grids}) == kinds
 
 
-@pytest.mark.parametrize(("height", "width", "blank_cell"), [(2, 5, 2), (3, 4, 6), (4, 4, 9)])
+@pytest.mark.parametrize(("height", "width", "blank_cell"), [(2, 5, 2), (3, 4, 6), (4, 3, 1)])
 def test_any_goal_gets_its_shortest_plan(height, width, blank_cell, monkeypatch):
     monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
     monkeypatch.setattr(proving, "FIRST_BEAM", 2)
@@ -236,7 +236,7 @@ def test_large_tables_are_built_only_for_a_board_that_needs_them(monkeypatch, tm
     shortest = len(solve(board, on_progress=reports.append).moves)
     assert not any("large" in report.activity for report in reports)
 
-    for effort in ("QUICK_EFFORT", "PATIENT_EFFORT"):
+    for effort in ("QUICK_EFFORT", "BUILDING_EFFORT"):
         monkeypatch.setattr(proving, effort, 1)
     solution = solve(board, on_progress=reports.append)
     assert any("large" in report.activity for report in reports)

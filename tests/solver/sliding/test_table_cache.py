@@ -127,13 +127,13 @@ def test_building_reports_its_share_up_to_the_end():
 
 
 def test_time_ending_in_a_build_still_gives_a_plan_and_saves_nothing_unfinished(folder):
-    board, budget = shuffled_board(4, 4, seed=0), CountedBudget(3000)
+    board, budget = shuffled_board(4, 4, seed=0), CountedBudget(600)
     solution = METHODS["auto"](board, budget)
-    assert "table 2 of 3" in budget.reports[-1].activity
-    assert len(budget.reports) == 3000
+    assert "table 1 of 3" in budget.reports[-1].activity
+    assert len(budget.reports) == 600
     assert wins(board, solution.moves)
     assert solution.lower_bound < len(solution.moves) < 80
-    assert len(list(folder.glob("*.table"))) == 1
+    assert not list(folder.glob("*.table"))
 
 
 def test_an_easy_board_needs_no_tables(folder):
