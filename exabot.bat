@@ -20,6 +20,6 @@ exit /b 3
 :try
 rem It may be an old Python, or only a link to the Microsoft Store.
 if defined python exit /b
-%1 -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>nul
+call %1 -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>nul
 if %errorlevel%==0 set "python=%1"
 exit /b

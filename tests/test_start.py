@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -87,8 +88,15 @@ def test_an_old_python_is_named(start, capsys):
 def test_arguments_input_and_exit_code_are_passed_on(start):
     start.set_up(".")
     exabot = start.PROGRAMS / "exabot"
-    exabot.write_text('#!/bin/sh\nprintf "%s|" "$@"; cat; exit 7\n')
+    exabot.write_text('#!/bin/sh\nprintf "%s|" "$EXABOT_COMMAND" "$@"; cat; exit 7\n')
     exabot.chmod(0o755)
-    command = [sys.executable, start.__file__, "solve", "3 1 2"]
-    result = subprocess.run(command, input="board", capture_output=True, text=True)
-    assert (result.returncode, result.stdout, result.stderr) == (7, "solve|3 1 2|board", "")
+    command = [sys.executable, "start.py", "solve", "3 1 2"]
+    result = subprocess.run(
+        command, input="board", capture_output=True, text=True, cwd=start.PROJECT
+    )
+    typed = f"{Path(sys.executable).name} start.py"
+    assert (result.returncode, result.stdout, result.stderr) == (
+        7,
+        f"{typed}|solve|3 1 2|board",
+        "",
+    )
