@@ -78,9 +78,9 @@ def locate_table(image: Image) -> Transform:
     """The candidate that explains the most edges. Raises `NotFoundError` if there is none."""
     best, most = None, 0
     for transform in _candidates(image):
-        in_view = [edge for edge in ALL_EDGES if _pixel(image, transform, edge, edge.place)]
+        in_view = {edge for edge in ALL_EDGES if _pixel(image, transform, edge, edge.place)}
         count = _count_edges(image, transform, in_view)
-        if count == len(in_view):
+        if count == len(in_view) and in_view.issuperset(CELL_SIDES):
             return transform
         if count > most:
             best, most = transform, count
@@ -186,24 +186,26 @@ def _refine(image: Image, transform: Transform) -> Transform:
     for edge in DOWN_EDGES:
         if (pixel := _measure(image, transform, edge)) is not None:
             found.append((edge.place, pixel))
-            scale, y = _fit(found, transform.scale_y)
+            scale, y = _fit(found, transform.scale_y, slack=1)
             transform = transform._replace(scale_y=scale, y=y)
     found.clear()
     likely_scale = transform.scale_y if even else transform.scale_x
     for edge in ACROSS_EDGES:
         if (pixel := _measure(image, transform, edge)) is not None:
             found.append((edge.place, pixel))
-            scale, x = _fit(found, likely_scale)
+            scale, x = _fit(found, likely_scale, slack=1 if even else 0)
             transform = transform._replace(scale_x=scale, x=x)
     return transform
 
 
-def _fit(found: list[tuple[float, float]], likely_scale: float) -> tuple[float, float]:
+def _fit(
+    found: list[tuple[float, float]], likely_scale: float, slack: float
+) -> tuple[float, float]:
     """The axis through the (layout place, pixel) pairs."""
     places, pixels = np.array(found).T
     scale = np.polyfit(places, pixels, 1)[0] if len(found) > 1 else likely_scale
-    # Edges close together give a rough scale: the likely one stands unless they rule it out.
-    if abs(scale - likely_scale) * np.ptp(places) < scale and np.ptp(places) < 300:
+    # Edges close together give a rough scale: the likely one stands if within the slack.
+    if abs(scale - likely_scale) * np.ptp(places) < slack * scale and np.ptp(places) < 300:
         scale = likely_scale
     return float(scale), float(np.mean(pixels - scale * places))
 

@@ -2,6 +2,7 @@ import random
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -76,9 +77,10 @@ def test_a_drawn_position_reads_back(board, size):
     assert outcome(draw_solitaire(board, size)) == ("won" if board.won else board)
 
 
-def test_a_picture_cropped_to_the_cards_and_the_cell_is_read(real_deals):
+@pytest.mark.parametrize("stretch", [1, 0.7, 1.33])
+def test_a_picture_cropped_to_the_cards_and_the_cell_is_read(real_deals, stretch):
     image, board = real_deals[0]
-    assert outcome(image[200:860, 350:1570]) == board
+    assert outcome(cv2.resize(image[200:860, 350:1570], None, fx=stretch, fy=1)) == board
 
 
 @pytest.mark.parametrize("distort", DISTORTIONS)
