@@ -29,7 +29,9 @@ def test_what_recognize_prints_is_what_solve_reads(text, tmp_path):
     board, shot = parse_board(text), tmp_path / "снимок без имени"
     shot.write_bytes(picture_of(text))
     assert parse_board(exabot("recognize", shot).out) == board
-    assert exabot("recognize", "-", "--json", stdin=shot.read_bytes()).json == board.to_json()
+    counter = {"win_count": 0} if text == IN_PROGRESS else {}
+    read = exabot("recognize", "-", "--json", stdin=shot.read_bytes()).json
+    assert read == board.to_json() | counter
     plan = exabot("solve", text, "--json").json["moves"]
     assert exabot("solve", shot, "--json").json["moves"] == plan
     assert exabot("solve", "-", "--json", stdin=shot.read_bytes()).json["moves"] == plan
@@ -41,7 +43,8 @@ def test_the_goal_applies_to_a_picture():
 
 
 def test_the_win_banner_needs_no_moves():
-    assert exabot("recognize", BANNER, "--json").json == {"puzzle": "solitaire", "won": True}
+    read = exabot("recognize", BANNER, "--json").json
+    assert read == {"puzzle": "solitaire", "won": True, "win_count": 1}
     solved = exabot("solve", BANNER, "--json")
     assert (solved.code, solved.json["status"], solved.json["moves"]) == (0, "solved", [])
     assert exabot("hint", BANNER) == (0, "The game is already won.\n", "")
