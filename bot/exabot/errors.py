@@ -17,6 +17,10 @@ class NotFoundError(UnreadableError):
     """The picture shows nothing like the puzzle that was looked for."""
 
 
+class UnclearError(UnreadableError):
+    """Every piece shows, but one of them cannot be named for certain."""
+
+
 class OffScreenError(UnreadableError):
     """A place that must be pressed lies beyond the screen, which waiting will not mend."""
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from exabot.devices import Frame
-from exabot.errors import NotFoundError, StuckError
+from exabot.errors import NotFoundError, StuckError, UnclearError
 from exabot.play.controls import Controls
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.solitaire import layout, reader
@@ -12,7 +13,7 @@ from exabot.puzzles.solitaire.live import covers
 from exabot.puzzles.solitaire.live.dragging import Drag
 from exabot.puzzles.solitaire.live.habits import Habits
 from exabot.puzzles.solitaire.live.table import Place, Table, TableObservation
-from exabot.shapes import Box, Point, Transform
+from exabot.shapes import Box, Image, Point, Transform
 from exabot.vision.observation import WinBanner
 from exabot_solver.search.budget import Budget, Progress
 from exabot_solver.solitaire.cards import top_run
@@ -31,6 +32,7 @@ class SolitaireGame(Game):
     def __init__(self) -> None:
         super().__init__(reader.read_solitaire)
         self._transform: Transform | None = None
+        self._region: Box | None = None
         self._parking: Point | None = None
         self._memory = reader.Memory()
         self._habits = Habits()
@@ -41,17 +43,19 @@ class SolitaireGame(Game):
         return to_desktop.box(WATCHED)
 
     def read(self, frame: Frame) -> TableObservation:
-        if self._transform is None or not reader.is_in_place(frame.image, self._transform):
-            was, self._transform = self._transform, reader.locate_table(frame.image)
-            if was and math.dist(was.box(WATCHED), self._transform.box(WATCHED)) > MOVED:
-                self._transform = was
-                raise NotFoundError("the table has moved")
-        piles = reader.read_piles(frame.image, self._transform, self._memory)
-        return TableObservation(
-            **vars(reader.to_observation(piles, self._transform)),
-            transform=self._transform,
-            piles=() if isinstance(piles, WinBanner) else piles,
-        )
+        image = frame.image
+        if frame.region != self._region:
+            self._region, self._transform = frame.region, None
+        if self._transform and reader.is_in_place(image, self._transform):
+            # A blurred mark may come clear once the table is placed anew, to a fraction of a pixel.
+            with suppress(UnclearError):
+                return _observe(image, self._transform, self._memory)
+        transform = reader.locate_table(image)
+        was = self._transform or transform
+        if math.dist(was.box(WATCHED), transform.box(WATCHED)) > MOVED:
+            raise NotFoundError("the table has moved")
+        self._transform, self._memory = transform, reader.Memory()
+        return _observe(image, transform, self._memory)
 
     def win_count(self, snapshot: Snapshot) -> int | None:
         return reader.read_win_count(snapshot.frame.image, Table.of(snapshot).transform)
@@ -133,6 +137,15 @@ class SolitaireGame(Game):
         return Place(
             step.move.source, len(pile) - len(top_run(pile) if whole_run else step.move.cards)
         )
+
+
+def _observe(image: Image, transform: Transform, memory: reader.Memory) -> TableObservation:
+    piles = reader.read_piles(image, transform, memory)
+    return TableObservation(
+        **vars(reader.to_observation(piles, transform)),
+        transform=transform,
+        piles=() if isinstance(piles, WinBanner) else piles,
+    )
 
 
 def _splits_run(step: Step) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from exabot.errors import UnreadableError
+from exabot.errors import UnclearError, UnreadableError
 from exabot.puzzles.solitaire.layout import CARD_WIDTH, PLAY_AREA, TABLEAU
 from exabot.puzzles.solitaire.reader.causes import Cause, find_cause
 from exabot.puzzles.solitaire.reader.counter import read_win_count
@@ -53,7 +53,7 @@ def read_piles(
     try:
         cards = iter(name_cards(in_piles, len(locked)))
     except DoubtfulCardError as error:
-        cause = Cause(str(error), error.place.box)
+        raise UnclearError(str(error), transform.box(error.place.box)) from None
     except CardCountError as error:
         in_view = transform.inverse.box(Box(0, 0, image.shape[1], len(image)))
         cause = find_cause(surfaces, in_view, marks, heights, locked) or Cause(str(error), TABLEAU)
