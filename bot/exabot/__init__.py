@@ -3,8 +3,8 @@
 The public API is `__all__`. It loads on first use, so that `exabot --help` need not wait for it.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Not from `typing`: while an import runs here, Ctrl-C would show a traceback.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from exabot.api import InputError, UnreadableError, parse_board, recognize, solve
@@ -13,7 +13,9 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'exabot' has no attribute {name!r}")
-        return getattr(import_module("exabot.api"), name)
+        import exabot.api
+
+        return getattr(exabot.api, name)
 
 
 __all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]
