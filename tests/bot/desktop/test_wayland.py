@@ -4,11 +4,10 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
 
 import pytest
 
-from exabot.desktop import open_screen
+from exabot.desktop import open_screen, x11
 from exabot.shapes import Box
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
@@ -19,7 +18,6 @@ pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reas
 
 if sys.platform == "linux":
     from Xlib import X
-    from Xlib.display import Display
 
 WINDOW = ("--size", "1366x768", "--at", "120,70", "--deal-seconds", 0.1)
 RED, GREEN, BLACK = [0, 0, 255], [0, 255, 0], [0, 0, 0]
@@ -46,7 +44,7 @@ def game(reference_data, wayland, tmp_path):
 
 @pytest.fixture
 def server(wayland):
-    with closing(Display(wayland)) as display:
+    with x11.connection() as display:
         yield display
 
 

@@ -1,15 +1,16 @@
 """The real libraries on a real X server. The mouse is used in a child process, and watched here."""
 
+import os
 import signal
 import socket
 import struct
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
-from exabot.desktop import black_capture_advice, is_black, open_screen
+from exabot.desktop import black_capture_advice, is_black, open_screen, x11
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.shapes import Box
 from tests.support.xvfb import virtual_display
@@ -18,7 +19,6 @@ pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reas
 
 if sys.platform == "linux":
     from Xlib import X
-    from Xlib.display import Display
 
 HOLD_A_DRAG = """
 import sys
@@ -44,8 +44,9 @@ except (StoppedError, KeyboardInterrupt):
 def server(xvfb, monkeypatch, tmp_path):
     """A connection to a new display, for a user who has no cookie file."""
     monkeypatch.setenv("DISPLAY", xvfb(320, 240))
-    monkeypatch.setenv("XAUTHORITY", str(tmp_path / "missing"))
-    with closing(Display()) as display:
+    monkeypatch.setenv("XAUTHORITY", os.devnull)
+    with x11.connection() as display:
+        monkeypatch.setenv("XAUTHORITY", str(tmp_path / "missing"))
         root = display.screen().root
         root.change_attributes(event_mask=X.ButtonPressMask | X.ButtonReleaseMask)
         display.sync()
