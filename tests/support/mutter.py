@@ -78,6 +78,10 @@ def _mutter():
 @pytest.fixture
 def wayland(_mutter, monkeypatch):
     """Puts this test, and what it starts, in a 1600x900 Wayland session. Gives its DISPLAY."""
+    from Xlib.protocol import display, event
+
+    # Xlib keeps one table of events for all servers, but Xwayland numbers them unlike Xvfb.
+    monkeypatch.setattr(display.Display, "event_classes", event.event_class.copy())
     for name, value in (_mutter | {"SDL_VIDEODRIVER": "x11"}).items():
         monkeypatch.setenv(name, value)
     return _mutter["DISPLAY"]
