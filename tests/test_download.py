@@ -36,7 +36,12 @@ def exabot(folder):
         bare = {"PATH": os.path.expandvars(r"%SystemRoot%\System32"), "WINEPATH": ""}
         command = [folder / "exabot.exe", *map(str, arguments), "--json"]
         done = subprocess.run(
-            command, input=stdin, capture_output=True, cwd=folder, env=os.environ | bare, timeout=180
+            command,
+            input=stdin,
+            capture_output=True,
+            cwd=folder,
+            env=os.environ | bare,
+            timeout=180,
         )
         assert done.returncode == 0, done.stderr
         assert b"in memory" not in done.stderr
