@@ -42,7 +42,7 @@ class RunRequest:
         if self.until is not None and not game.has_counter:
             raise InputError(f"--until reads a win counter, and a {puzzle} game has none")
         if (self.games or 1) > 1 and not game.can_deal:
-            raise InputError(f"a {puzzle} game cannot be dealt again, so --games can only be 1")
+            note(f"Warning: a {puzzle} game cannot be dealt again, so only one will be won.")
         if self.resume == 0:
             raise InputError("--resume must be above zero, or you could never take the mouse")
         if self.monitor and self.region:

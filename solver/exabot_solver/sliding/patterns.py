@@ -4,7 +4,7 @@ Only the pattern's own tiles' moves count, so the tables of patterns that share 
 a lower bound.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from exabot_solver.sliding.table_cache import Table, cached_table, saved_table
 SMALL, LARGE = 7, 8
 """The most tiles in a pattern: for a first hard board, and for one that needs more."""
 FIFTEEN_PUZZLE = Shape(4, 4)
-FIFTEEN_PUZZLE_REGIONS = {
+FIFTEEN_PUZZLE_REGIONS: dict[int, Sequence[Sequence[int]]] = {
     SMALL: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 15), (14,)],
     LARGE: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 14, 15)],
 }

@@ -59,7 +59,6 @@ def test_with_no_display_the_demo_plays_in_memory_and_says_so(monkeypatch):
     ("flags", "complaint"),
     [
         ("--puzzle pancake", "not played on screen"),
-        ("--puzzle sliding --games 2", "cannot be dealt again"),
         ("--goal snail --until 2", "a sliding game has none"),
         ("--puzzle solitaire --goal snail", "goal"),
         ("--games 2 --until 5", "only one"),

@@ -2,6 +2,7 @@
 
 import re
 from functools import reduce
+from pathlib import Path
 
 import pytest
 
@@ -79,7 +80,8 @@ def test_a_method_of_another_puzzle_is_refused():
 )
 @pytest.mark.parametrize("options", [[], ["--puzzle", "sliding"]])
 def test_a_mistyped_file_name_is_a_missing_file(name, options):
-    assert exabot("solve", name, *options) == (2, "", f"Error: there is no such file: {name}\n")
+    message = f"Error: there is no such file: {Path(name)}\n"
+    assert exabot("solve", name, *options) == (2, "", message)
 
 
 @pytest.mark.parametrize("text", ["1 2/3 x", IN_PROGRESS.replace("\n", "/") + "x", "", "3 1.x"])

@@ -40,7 +40,7 @@ def find_silhouettes(image: Image) -> Iterator[Silhouette]:
                 yield _spans(regions[y : y + height, x : x + width] != int(region), x, y)
         # A spatula or a horizon can cut the background in two.
         if (halves := shares > _HALF_BACKGROUND).sum() > 1:
-            yield _spans(~halves[regions], 0, 0)
+            yield _spans(~halves[np.asarray(regions, np.intp)], 0, 0)
 
 
 def _spans(drawn: NDArray[np.bool_], x: int, y: int) -> Silhouette:
