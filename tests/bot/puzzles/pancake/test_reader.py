@@ -127,6 +127,14 @@ def test_equal_widths_are_refused_with_their_place():
     assert error.place.contains(Point(AXIS, TOP + 3.5 * PITCH))
 
 
+def test_widths_within_the_blur_of_each_other_are_refused():
+    refusal(picture([3, 5, 1, 5 + 1 / 18, 4, 2]), "too alike")
+
+
+def test_numbers_on_only_some_pancakes_are_no_sizes():
+    assert read(picture(SIZES, labels=SIZES[:4])) == SIZES
+
+
 def test_a_pancake_that_is_wider_on_one_side_only_is_refused():
     left, top, right, bottom = place(3, 5)
     lengthened = (left + 1, top, right + 9, bottom), GOLDEN
@@ -168,6 +176,16 @@ def test_pancakes_in_front_of_their_support_are_found(support, colours):
 
 def test_the_sides_of_a_panel_are_no_pancake():
     assert read(picture(SIZES, RAINBOW, [((54, 10, 346, 330), (0, 70, 70))])) == SIZES
+
+
+def test_a_plate_under_uneven_pancakes_is_no_hidden_pancake():
+    table, plate = ((0, 221, 400, 256), BLUE), ((40, 224, 360, 244), GREY)
+    assert read(picture(UNEVEN, behind=[table, plate])) == SIZES
+
+
+def test_a_wide_shape_on_the_table_may_be_a_plate():
+    table, plate = ((0, 221, 400, 256), GREY), ((40, 224, 360, 244), (0, 150, 150))
+    refusal(picture(UNEVEN, RAINBOW, [table, plate]), "what it rests on")
 
 
 def test_a_dish_of_the_next_size_is_told_by_its_shape():
@@ -220,8 +238,24 @@ def test_a_blade_as_thick_as_a_pancake_is_not_counted():
 
 @pytest.mark.parametrize("sizes", [[1, 2, None, 5, 3, 4, 6], [4, 1, 3, 2, None, 5]])
 def test_a_parted_stack_is_refused(sizes):
-    sizes = [size and size / 2 if level > 4 else size for level, size in enumerate(sizes)]
     refusal(picture(sizes), "may be part of it")
+
+
+def test_a_stack_parted_by_a_spatula_across_the_picture_is_refused():
+    lifted = place(-1.3, 1, aside=70), GOLDEN
+    spatula = (0, TOP - 8, 400, TOP - 3), BLACK
+    canvas = canvas_of([2, 4, 3, 5], behind=[lifted, spatula])
+    canvas.box((0, 0, 400, 340), None, BLACK)
+    canvas.line((AXIS + 70, 0, AXIS + 70, TOP), BLACK, 6)
+    refusal(canvas.image(), "the shape above it")
+
+
+def test_pancakes_that_their_neighbours_overlap_are_not_taken_for_blades():
+    canvas = Canvas(400, 340, WHITE)
+    for level, size in enumerate([3, 2, 5, 1, 4]):
+        left, top, right, bottom = place(level, size)
+        canvas.box((left, top - 7, right, bottom + 7), GOLDEN)
+    assert_no_stack(canvas.image())
 
 
 def test_a_pancake_lifted_aside_is_not_left_out():
@@ -234,19 +268,14 @@ def test_a_pancake_lifted_aside_is_not_left_out():
 
 
 def test_bars_that_are_flush_left_are_a_chart():
-    rows = zip(range(50, 194, 24), SIZES, strict=True)
+    rows = zip(range(50, 170, 24), [3, 5, 1, 4, 2], strict=True)
     assert_no_stack(
-        picture(
-            [],
-            behind=[
-                ((40, y, 290 + 5 * size + 30 * (size > 5), y + 20), GOLDEN) for y, size in rows
-            ],
-        )
+        picture([], behind=[((40, y, 268 + 12 * size, y + 20), GOLDEN) for y, size in rows])
     )
 
 
-def test_numbered_buttons_are_a_menu():
-    assert_no_stack(picture([4, 4, 4, 4], labels=[2, 1, 4, 3]))
+def test_buttons_of_much_the_same_width_are_a_menu():
+    assert_no_stack(picture([6.2, 6, 6.4]))
 
 
 def test_a_letter_is_no_stack():
@@ -266,6 +295,24 @@ def test_slabs_of_any_thickness_are_no_stack():
     rows = [(60, 80, 20), (84, 40, 31), (135, 120, 13), (152, 60, 31), (205, 100, 12)]
     slabs = [((AXIS - reach, y, AXIS + reach, y + height), GOLDEN) for y, reach, height in rows]
     assert_no_stack(picture([], behind=slabs))
+
+
+def test_a_slab_that_is_not_centred_is_not_counted():
+    refusal(
+        picture(
+            [3, 1, 2],
+            behind=[(place(3, 4.5, aside=-20), GOLDEN), (place(4, 2.5, aside=20), GOLDEN)],
+        ),
+        "may be part of it",
+    )
+
+
+def test_the_grainy_side_of_a_shape_is_no_stack():
+    rows = enumerate([60, 66, 75, 80, 92, 87, 71, 63])
+    slices = [
+        ((AXIS - reach, 90 + 10 * row, AXIS + reach, 100 + 10 * row), GOLDEN) for row, reach in rows
+    ]
+    assert_no_stack(picture([], behind=slices))
 
 
 def test_centred_lines_of_text_are_no_stack():

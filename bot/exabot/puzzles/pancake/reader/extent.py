@@ -8,7 +8,6 @@ from exabot.puzzles.pancake.reader.slabs import Silhouette, slabs_across
 from exabot.puzzles.pancake.reader.stacks import FEWEST, SLIVER, DoubtfulStackError, Stack, alike
 from exabot.shapes import Box, Image
 
-_UP, _DOWN = -1, 1
 _NEARBY = 2
 """A slab within this many pitches of a stack may have been lifted off it."""
 _PLUMB_LINES = 7
@@ -20,8 +19,8 @@ def whole_stack(image: Image, stack: Stack, silhouettes: list[Silhouette]) -> St
     """All the pancakes, and nothing else."""
     while len(stack) >= FEWEST and (foreign := _foreign_end(image, stack)):
         stack = stack.without(foreign)
-    for direction in (_UP, _DOWN):
-        while hidden := _next_pancake(image, stack, direction):
+    for upwards in (True, False):
+        while hidden := _next_pancake(image, stack, upwards):
             stack = stack.plus(hidden)
             if hidden.width == stack.area.width and not stack.is_graded:
                 raise DoubtfulStackError("what it rests on may be part of it", hidden)
@@ -64,7 +63,7 @@ def _is_foreign(image: Image, stack: Stack, slab: Box) -> bool:
         return True
     if stack.is_graded:
         return overhang > 0 and "colour" in oddities and len(oddities) > 1
-    odd_size = rest.is_graded or overhang > 2 * max(rest.growth)
+    odd_size = rest.is_graded or overhang > 2 * rest.growth[-1]
     return len(oddities) + odd_size + _spans_the_picture(image, slab) > 1
 
 
@@ -72,16 +71,15 @@ def _spans_the_picture(image: Image, slab: Box) -> bool:
     return bool(slab.width > _TABLE * image.shape[1])
 
 
-def _next_pancake(image: Image, stack: Stack, direction: int) -> Box | None:
+def _next_pancake(image: Image, stack: Stack, upwards: bool) -> Box | None:
     """One that is faint, or in front of a plate, has no silhouette, but it still has edges."""
-    level = (stack[0] if direction == _UP else stack[-1]).centre.y + direction * stack.pitch
+    level = stack[0].centre.y - stack.pitch if upwards else stack[-1].centre.y + stack.pitch
     axis, reach, half = stack.area.centre.x, stack.area.width, stack.thickness / 2
     slab = faces.slab_within(image, Box(axis - reach, level - half, 2 * reach, 2 * half))
-    if not slab or not faces.has_side(image, slab, level + direction * half):
+    if not slab or not faces.has_side(image, slab, slab.y if upwards else slab.bottom):
         return None
-    is_plate = slab.width > reach and faces.stands_out(image, slab, stack)
-    foreign = is_plate or _is_foreign(image, stack.plus(slab), slab)
-    return slab if faces.are_plain(image, [slab]) and not foreign else None
+    is_a_plate = slab.width > reach and faces.stands_out(image, slab, stack)
+    return None if is_a_plate or _is_foreign(image, stack.plus(slab), slab) else slab
 
 
 def _check_plate(image: Image, stack: Stack) -> None:
@@ -96,7 +94,7 @@ def _check_series(image: Image, stack: Stack) -> None:
     """Widths that make an even series vouch for the stack. Others call for a closer look."""
     if stack.is_graded:
         return
-    *lesser, greatest = sorted(stack.growth)
+    *lesser, greatest = stack.growth
     if len(lesser) >= FEWEST and all(alike(each, greatest / 2) for each in lesser):
         raise DoubtfulStackError("one size is missing, so a pancake may be hidden")
     for slab in stack:
@@ -117,11 +115,10 @@ def _check_nearby(image: Image, stack: Stack, silhouette: Silhouette) -> None:
 
 def _is_like(image: Image, slab: Box, stack: Stack) -> bool:
     """Whether it may be a pancake, tilted or partly covered."""
-    if slab.height < SLIVER * stack.thickness or _spans_the_picture(image, slab):
+    is_small = slab.height < SLIVER * stack.thickness or slab.width < stack.pitch
+    is_a_plate = slab.width > stack.area.width and not alike(slab.height, stack.thickness)
+    if is_small or is_a_plate or _spans_the_picture(image, slab):
         return False
-    if slab.width > stack.area.width and not alike(slab.height, stack.thickness):
-        return False  # A plate, or a frame.
-    if faces.is_hollow(image, slab) and not faces.is_hollow(image, stack[0]):
-        return False
+    is_a_frame = faces.is_hollow(image, slab) and not faces.is_hollow(image, stack[0])
     odd = _oddities(image, slab, stack) & {"colour", "number", "words"}
-    return slab.width > stack.pitch and not odd and faces.are_plain(image, [slab])
+    return not (is_a_frame or odd) and faces.are_plain(image, [slab])

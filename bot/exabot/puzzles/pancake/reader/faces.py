@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from exabot.shapes import Box, Image
 
-_SAME_COLOUR = 30
-_GREY = 20
+_GREY, _SAME_COLOUR, _INK = 20, 30, 45
+"""Differences in a channel: at most within a grey, at most within a colour, at least for print."""
 _EDGE = 3
 """How many pixels an edge is spread over."""
-_INK = 45
 _LONGEST_NUMBER = 1.3
 """In thicknesses of the slab that it is printed on."""
 _MOST_PRINT = 0.3
@@ -44,14 +43,14 @@ def is_oval(image: Image, slab: Box) -> bool:
 
 
 def is_hollow(image: Image, slab: Box) -> bool:
-    return share_a_colour(image, [slab, slab._replace(x=max(0, slab.x - 3 * _EDGE), width=_EDGE)])
+    return share_a_colour(image, [slab, slab._replace(x=slab.x - 3 * _EDGE, width=_EDGE)])
 
 
 def has_side(image: Image, slab: Box, y: float) -> bool:
     """Whether a level edge runs across the middle of the slab at about this height."""
     line = Box(slab.x + slab.width / 3, y, slab.width / 3, 0)
     band = _crop(image, line.grown(_EDGE + slab.height / 6))
-    return bool(band.size and np.ptp(np.median(band, axis=1), axis=0).max() > _SAME_COLOUR)
+    return bool(np.ptp(np.median(band, axis=1), axis=0).max() > _SAME_COLOUR)
 
 
 def lies_behind(image: Image, slab: Box) -> bool:
@@ -67,8 +66,6 @@ def slab_within(image: Image, place: Box) -> Box | None:
     x, y = map(round, place.centre)
     reach = min(int(place.width / 2), x, image.shape[1] - x)
     band = _crop(image, Box(x - reach, y - 1, 2 * reach, 3))
-    if not band.size:
-        return None
     steps = np.median(_steps(band, _EDGE), axis=0) > _SAME_COLOUR
     mirrored = (steps & steps[::-1])[len(steps) // 2 :]
     ends = np.flatnonzero(mirrored[:-1] & ~mirrored[1:])
@@ -84,7 +81,8 @@ def find_print(image: Image, slab: Box) -> Box | None:
     ink = np.abs(face - bare).max(axis=2) > _INK
     _, marks, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     glyphs = stats[:, cv2.CC_STAT_HEIGHT] > height / 4
-    glyphs[[0, *marks[[0, -1]].ravel(), *marks[:, [0, _EDGE, -1 - _EDGE, -1]].ravel()]] = False
+    rim = np.concatenate([marks[[0, -1]], marks[:, : _EDGE + 1], marks[:, -1 - _EDGE :]], axis=None)
+    glyphs[0] = glyphs[rim] = False
     printed = Box(*cv2.boundingRect(glyphs[marks].view(np.uint8)))
     return printed.moved(int(slab.x), int(slab.y)) if printed.area else None
 
@@ -118,5 +116,6 @@ def _face(image: Image, slab: Box) -> Image:
 
 
 def _crop(image: Image, box: Box) -> Image:
-    left, top, right, bottom = (max(0, int(edge)) for edge in (box.x, box.y, box.right, box.bottom))
-    return image[top:bottom, left:right]
+    """At least one pixel: the nearest, if the box is outside the picture."""
+    left, top = np.clip(box.corner, 0, (image.shape[1] - 1, len(image) - 1)).astype(int)
+    return image[top : max(top + 1, int(box.bottom)), left : max(left + 1, int(box.right))]

@@ -6,15 +6,10 @@ import cv2
 import numpy as np
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.puzzles.pancake.reader import slabs
 from exabot.puzzles.pancake.reader.extent import whole_stack
 from exabot.puzzles.pancake.reader.faces import are_plain
 from exabot.puzzles.pancake.reader.sizes import rank_pancakes
-from exabot.puzzles.pancake.reader.slabs import (
-    Silhouette,
-    find_axes,
-    find_silhouettes,
-    slabs_across,
-)
 from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtfulStackError, Stack, find_stacks
 from exabot.shapes import Image, Transform
 from exabot.vision.choice import around, choose_board
@@ -26,6 +21,7 @@ _BORDER = 4
 _THUMBNAIL = 0.6
 """A stack with less than this share of the largest one's bulk is a preview, or a part of it."""
 _REGULAR, _FLAWLESS = 0.5, 0.9
+"""The regularity asked of any stack, and of one that chance could easily make."""
 _DETAIL = 0.02
 """The share of the picture up to which a stack is one of its details."""
 
@@ -33,7 +29,7 @@ _DETAIL = 0.02
 def read_pancakes(image: Image) -> Observation[Pancakes]:
     """The stack as ranks from 1, top first, with each pancake's box as a label."""
     picture, to_image = _prepared(image)
-    silhouettes = list(find_silhouettes(picture))
+    silhouettes = list(slabs.find_silhouettes(picture))
     observations = []
     for found in _largest_stacks(picture, silhouettes):
         try:
@@ -42,10 +38,9 @@ def read_pancakes(image: Image) -> Observation[Pancakes]:
                 labels = tuple(map(Label, map(str, ranks), map(to_image.box, stack)))
                 observations.append(Observation(Pancakes(ranks), to_image.box(stack.area), labels))
         except DoubtfulStackError as doubt:
-            message = (
-                f"the pancake stack {around(to_image.box(found.area))} is not certain: {doubt}"
-            )
-            raise UnreadableError(message, to_image.box(doubt.place or found.area)) from None
+            area, place = to_image.box(found.area), to_image.box(doubt.place or found.area)
+            message = f"the pancake stack {around(area)} is not certain: {doubt}"
+            raise UnreadableError(message, place) from None
     if not observations:
         raise NotFoundError("the picture shows no stack of three or more pancakes")
     return choose_board(observations)
@@ -64,9 +59,11 @@ def _prepared(image: Image) -> tuple[Image, Transform]:
     return np.asarray(framed), Transform.uniform(shrink, -shrink * _BORDER, -shrink * _BORDER)
 
 
-def _largest_stacks(picture: Image, silhouettes: list[Silhouette]) -> Iterator[Stack]:
+def _largest_stacks(picture: Image, silhouettes: list[slabs.Silhouette]) -> Iterator[Stack]:
     """Of those seen in one place, the fullest: a silhouette can hardly invent a pancake."""
-    piles = (slabs_across(each, axis) for each in silhouettes for axis in find_axes(each))
+    piles = (
+        slabs.slabs_across(each, axis) for each in silhouettes for axis in slabs.find_axes(each)
+    )
     seen = dict.fromkeys(stack for pile in piles for stack in find_stacks(pile))
     stacks = [stack for stack in seen if _is_no_accident(picture, stack)]
     least = _THUMBNAIL * max((stack.bulk for stack in stacks), default=0)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from exabot.puzzles.pancake.reader.faces import find_print
 from exabot.puzzles.pancake.reader.stacks import BLUR, DoubtfulStackError, Stack
-from exabot.shapes import Box, Image
+from exabot.shapes import Image
 from exabot.vision.numbers import read_numbers
 
 
@@ -33,10 +33,7 @@ def printed_sizes(image: Image, stack: Stack) -> list[float] | None:
 
 def _check_widths(stack: Stack) -> None:
     for (upper, one), (lower, other) in combinations(enumerate(stack, 1), 2):
-        if not _overhangs(one, other) and not _overhangs(other, one):
+        overhangs_both_ends = (one.x - other.x) * (one.right - other.right) < 0
+        if abs(one.width - other.width) <= BLUR or not overhangs_both_ends:
             reason = f"pancakes {upper} and {lower} from the top are too alike in width"
             raise DoubtfulStackError(reason, other)
-
-
-def _overhangs(wide: Box, narrow: Box) -> bool:
-    return wide.width - narrow.width > BLUR and wide.x < narrow.x and wide.right > narrow.right

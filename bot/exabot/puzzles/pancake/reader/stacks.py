@@ -1,7 +1,6 @@
 """Pancakes are alike: about equally thick, evenly spaced, and centred on each other."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from statistics import median, median_low
 
@@ -30,7 +29,18 @@ class DoubtfulStackError(UnreadableError):
 
 
 class Stack(tuple[Box, ...]):
-    """Slabs that may be pancakes, top first."""
+    """Two or more slabs that may be pancakes, top first."""
+
+    def __init__(self, _slabs: Iterable[Box]) -> None:
+        widest = max(self, key=lambda slab: slab.width)
+        self.area = Box.between(widest.x, self[0].y, widest.right, self[-1].bottom)
+        self.bulk = sum(slab.area for slab in self)
+        self.thickness = median(slab.height for slab in self)
+        self.steps = [lower.centre.y - upper.centre.y for upper, lower in pairwise(self)]
+        self.pitch = median_low(self.steps)
+        self.growth = sorted(b - a for a, b in pairwise(sorted(slab.width for slab in self)))
+        """From each width to the next larger; the least first."""
+        self.sizes = 1 + sum(each > BLUR for each in self.growth)
 
     def plus(self, slab: Box) -> "Stack":
         return Stack(sorted([*self, slab], key=lambda each: each.y))
@@ -38,42 +48,12 @@ class Stack(tuple[Box, ...]):
     def without(self, slab: Box) -> "Stack":
         return Stack(other for other in self if other != slab)
 
-    @cached_property
-    def area(self) -> Box:
-        widest = max(self, key=lambda slab: slab.width)
-        return Box.between(widest.x, self[0].y, widest.right, self[-1].bottom)
-
-    @cached_property
-    def bulk(self) -> float:
-        return sum(slab.area for slab in self)
-
-    @cached_property
-    def thickness(self) -> float:
-        return median(slab.height for slab in self)
-
-    @cached_property
-    def steps(self) -> list[float]:
-        return [lower.centre.y - upper.centre.y for upper, lower in pairwise(self)]
-
-    @cached_property
-    def pitch(self) -> float:
-        return median_low(self.steps)
-
-    @cached_property
-    def growth(self) -> list[float]:
-        """From each width to the next larger."""
-        return list(np.diff(sorted(slab.width for slab in self)))
-
-    @cached_property
-    def sizes(self) -> int:
-        return 1 + sum(each > BLUR for each in self.growth)
-
-    @cached_property
+    @property
     def is_graded(self) -> bool:
         """Whether its widths make an even series, as they do in most drawings."""
-        return bool(np.ptp(self.growth) <= 2 * BLUR + _ALIKE * median(self.growth))
+        return self.growth[-1] - self.growth[0] <= 2 * BLUR + _ALIKE * median(self.growth)
 
-    @cached_property
+    @property
     def regularity(self) -> float:
         """1 if its thicknesses are equal to a pixel, and its steps too; less as they vary."""
         errors = [(abs(slab.height - self.thickness) - 1) / self.thickness for slab in self]
@@ -112,12 +92,13 @@ def alike(length: float, usual: float) -> bool:
 
 def find_stacks(pile: list[Box]) -> Iterator[Stack]:
     """Each slab in turn is the model, and its like above and below it make a stack with it."""
-    for row in dict.fromkeys(_like(model, pile) for model in pile if model.height > 1):
-        if len(row) >= FEWEST:
-            steps = enumerate(row.steps, 1)
-            gaps = [at for at, step in steps if not 1 / _LEEWAY < step / row.pitch < _LEEWAY]
-            parts = (Stack(row[start:stop]) for start, stop in pairwise([0, *gaps, len(row)]))
-            yield from (part for part in parts if len(part) >= FEWEST and _blades(part, pile) < 2)
+    runs = dict.fromkeys(_run_like(model, pile) for model in pile if model.height > 1)
+    for run in (Stack(run) for run in runs if len(run) >= FEWEST):
+        steps = enumerate(run.steps, 1)
+        gaps = [at for at, step in steps if not 1 / _LEEWAY < step / run.pitch < _LEEWAY]
+        for start, stop in pairwise([0, *gaps, len(run)]):
+            if stop - start >= FEWEST and _blades(stack := Stack(run[start:stop]), pile) < 2:
+                yield stack
 
 
 def _blades(stack: Stack, pile: list[Box]) -> int:
@@ -126,7 +107,7 @@ def _blades(stack: Stack, pile: list[Box]) -> int:
     return sum(slab.height > stack.thickness / 3 + 1 and slab not in stack for slab in inside)
 
 
-def _like(model: Box, pile: list[Box]) -> Stack:
+def _run_like(model: Box, pile: list[Box]) -> tuple[Box, ...]:
     def fits(slab: Box) -> bool:
         offset = abs(slab.centre.x - model.centre.x)
         centred = offset <= BLUR + _OFF_CENTRE * max(slab.width, model.width)
@@ -135,4 +116,4 @@ def _like(model: Box, pile: list[Box]) -> Stack:
     solid = [slab for slab in pile if slab.height >= SLIVER * model.height]
     at = solid.index(model)
     above = list(takewhile(fits, reversed(solid[:at])))
-    return Stack([*reversed(above), *takewhile(fits, solid[at:])])
+    return (*reversed(above), *takewhile(fits, solid[at:]))
