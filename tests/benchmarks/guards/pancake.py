@@ -27,6 +27,8 @@ GUARDS = [
     Guard(EXTENT, "+ _spans_the_picture(image, slab)", "", "table_as_thick"),
     Guard(EXTENT, "_next_pancake(image, stack, upwards)", "None", "plate_behind_the_lowest"),
     Guard(EXTENT, "not faces.has_side(", "False and not faces.has_side(", "sides_of_a_panel"),
+    Guard(EXTENT, "slab.y < SLIVER * slab.height", "False", "runs_off_the_picture"),
+    Guard(EXTENT, '"bare" in _oddities(image, hidden, stack)', "False", "lacks_a_number"),
     Guard(EXTENT, "None if is_a_plate or", "None if", "no_hidden_pancake"),
     Guard(EXTENT, "hidden.width == stack.area.width", "False", "wide_shape_on_the_table"),
     Guard(EXTENT, "_check_plate(image, stack)", "pass", "grey_slab_of_the_next_size"),

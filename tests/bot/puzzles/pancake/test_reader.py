@@ -1,5 +1,7 @@
 """The pancake reader, on pictures of ours. tests/benchmarks/guards names a test for each guard."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -329,3 +331,15 @@ def test_the_gap_between_round_tiles_is_no_stack():
         cv2.circle(image, centre, 42, (190, 168, 236), cv2.FILLED, cv2.LINE_AA)
     with pytest.raises(UnreadableError):
         read_pancakes(image)
+
+
+def test_a_stack_whose_outlined_top_runs_off_the_picture_is_refused():
+    # One of the styles benchmark's pictures: thin, faint ovals, of which the first is cut.
+    refusal(load_picture(Path(__file__).with_name("cut-off-top.png")), "cut off its top")
+
+
+def test_a_slab_found_by_its_edges_that_lacks_a_number_is_refused():
+    canvas = canvas_of([5, 4, 1, 2], labels=[5, 4, 1, 2])
+    canvas.box(place(4, 3, aside=38), GOLDEN)
+    canvas.box((AXIS + 35, TOP + 4 * PITCH, AXIS + 38, TOP + 5 * PITCH - 4), BLACK)
+    refusal(canvas.image(), "lacks the number")

@@ -21,6 +21,8 @@ def whole_stack(image: Image, stack: Stack, silhouettes: list[Silhouette]) -> St
         stack = stack.without(foreign)
     for upwards in (True, False):
         while hidden := _next_pancake(image, stack, upwards):
+            if "bare" in _oddities(image, hidden, stack):
+                raise DoubtfulStackError("one slab lacks the number that the others have", hidden)
             stack = stack.plus(hidden)
             if hidden.width == stack.area.width and not stack.is_graded:
                 raise DoubtfulStackError("what it rests on may be part of it", hidden)
@@ -76,7 +78,11 @@ def _next_pancake(image: Image, stack: Stack, upwards: bool) -> Box | None:
     level = stack[0].centre.y - stack.pitch if upwards else stack[-1].centre.y + stack.pitch
     axis, reach, half = stack.area.centre.x, stack.area.width, stack.thickness / 2
     slab = faces.slab_within(image, Box(axis - reach, level - half, 2 * reach, 2 * half))
-    if not slab or not faces.has_side(image, slab, slab.y if upwards else slab.bottom):
+    if not slab:
+        return None
+    if not faces.has_side(image, slab, slab.y if upwards else slab.bottom):
+        if slab.y < SLIVER * slab.height and _is_like(image, slab, stack):
+            raise DoubtfulStackError("the picture's edge may cut off its top", slab)
         return None
     is_a_plate = slab.width > reach and faces.stands_out(image, slab, stack)
     return None if is_a_plate or _is_foreign(image, stack.plus(slab), slab) else slab
