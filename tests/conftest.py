@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,11 @@ settings.load_profile("seeded")
 # Tests drive only displays that they started themselves.
 for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
     os.environ.pop(variable, None)
+
+
+def pytest_configure():
+    # A shell starts a background job deaf to Ctrl-C, and every child of the tests would be too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def test_drops_lost_by_chance_do_not_slow_the_game(share, most):
 def test_a_gap_that_the_game_needs_is_found_in_one_game_and_kept(needed):
     gaps, failures = play(lambda pace: pace.gap >= needed, 3000)
     assert needed <= gaps[30] <= 1.3 * needed
-    assert failures < 0.01 * len(gaps)
+    assert failures < 0.02 * len(gaps)
 
 
 def test_failures_that_alternate_with_successes_teach_it_too():

@@ -29,7 +29,7 @@ def xdotool(*words):
 
 
 def move_to(point):
-    return "mousemove", *map(round, Transform.fitting(layout.SCREEN, *SCREEN).to_pixel(point))
+    return "mousemove", *map(round, Transform.fitting(layout.SCREEN, *SCREEN).point(point))
 
 
 def comes_to_show(scene, size=SCREEN):
