@@ -4,13 +4,13 @@ from collections import deque
 from itertools import accumulate
 from statistics import median_low
 
-FRAME = 0.018
+FRAME = 0.017
 """Just over a frame at 60 a second. The game may miss anything shorter."""
 GAPS = (0.0, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
 """The pauses between mouse events to choose from."""
 GAPS_IN_A_MOVE = 4
 RETRY_GAP = 0.05
-RETRY_SECONDS = 0.4
+RETRY_SECONDS, LAGS_IN_A_RETRY = 0.3, 3
 """About what it takes to notice a failed move and make it again."""
 OUTCOMES_KEPT = 50
 TRIALS = 2
@@ -77,7 +77,8 @@ class Pace:
         """Seconds a move. What fails at slower gaps would fail at this one too."""
         slower = (list(outcomes) for other, outcomes in self._outcomes.items() if other >= gap)
         rate = max(map(self._failure_rate, accumulate(slower)))
-        return max(GAPS_IN_A_MOVE * gap, FRAME) + RETRY_SECONDS * rate / (1 - rate)
+        retry = RETRY_SECONDS + LAGS_IN_A_RETRY * self.lag
+        return max(GAPS_IN_A_MOVE * gap, FRAME) + retry * rate / (1 - rate)
 
     def _failure_rate(self, outcomes: list[bool]) -> float:
         """A low estimate, since a few failures may be bad luck.

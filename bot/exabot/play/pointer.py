@@ -40,11 +40,13 @@ class Pointer:
         while (left := deadline - self._clock.now()) > 0:
             # The allowance keeps rounding from leaving a rest too small to pass.
             self._clock.sleep(min(CHECK_INTERVAL, left + 1e-6))
-            self.check()
+            if left > CHECK_INTERVAL:
+                self.check()
 
     def pause(self, gap: float) -> None:
         """Leave that long since the last event."""
-        self.wait_until(self.last_event + gap)
+        if self._clock.now() < self.last_event + gap:
+            self.wait_until(self.last_event + gap)
 
     def move(self, point: Point) -> None:
         self._mouse.move(point)

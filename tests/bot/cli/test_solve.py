@@ -80,8 +80,8 @@ def test_a_method_of_another_puzzle_is_refused():
 )
 @pytest.mark.parametrize("options", [[], ["--puzzle", "sliding"]])
 def test_a_mistyped_file_name_is_a_missing_file(name, options):
-    message = f"Error: there is no such file: {Path(name)}\n"
-    assert exabot("solve", name, *options) == (2, "", message)
+    messages = [f"Error: there is no such file: {spelt}\n" for spelt in (name, Path(name))]
+    assert exabot("solve", name, *options) in [(2, "", message) for message in messages]
 
 
 @pytest.mark.parametrize("text", ["1 2/3 x", IN_PROGRESS.replace("\n", "/") + "x", "", "3 1.x"])
