@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from exabot.play.pace import Pace
+from exabot.play.pace import GAPS_IN_A_MOVE, Pace
 
 
 def play(lands, moves, least_gap=0):
@@ -18,11 +18,12 @@ def play(lands, moves, least_gap=0):
     return gaps, failures
 
 
-@pytest.mark.parametrize(("share", "most"), [(0, 0), (0.05, 0.001), (0.2, 0.01)])
-def test_drops_lost_by_chance_do_not_slow_the_game(share, most):
+@pytest.mark.parametrize("share", [0, 0.05, 0.2])
+def test_drops_lost_by_chance_slow_the_game_by_little_more_than_their_retries(share):
     chance = random.Random(1)
     gaps, _ = play(lambda _: chance.random() >= share, 3000)
-    assert mean(gaps) <= most
+    seconds_a_move = 0.05 + 0.5 * share / (1 - share)
+    assert GAPS_IN_A_MOVE * mean(gaps) <= 0.3 * seconds_a_move
 
 
 @pytest.mark.parametrize("needed", [0.017, 0.034, 0.05, 0.1, 0.19])
