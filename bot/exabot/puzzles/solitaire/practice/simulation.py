@@ -76,10 +76,12 @@ class SimulatedDesktop:
         self._sent = sent
 
     def move(self, point: Point) -> None:
+        self.check()
         self.pointer = Point(round(point.x), round(point.y))
         self._sent = self.position()
 
     def press(self) -> None:
+        self.check()
         self.down = True
 
     def release(self) -> None:
