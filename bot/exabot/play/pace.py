@@ -6,8 +6,9 @@ from statistics import median_low
 
 FRAME = 0.017
 """Just over a frame at 60 a second. The game may miss anything shorter."""
-GAPS = (0.0, 0.001, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
-"""The pauses between mouse events to choose from. With any at all, a drag starts with a creep."""
+GAPS = (0.0, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
+"""The pauses between mouse events to choose from."""
+GAPS_IN_A_MOVE = 4
 RETRY_GAP = 0.05
 RETRY_SECONDS, LAGS_IN_A_RETRY = 0.3, 3
 """About what it takes to notice a failed move and make it again."""
@@ -15,11 +16,6 @@ OUTCOMES_KEPT = 50
 TRIALS = 2
 """How many moves at a new gap are followed on screen before any is made unseen."""
 FIRST_LAG, LONGEST_LAG, LAGS_KEPT = 0.2, 1.0, 9
-
-
-def pauses_in_a_move(gap: float) -> float:
-    """Before the press, the creep, the jump and the release. The middle two last a frame."""
-    return 2 * gap + 2 * max(gap, FRAME) if gap else FRAME
 
 
 class Pace:
@@ -82,7 +78,7 @@ class Pace:
         slower = (list(outcomes) for other, outcomes in self._outcomes.items() if other >= gap)
         rate = max(map(self._failure_rate, accumulate(slower)))
         retry = RETRY_SECONDS + LAGS_IN_A_RETRY * self.lag
-        return pauses_in_a_move(gap) + retry * rate / (1 - rate)
+        return max(GAPS_IN_A_MOVE * gap, FRAME) + retry * rate / (1 - rate)
 
     def _failure_rate(self, outcomes: list[bool]) -> float:
         """A low estimate, since a few failures may be bad luck.

@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from exabot.play.pace import FRAME, Pace, pauses_in_a_move
+from exabot.play.pace import GAPS_IN_A_MOVE, Pace
 
 
 def play(lands, moves, least_gap=0):
@@ -23,7 +23,7 @@ def test_drops_lost_by_chance_slow_the_game_by_little_more_than_their_retries(sh
     chance = random.Random(1)
     gaps, _ = play(lambda _: chance.random() >= share, 3000)
     seconds_a_move = 0.05 + 0.5 * share / (1 - share)
-    assert mean(map(pauses_in_a_move, gaps)) - FRAME <= 0.3 * seconds_a_move
+    assert GAPS_IN_A_MOVE * mean(gaps) <= 0.3 * seconds_a_move
 
 
 @pytest.mark.parametrize("needed", [0.017, 0.034, 0.05, 0.1, 0.19])
