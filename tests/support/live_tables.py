@@ -5,7 +5,8 @@ from exabot.errors import UnreadableError
 from exabot.play.game import Snapshot
 from exabot.puzzles.solitaire.live import covers
 from exabot.puzzles.solitaire.live.game import SolitaireGame
-from exabot.puzzles.solitaire.live.table import Place, Table
+from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.shapes import Box
 from exabot_solver.solitaire.rules import LOCKED
 

@@ -15,7 +15,7 @@ from exabot.puzzles import puzzle_of
 from exabot.shapes import Box
 from exabot.vision.observation import WinBanner
 from exabot_solver.board import Board
-from exabot_solver.puzzles import puzzle_meant, with_goal
+from exabot_solver.puzzles import puzzle_meant
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def boards_on_screen(
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")
         yield (
-            GivenBoard(with_goal(observation.board, goal), [], frame.image, observation)
+            GivenBoard(observation.board, [], frame.image, observation)
             for frame, observation in follow(screen, SystemClock(), puzzle, wait, goal)
         )
 

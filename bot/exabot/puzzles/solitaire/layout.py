@@ -33,8 +33,6 @@ LOCKED_RISE = 7.5
 """A locked stack's card back lies this much higher than a card."""
 GRIP = Point(60, 15)
 """Where to hold a card, from its corner: in the strip that shows when it is covered."""
-POINTER = Box(0, 0, 33, 45)
-"""The game's pointer, from its tip. Only some recordings show it."""
 
 # Red, green, blue.
 PAPER = (237, 230, 224)

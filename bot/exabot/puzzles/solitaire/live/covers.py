@@ -15,7 +15,8 @@ from exabot.puzzles.solitaire.layout import (
     ROW_PITCH,
     STRIPES,
 )
-from exabot.puzzles.solitaire.live.table import Place, Table
+from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut, cut_grey
 from exabot.puzzles.solitaire.reader.surfaces import Surfaces
 from exabot.shapes import Box, Point

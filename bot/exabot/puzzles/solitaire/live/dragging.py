@@ -9,7 +9,8 @@ from exabot.devices import Frame
 from exabot.play.controls import Controls
 from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.table import Place, Table
+from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
 from exabot.shapes import Box, Point
 

@@ -12,7 +12,8 @@ from exabot.puzzles.solitaire import layout, reader
 from exabot.puzzles.solitaire.live import covers
 from exabot.puzzles.solitaire.live.dragging import Drag
 from exabot.puzzles.solitaire.live.habits import Habits
-from exabot.puzzles.solitaire.live.table import Place, Table, TableObservation
+from exabot.puzzles.solitaire.live.table import Table, TableObservation
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.shapes import Box, Image, Point, Transform
 from exabot.vision.observation import WinBanner
 from exabot_solver.search.budget import Budget, Progress

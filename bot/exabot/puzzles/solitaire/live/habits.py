@@ -3,7 +3,7 @@
 from exabot.play.pace import TRIALS
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.dragging import Outcome
-from exabot.puzzles.solitaire.live.table import Place
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.shapes import Point
 
 REFUSALS_TO_GIVE_UP = 4

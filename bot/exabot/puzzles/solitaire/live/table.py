@@ -5,20 +5,11 @@ from typing import NamedTuple
 
 from exabot.devices import Frame
 from exabot.play.game import Snapshot
-from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.shapes import Point, Transform
 from exabot.vision.observation import Observation, WinBanner
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import Piles, Solitaire, settle
-
-
-class Place(NamedTuple):
-    pile: int
-    row: int
-
-    @property
-    def corner(self) -> Point:
-        return layout.card_box(*self).corner
 
 
 @dataclass(frozen=True, kw_only=True)

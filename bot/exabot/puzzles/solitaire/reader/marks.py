@@ -8,7 +8,7 @@ import numpy as np
 from exabot.puzzles.solitaire.layout import MOST_ROWS, ROW_PITCH, card_box
 from exabot.puzzles.solitaire.reader.matching import CORNER, score_corners
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut, grey
-from exabot.shapes import Box, Image, Transform
+from exabot.shapes import Box, Image, Point, Transform
 from exabot_solver.solitaire.rules import CELL, PILES, pile_name
 
 GUTTER = 9
@@ -27,6 +27,10 @@ class Place(NamedTuple):
     def box(self) -> Box:
         """The strip of the card that shows when it is covered."""
         return card_box(*self)._replace(height=ROW_PITCH)
+
+    @property
+    def corner(self) -> Point:
+        return card_box(*self).corner
 
     def __str__(self) -> str:
         return pile_name(self.pile) + ("" if self.pile == CELL else f", row {self.row + 1}")

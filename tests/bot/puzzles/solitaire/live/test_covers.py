@@ -8,7 +8,7 @@ from exabot.drawing.sprite import slices_of
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.live import covers
-from exabot.puzzles.solitaire.live.table import Place
+from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.shapes import Box
 from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
