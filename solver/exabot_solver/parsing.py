@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from exabot_solver.puzzles import FALLBACK, PUZZLES, KnownBoard, puzzle_meant, w
 from exabot_solver.text.advice import AS_BATCH, choose
 from exabot_solver.text.batch import board_lines
 from exabot_solver.text.decoding import decode, stream_lines
-from exabot_solver.text.lines import Line, Text, Warn, count_title_lines, quoted, split_lines
+from exabot_solver.text.lines import Line, Text, Warn, most_title_lines, quoted, split_lines
 from exabot_solver.text.records import find_record
 
 _MOST_TOKENS = 10_000
@@ -40,7 +41,7 @@ def parse_board(
 
     puzzle = puzzle_meant(puzzle, goal=goal)
     if isinstance(text, Mapping):
-        return with_goal(_read_record(text, puzzle), goal)
+        return with_goal(_read_record(text, puzzle, on_warning or _ignore), goal)
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"a board is read from str, bytes or a dict, not {type(text).__name__}")
     return with_goal(_parse(Line(1, decode(text)), puzzle, on_warning or _ignore), goal)
@@ -74,26 +75,53 @@ def _parse(source: Line, name: str | None, warn: Warn) -> KnownBoard:
     if found := find_record(source):
         above, record = found
         _check_is_title(above)
-        return _read_record(record, name)
+        return _read_record(record, name, warn)
 
     lines = split_lines(source.text, source.number)
     _check_length(lines)
-    puzzle = PUZZLES[name or _recognise(lines)]
-    text = Text.of(lines, puzzle.belongs, puzzle_given=name is not None)
+    puzzle, text = _claim(lines, name)
     try:
-        board: KnownBoard = puzzle.read_text(text)
+        return _read(puzzle, text, warn)
     except InputError as error:
+        if board := _read_below_title(lines, name, error, warn):
+            return board
         if not text.title:
             raise
         raise InputError(f"{error} ({_title_note(text.title)})") from error
 
-    is_guess = name is None and puzzle.name == FALLBACK
+
+def _claim(lines: Sequence[Line], name: str | None) -> tuple[Puzzle, Text]:
+    puzzle = PUZZLES[name or _recognise(lines)]
+    return puzzle, Text.of(lines, puzzle.belongs, puzzle_given=name is not None)
+
+
+def _read(puzzle: Puzzle, text: Text, warn: Warn) -> KnownBoard:
+    board: KnownBoard = puzzle.read_text(text)
+    is_guess = not text.puzzle_given and puzzle.name == FALLBACK
     for other in PUZZLES.values() if is_guess else ():
         if other is not puzzle and other.resembles(text):
             warn(_resemblance(puzzle, other))
     for warning in text.warnings:
         warn(warning)
     return board
+
+
+def _read_below_title(
+    lines: Sequence[Line], name: str | None, fault: InputError, warn: Warn
+) -> KnownBoard | None:
+    """Words that look like a row, a size or a goal, but make no board as one, are only a title."""
+    puzzle, _ = _claim(lines, name)
+    most = most_title_lines(lines, puzzle.belongs)
+    for count in range(1, most + 1):
+        with suppress(InputError):
+            other, text = _claim(lines[count:], name)
+            # The fallback takes nothing from a title, so it has had its say.
+            if count + len(text.title) > most or puzzle.name == other.name == FALLBACK:
+                continue
+            board = _read(other, text, warn)
+            warn(f"{_title_note(lines[:count])}, as the whole is no {puzzle.name} board ({fault})")
+            return board
+    return None
 
 
 def _recognise(lines: Sequence[Line]) -> str:
@@ -110,7 +138,7 @@ def _resemblance(puzzle: Puzzle, other: Puzzle) -> str:
     )
 
 
-def _read_record(given: Mapping[str, Any], name: str | None) -> KnownBoard:
+def _read_record(given: Mapping[str, Any], name: str | None, warn: Warn) -> KnownBoard:
     record = {str(key).lower(): value for key, value in given.items()}
     held = next((puzzle for puzzle in PUZZLES.values() if puzzle.json_key in record), None)
     if held is None and record.get("won") is True:
@@ -121,7 +149,11 @@ def _read_record(given: Mapping[str, Any], name: str | None) -> KnownBoard:
     for wanted in (name, record.get("puzzle")):
         if wanted is not None and str(wanted).lower() != held.name:
             raise InputError(f"this JSON holds a {held.name} board, not a {quoted(wanted)} one")
-    board: KnownBoard = held.read_json(record)
+    board: KnownBoard = held.read_json(record | {"goal": None})
+    try:
+        board = held.read_json(record) if record.get("goal") else board
+    except InputError as error:
+        warn(f'the "goal" was taken for a note, as it does not fit the board ({error})')
     return board
 
 
@@ -145,6 +177,6 @@ def _check_is_title(lines: Sequence[Line]) -> None:
     def belongs(token: str) -> bool:
         return any(puzzle.belongs(token) for puzzle in PUZZLES.values())
 
-    count = count_title_lines([*lines, Line(0, "")], belongs)
+    count = most_title_lines([*lines, Line(0, "")], belongs)
     if count < len(lines):
         raise lines[count].fault("this stands above the JSON, but is no title; give one board")

@@ -29,6 +29,8 @@ class SlidingPuzzle(Puzzle):
 
     def read_json(self, record: Mapping[str, Any]) -> Sliding:
         goal = record.get("goal") or DEFAULT_GOAL
+        if isinstance(goal, list) and all(type(tile) is int for tile in goal):
+            goal = " ".join(map(str, goal))
         return Sliding(_rows(record["rows"]), goal if isinstance(goal, str) else _rows(goal))
 
     def wins(self, board: Sliding, moves: Iterable[int]) -> bool:

@@ -38,9 +38,10 @@ def names_cards(text: Text) -> bool:
     lines = [*text.title, *text.lines]
     tokens = [part for line in lines for token in line.tokens for part in token.split("/")]
     cards = [token for token in tokens if token in CARD_SPELLINGS]
-    # `c a b` and `hearts` are no deals, though some of their tokens could be cards.
+    # `c a b`, `hearts` and `7s` are no deals, though some of their tokens could be cards.
     is_plain = any(not card.isalpha() for card in cards) or len(cards) == len(tokens) > 1
-    return is_plain and len(cards) > sum(map(is_number, tokens))
+    is_word = len(tokens) == 1 and tokens[0] not in DECK
+    return is_plain and not is_word and len(cards) > sum(map(is_number, tokens))
 
 
 def read_solitaire(text: Text) -> Solitaire:

@@ -12,6 +12,8 @@ from exabot_solver.text.columns import (
     Margins,
     header_margins,
     is_numbered,
+    is_surely_marked,
+    is_whole_stack,
     leaves_permutation,
     likely_margins,
     marked_board,
@@ -28,6 +30,8 @@ _PATTERN = 3
 """Lines in a row that make a coincidence worth a warning."""
 _LARGEST_COUNT = 100_000
 _LONGEST_ROW = 1000
+_CODE_FENCE = "```"
+_NAME_COLUMNS = "but was read as part of the board; name the columns in a header: id board answer"
 
 
 class _Lookahead(Iterator[Line]):
@@ -60,7 +64,7 @@ def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
     for number, text in enumerate(texts, 1):
         if _is_verbatim(text):
             yield Line(number, text)
-        elif parts := split_lines(text, number):
+        elif not text.startswith(_CODE_FENCE) and (parts := split_lines(text, number)):
             yield Line(number, "\n".join(part.text for part in parts))
 
 
@@ -98,12 +102,13 @@ def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[
     if any(map(_is_word, lines.peek(1))) and not _is_word(lines.peek(2)[-1]):
         warn("the first line could be a header, but was read as a board; put '#' before a header")
     first = next((line.text for line in lines.peek(1) if not _is_verbatim(line.text)), "")
-    marked = marked_board(first)
-    # `3, 1 2` is only typed carelessly.
-    is_whole = "\t" not in first and is_permutation(Line(0, first).tokens, start=1)
-    is_marked = bool(marked and is_board(marked)) and not is_whole
+    if any(margins) and all(is_whole_stack(line.text) for line in lines.peek(_SAMPLE)):
+        warn("the header names columns, but each line is a whole board, and was read as one")
+        margins = Margins()
+    marked = marked_board(first) or ""
+    is_marked = bool(marked) and is_board(marked)
     if is_marked and not any(margins) and is_board(first):
-        warn("what stands apart from the board on each line was taken for an index or an answer")
+        is_marked = _stands_apart(marked, lines, warn)
     if first and not is_marked and not any(margins):
         margins = _unmarked_margins(lines, is_board, warn)
 
@@ -115,6 +120,21 @@ def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[
         return board if board == text or is_board(board) or not is_board(text) else text
 
     return board_in
+
+
+def _stands_apart(board: str, lines: _Lookahead, warn: Warn) -> bool:
+    """Whether to take this part of the first line, though the whole of it is a board too."""
+    first = lines.peek(1)[0].text
+    # `3, 1 2` is only typed carelessly.
+    if "\t" not in first and is_permutation(Line(0, first).tokens, start=1):
+        return False
+    if is_surely_marked(first, board) or (
+        len(sample := lines.peek(_SAMPLE)) > 1 and is_numbered([line.text for line in sample])
+    ):
+        warn("what stands apart from the board on each line was taken for an index or an answer")
+        return True
+    warn(f"what stands apart on the first line could be an index or an answer, {_NAME_COLUMNS}")
+    return False
 
 
 def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins:
@@ -175,8 +195,7 @@ def _warn_of_columns(texts: list[str], warn: Warn) -> None:
     """Numbers that were read as part of the boards, and follow the pattern of a column."""
     if len(texts) < _PATTERN or all(is_permutation(Line(0, text).tokens) for text in texts):
         return
-    advice = "but was read as part of the board; name the columns in a header: id board answer"
     if is_numbered(texts) and all(len(text.split()) > 2 and "/" not in text for text in texts):
-        warn(f"the first number of each line could be an index, {advice}")
+        warn(f"the first number of each line could be an index, {_NAME_COLUMNS}")
     elif all(leaves_permutation(Margins(0, 1), text) for text in texts):
-        warn(f"the last number of each line could be an answer, {advice}")
+        warn(f"the last number of each line could be an answer, {_NAME_COLUMNS}")

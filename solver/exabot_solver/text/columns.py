@@ -11,14 +11,16 @@ from exabot_solver.text.numbers import is_number, is_permutation, whole_number
 IsBoard = Callable[[str], bool]
 
 _DELIMITERS = "\t;,|"
-_BOARD_HEADING = re.compile(
-    r"\b(board|stack|state|tile|puzzle|deal|card|perm|permutation|position|start|initial"
-    r"|scramble|configuration|input|word)s?\b"
+_BOARDS = (
+    "board|stack|state|puzzle|deal|perm|permutation|position|start|initial|scramble"
+    "|configuration|input|word"
 )
+_BOARD_HEADING = re.compile(rf"\b({_BOARDS}|tile|card)s?\b")
 _OTHER_HEADING = re.compile(
     r"\b(id|index|n|no|nr|num|number|name|instance|problem|case|seed|size|length|len|move|flip|step"
     r"|cost|depth|distance|optimal|optimum|shortest|answer|solution|estimate|node|time)s?\b"
 )
+_MANY_BOARDS = re.compile(rf"({_BOARDS}|instance|problem|case)s")
 _LABEL = re.compile(r"\s*\d+(?::|\.\s|\))\s*(?=\S+[\s,]+[^\s.]+[\s,])|\s*\d+:\s*")
 _ONE_LIST = re.compile(r"""[\s\d.,;:"']*?(\[.*\]|\(.*\))[\s\w.,;:"'=>-]*""")
 _SHORTEST_BOARD = 9
@@ -50,7 +52,8 @@ def header_margins(line: Line, is_board: IsBoard) -> Margins | None:
     known = sum(map(max, named, other))
     if not known or is_number(headings[0]) or is_number(headings[-1]) or is_board(line.text):
         return None
-    if known < len(headings) and not _is_delimited(line.text):
+    is_title = known < len(headings) or any(map(_MANY_BOARDS.fullmatch, headings))
+    if is_title and not _is_delimited(line.text):
         # A title, such as "100 hard boards", names no columns.
         words = [heading for heading in headings if not is_number(heading)]
         return Margins() if 2 * known >= len(words) else None
@@ -71,6 +74,17 @@ def marked_board(text: str) -> str | None:
     if len(long) == 1 < len(fields):
         return long[0]
     return rest if label else None
+
+
+def is_surely_marked(text: str, board: str) -> bool:
+    """Whether the board was set apart on purpose. A comma may as well be left out by mistake."""
+    is_enclosed = board[0] in "[(" or f'"{board}"' in text
+    tokens = Line(0, board).tokens
+    return is_enclosed or "\t" in text or (len(tokens) > 2 and is_permutation(tokens))
+
+
+def is_whole_stack(text: str) -> bool:
+    return not _is_delimited(text) and is_permutation(Line(0, text).tokens)
 
 
 def likely_margins(texts: Sequence[str], is_board: IsBoard) -> Margins:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from exabot_solver.errors import InputError
@@ -20,11 +21,14 @@ _TIDY = _FULL_WIDTH | _LOOK_ALIKES | _INVISIBLE | _BOX_DRAWING
 _OPENING, _CLOSING = "[({", "])}"
 _BRACKET = re.compile(r"[\[({\])}]")
 _TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
-_RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|\s*\+([-=]+\+)+\s*|```\w+\s*")
+_RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w\s*")
+_BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
 _LONGEST_QUOTE = 30
 _MOST_TITLE_LINES = 10
+_FEW_WORDS = 3
+"""Fewer than a column of cards."""
 
 Warn = Callable[[str], None]
 
@@ -83,11 +87,13 @@ def split_lines(text: str, first_number: int) -> list[Line]:
     """The lines that hold anything."""
     tidy = unicodedata.normalize("NFC", text).translate(_TIDY)
     bare = (line.partition("#")[0] for line in tidy.splitlines())
-    return [
+    lines = [
         Line(number, line)
         for number, line in enumerate(bare, first_number)
         if line.strip(",; \t") and not line.isspace() and not _RULER.fullmatch(line)
     ]
+    # With nothing to frame, `+-+` is a word.
+    return [line for line in lines if not _BOX_EDGE.fullmatch(line.text)] or lines
 
 
 def split_rows(lines: Sequence[Line]) -> list[Line]:
@@ -119,16 +125,33 @@ def _joined(lines: Sequence[Line]) -> Iterator[Line]:
     yield from items
 
 
-def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], object]) -> int:
+def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], bool]) -> int:
     """A title has words in it, and at most half of it could belong to the board.
 
     Anything else is a row, so that a mistyped first row is reported and never dropped.
     """
-    candidates = lines[:-1][:_MOST_TITLE_LINES]
-    for count, line in enumerate(candidates):
-        tokens = [token for token in line.tokens if token != "/"]
-        foreign = [token for token in tokens if not all(map(belongs, token.split("/")))]
-        foreign += [token for token in tokens if re.fullmatch(r"\d+/\d+/\d+", token)]
-        if 2 * len(foreign) < len(tokens) or not any(map(_WORDING.search, foreign)):
-            return count
-    return len(candidates)
+    return _count_first(lines, lambda line: _is_title(line, belongs))
+
+
+def most_title_lines(lines: Sequence[Line], belongs: Callable[[str], bool]) -> int:
+    """The title if a few words that spell tiles or cards, as `face` and `As` do, are just words."""
+
+    def is_sign(token: str) -> bool:
+        return belongs(token) and not any(map(str.isalpha, token))
+
+    def may_be_title(line: Line) -> bool:
+        are_few = sum(map(belongs, line.tokens)) <= _FEW_WORDS
+        return _is_title(line, is_sign if are_few else belongs)
+
+    return _count_first(lines, may_be_title)
+
+
+def _count_first(lines: Sequence[Line], is_title: Callable[[Line], bool]) -> int:
+    return len(list(takewhile(is_title, lines[:-1][:_MOST_TITLE_LINES])))
+
+
+def _is_title(line: Line, belongs: Callable[[str], bool]) -> bool:
+    tokens = [token for token in line.tokens if token != "/"]
+    foreign = [token for token in tokens if not all(map(belongs, token.split("/")))]
+    foreign += [token for token in tokens if re.fullmatch(r"\d+/\d+/\d+", token)]
+    return 2 * len(foreign) >= len(tokens) and any(map(_WORDING.search, foreign))

@@ -112,12 +112,32 @@ def test_a_count_above_each_stack_and_one_above_them_all():
         ("word\nhello", ""),
         ("1 2 3\n2 1 3\n3 1 2", ""),
         ("3, 1 2\n2;1", ""),
+        ("10, 40, 30 20, 50\n20, 10", "stands apart"),
+        ("15 22; 3", "stands apart"),
     ],
 )
 def test_lines_that_may_be_whole_stacks_stay_whole(text, warns):
     boards, warnings = read_batch(text)
     assert boards == [parse_board(line) for line in text.splitlines()]
     assert [warns in warning for warning in warnings] == [True] * bool(warns)
+
+
+@pytest.mark.parametrize("layout", ["{i}, {spaced}", "{list} 2", '"{spaced}";2', "{spaced}\t2"])
+def test_a_column_is_set_apart_from_stacks_of_any_sizes(layout):
+    stacks = [[30, 10, 20], [5, 5, 40]]
+    assert read_batch(table("", layout, stacks))[0] == [Pancakes(stack) for stack in stacks]
+
+
+@pytest.mark.parametrize(
+    ("title", "stack"),
+    [("Puzzle instances", "30 10 20"), ("Shortest stacks", "30 10 20"), ("Stack size", "3 1 2")],
+)
+def test_a_title_of_words_that_could_head_columns_cuts_nothing(title, stack):
+    assert read_batch(f"{title}\n{stack}\n{stack}")[0] == [parse_board(stack)] * 2
+
+
+def test_a_word_like_the_edge_of_a_box_is_not_left_out():
+    assert read_batch("-+\n+-+", "pancake")[0] == [Pancakes("-+"), Pancakes("+-+")]
 
 
 @pytest.mark.parametrize("bad", ["not a board", "1 2 3 4 5", "1 2 3 4 0 5 7 8 6 6"])

@@ -11,7 +11,9 @@ from exabot_solver.text.numbers import is_number, is_permutation, whole_number
 
 Grid = list[list[int]]
 NOT_A_TILE = "is not a tile: write whole numbers, and 0 for the blank"
-BLANKS = ("_", "__", ".", "..", "-", "--", "*")
+_PLAIN_BLANKS = ("_", "__", ".")
+BLANKS = (*_PLAIN_BLANKS, "..", "-", "--", "*")
+"""The others also adorn titles."""
 _HEX_DIGITS = "0123456789abcdef"
 _HEX_ROW = re.compile(r"[\da-f_.]{4}|[a-f_.]*\d[\da-f_.]*")
 _PACKED = re.compile(r"[\d_.]{4,10}|[\da-f_.]{12,16}")
@@ -19,7 +21,7 @@ _MOST_EXTRA_COLUMNS = 4
 
 
 def belongs_to_grid(token: str) -> bool:
-    return token in BLANKS or is_number(token) or bool(_HEX_ROW.fullmatch(token))
+    return token in _PLAIN_BLANKS or is_number(token) or bool(_HEX_ROW.fullmatch(token))
 
 
 def holds_whole_board(line: Line) -> bool:
