@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
 
+from exabot.invocation import command, quoted
 from exabot_solver.atomic import write_whole
 from exabot_solver.errors import InputError
 
@@ -24,6 +25,13 @@ def picture_format(start: bytes) -> str | None:
     """The format of a file that starts with these bytes, if it is a picture."""
     found = _SIGNATURES.match(start)
     return found.lastgroup if found else None
+
+
+def refuse_report(name: str, start: bytes) -> None:
+    """A report is the only zip file that exabot writes, and it is no board."""
+    if start.startswith(b"PK\x03\x04") and Path(name).suffix.lower() == ".zip":
+        replay = command(f"replay {quoted(name)}")
+        raise InputError(f"{name} looks like a report, not a board; to read it: {replay}")
 
 
 def open_input(path: Path) -> BufferedReader:

@@ -85,9 +85,11 @@ def _parse(source: Line, name: str | None, warn: Warn) -> KnownBoard:
     except InputError as error:
         if board := _read_below_title(lines, name, error, warn):
             return board
-        if not text.title:
-            raise
-        raise InputError(f"{error} ({_title_note(text.title)})") from error
+        message = f"{error} ({_title_note(text.title)})" if text.title else str(error)
+        for other in _lookalikes(puzzle, text):
+            if choose(other.name) not in message:
+                message += f"; for a {other.name} board, add {choose(other.name)}"
+        raise InputError(message) from error
 
 
 def _claim(lines: Sequence[Line], name: str | None) -> tuple[Puzzle, Text]:
@@ -97,10 +99,8 @@ def _claim(lines: Sequence[Line], name: str | None) -> tuple[Puzzle, Text]:
 
 def _read(puzzle: Puzzle, text: Text, warn: Warn) -> KnownBoard:
     board: KnownBoard = puzzle.read_text(text)
-    is_guess = not text.puzzle_given and puzzle.name == FALLBACK
-    for other in PUZZLES.values() if is_guess else ():
-        if other is not puzzle and other.resembles(text):
-            warn(_resemblance(puzzle, other))
+    for other in _lookalikes(puzzle, text):
+        warn(_resemblance(puzzle, other))
     for warning in text.warnings:
         warn(warning)
     return board
@@ -129,6 +129,13 @@ def _recognise(lines: Sequence[Line]) -> str:
         if puzzle.recognises(Text.of(lines, puzzle.belongs)):
             return name
     return FALLBACK
+
+
+def _lookalikes(puzzle: Puzzle, text: Text) -> list[Puzzle]:
+    """The other puzzles of which the text is a whole board, if its own is only a guess."""
+    if text.puzzle_given or puzzle.name != FALLBACK:
+        return []
+    return [other for other in PUZZLES.values() if other is not puzzle and other.resembles(text)]
 
 
 def _resemblance(puzzle: Puzzle, other: Puzzle) -> str:

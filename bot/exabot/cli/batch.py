@@ -10,7 +10,7 @@ from exabot.cli.plans import one_line, solution_json, warning_json
 from exabot.cli.solve import Request
 from exabot.cli.sources import boards_in_batch, open_source, warn
 from exabot.console import count, is_terminal, note, say, say_json
-from exabot.files import SIGNATURE_BYTES, picture_format
+from exabot.files import SIGNATURE_BYTES, picture_format, refuse_report
 from exabot.progress import ProgressDisplay
 from exabot.workers.solving import Problem, solve_all
 from exabot_solver import InputError, Solution
@@ -26,6 +26,7 @@ def solve_batch(source: str, request: Request, jobs: int | None) -> int:
     with open_source(source) as (shared, name), ProgressDisplay() as display:
         # A thread reads ahead. Python aborts at exit if one is still waiting on its own stdin.
         file = BufferedReader(shared.raw)
+        refuse_report(name, file.peek(SIGNATURE_BYTES))
         if picture_format(file.peek(SIGNATURE_BYTES)):
             raise InputError(f"{name} is a picture, but --batch takes text with one board a line")
         lines = boards_in_batch(file, request.puzzle, request.goal, request.method)

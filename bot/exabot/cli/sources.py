@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from exabot.console import note
-from exabot.files import FORMAT_NAMES, PICTURE_SUFFIXES, check_output, open_input, picture_format
+from exabot.files import (
+    FORMAT_NAMES,
+    PICTURE_SUFFIXES,
+    check_output,
+    open_input,
+    picture_format,
+    refuse_report,
+)
 from exabot.vision.observation import Observation, WinBanner
 from exabot_solver import InputError
 from exabot_solver.board import Board
@@ -158,6 +165,7 @@ def _board_from_file(file: BufferedReader, name: str, options: _Options) -> Give
     start = file.read(MOST_TEXT_BYTES + 1)
     if not start:
         raise InputError(f"{name} is empty")
+    refuse_report(name, start)
     if picture_format(start) or Path(name).suffix.lower() in PICTURE_SUFFIXES:
         from exabot.pictures import read_picture
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.text.advice import AS_BATCH, choose
+from exabot_solver.text.advice import AS_BATCH, NO_GRID, choose
 from exabot_solver.text.decoding import UNDECODED
 from exabot_solver.text.lines import Line, Text, split_rows
 from exabot_solver.text.numbers import (
@@ -20,6 +20,8 @@ _COMMA_NUMBER = re.compile(r"[-+]?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)")
 _PATH_SIGNS = {".", "/", "\\"}
 _PLAIN_CASES = (str.lower, str.upper, str.title)
 _NAMES_A_STACK = re.compile("pancake|stack", re.IGNORECASE)
+_BURNT_WORD = re.compile(r"[-+]{2,}|(\d[bw]){2,}")
+_BURNT = "burnt pancakes, which must all end the same side up, are another puzzle"
 _COUNT_OR_PANCAKE = (
     "the first number could be a count, but was read as a pancake; "
     "if it is a count, put it alone on a line above the stack, and the stack on one line"
@@ -53,7 +55,7 @@ def _column(rows: Sequence[Line], text: Text) -> Pancakes:
     if may_be_count and is_permutation(rest, start=1):
         return _stack(tokens[1:], text)
     if not text.puzzle_given:
-        raise InputError(f"one number a line is no grid; for a stack, add {choose('pancake')}")
+        raise InputError(NO_GRID)
     if may_be_count:
         text.warnings.append(_COUNT_OR_PANCAKE)
     return _stack(tokens, text)
@@ -67,8 +69,7 @@ def _stack(tokens: Sequence[tuple[str, Line]], text: Text) -> Pancakes:
     stack = Pancakes(_size(token, row) for token, row in tokens)
     if _looks_burnt(names):
         text.warnings.append(
-            "signs were read as part of the sizes, so that -2 is smaller than +1; "
-            "burnt pancakes, which must all end the same side up, are another puzzle"
+            f"signs were read as part of the sizes, so that -2 is smaller than +1; {_BURNT}"
         )
     return stack
 
@@ -96,6 +97,8 @@ def _word(word: str, line: Line, text: Text) -> Pancakes:
     if word.isdecimal():
         return Pancakes(map(int, word))
     _check_title(text)
+    if _BURNT_WORD.fullmatch(word):
+        text.warnings.append(f"each sign was read as a pancake of its own; {_BURNT}")
     if word.isalpha() and not any(case(line.text) == line.text for case in _PLAIN_CASES):
         text.warnings.append(
             'capitals were read as small letters; to tell them apart, write {"stack": ["a", "B"]}'

@@ -8,7 +8,12 @@ from exabot_solver.puzzle import Method, Puzzle
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.solitaire.spellings import CARD_SPELLINGS
-from exabot_solver.solitaire.text import belongs_to_solitaire, names_cards, read_solitaire
+from exabot_solver.solitaire.text import (
+    belongs_to_solitaire,
+    holds_whole_deck,
+    names_cards,
+    read_solitaire,
+)
 from exabot_solver.text.lines import Text, quoted
 from exabot_solver.text.records import each
 
@@ -33,6 +38,9 @@ class SolitairePuzzle(Puzzle):
 
     def recognises(self, text: Text) -> bool:
         return names_cards(text)
+
+    def resembles(self, text: Text) -> bool:
+        return holds_whole_deck(text.lines[-1])
 
 
 def _card(value: object) -> Card:

@@ -20,8 +20,12 @@ _SUIT_MARKS = (
 )
 
 
+def _colour_name(card: Card) -> str:
+    return "red" if is_red(card) else "black"
+
+
 def _colour(card: Card) -> str:
-    return "r" if is_red(card) else "b"
+    return _colour_name(card)[0]
 
 
 def _number_cards() -> dict[tuple[str, ...], Card]:
@@ -30,7 +34,11 @@ def _number_cards() -> dict[tuple[str, ...], Card]:
         (rank, colour): card
         for card in NUMBERS
         for rank in (mark_of(card), mark_of(card).replace("10", "t"))
-        for colour, suit in [(_colour(card), card), *_SUIT_MARKS.items()]
+        for colour, suit in [
+            (_colour(card), card),
+            (_colour_name(card), card),
+            *_SUIT_MARKS.items(),
+        ]
         if is_red(suit) == is_red(card)
     }
 

@@ -18,6 +18,7 @@ NO_CARD = "."
 _LOCKED = LOCKED[0]
 _DEALT_TO_EACH = DECK.total() // COLUMNS
 _CELL_LABEL = re.compile(r"(?:\bfree\s*)?\bcell\b\s*[:=]?", re.IGNORECASE)
+_RUN_ON = re.compile(r"[rb](?:10|\w)|(?:10|[\dt])[rb]|\w", re.IGNORECASE)
 _EMPTY_CELL = (NO_CARD, "-", "_", "none", "empty")
 _GROUP_BREAKS = (r"\n", r"[|\n]", r"[;\n]", r"[,\n]", r"[\t\n]", r"\s{2,}|\n", r"\s")
 _SLOT_SPELLINGS = CARD_SPELLINGS | {_LOCKED: _LOCKED, NO_CARD: NO_CARD, "_": NO_CARD}
@@ -42,6 +43,13 @@ def names_cards(text: Text) -> bool:
     is_plain = any(not card.isalpha() for card in cards) or len(cards) == len(tokens) > 1
     is_word = len(tokens) == 1 and tokens[0] not in DECK
     return is_plain and not is_word and len(cards) > sum(map(is_number, tokens))
+
+
+def holds_whole_deck(line: Line) -> bool:
+    """Whether the line has the deck's pairs and fours, under any names, with or without spaces."""
+    tokens = line.tokens
+    splits = [tokens] if len(tokens) > 1 else [[*line.text.strip()], _RUN_ON.findall(line.text)]
+    return any(sorted(Counter(names).values()) == sorted(DECK.values()) for names in splits)
 
 
 def read_solitaire(text: Text) -> Solitaire:

@@ -9,3 +9,6 @@ CHOICE = re.compile(r'puzzle="(\w+)"')
 
 def choose(puzzle: str) -> str:
     return f'puzzle="{puzzle}"'
+
+
+NO_GRID = f"one number a line is no grid; for a stack, add {choose('pancake')}; {AS_BATCH}"

@@ -24,7 +24,9 @@ _TOKEN = re.compile(r"""[^\s,;|"'\[\](){}]+""")
 _RULER = re.compile(r"[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w\s*")
 _BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
+_BOXED_ITEMS = re.compile(r"(\s*\[ {0,3}[^\s,\[\]]{0,3} {0,3}\]){3,}\s*")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
+_LABEL = re.compile(r"\s*\w+( \w+)?\s*[:=](?=\s)")
 _LONGEST_QUOTE = 30
 _MOST_TITLE_LINES = 10
 _FEW_WORDS = 3
@@ -49,6 +51,8 @@ class Line(NamedTuple):
     def token_fault(self, token: str, message: str) -> InputError:
         if UNDECODED in token:
             message = "cannot be decoded; save the text as UTF-8"
+        elif (label := _LABEL.match(self.text)) and token in _tokens(label[0]):
+            message = "is a label, and no part of a board; leave it out"
         return self.fault(f"{quoted(token)} {message}")
 
 
@@ -97,11 +101,16 @@ def split_lines(text: str, first_number: int) -> list[Line]:
 
 
 def split_rows(lines: Sequence[Line]) -> list[Line]:
-    """A row ends with its line, at a slash, or where one list closes and the next opens."""
+    """A row ends with its line, at a slash, or where one list closes and the next opens.
+
+    In lines such as `[4] [0] [5]`, the brackets only draw the tiles.
+    """
     text = "".join(line.text for line in lines)
     if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
         last = next(line for line in reversed(lines) if _BRACKET.search(line.text))
         raise last.fault("the brackets do not pair up; is the text cut off?")
+    if len(lines) > 1 and all(_BOXED_ITEMS.fullmatch(line.text) for line in lines):
+        return list(lines)
     rows = (
         Line(line.number, row) for line in _joined(lines) for row in _ROW_BREAK.split(line.text)
     )

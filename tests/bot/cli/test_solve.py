@@ -3,6 +3,7 @@
 import re
 from functools import reduce
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -84,7 +85,7 @@ def test_a_mistyped_file_name_is_a_missing_file(name, options):
     assert exabot("solve", name, *options) in [(2, "", message) for message in messages]
 
 
-@pytest.mark.parametrize("text", ["1 2/3 x", IN_PROGRESS.replace("\n", "/") + "x", "", "3 1.x"])
+@pytest.mark.parametrize("text", ["1 2/3 y", IN_PROGRESS.replace("\n", "/") + "x", "", "3 1.x"])
 def test_a_mistyped_board_is_not_a_missing_file(text):
     result = exabot("solve", text)
     assert result.code == 2
@@ -97,7 +98,7 @@ def test_a_mistyped_board_is_not_a_missing_file(text):
         ("a.txt", b"", "is empty"),
         ("a.txt", b"3 x", "a.txt: line 1: 'x'"),
         ("a.png", b"hello", "not a PNG"),
-        ("a.zip", b"PK\3\4\0\0\0\0", "neither text nor"),
+        ("a.xlsx", b"PK\3\4\0\0\0\0", "neither text nor"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, name, data, fault):
@@ -144,3 +145,14 @@ def test_what_is_no_batch_is_refused(data, fault):
     result = exabot("solve", "--batch", "-", stdin=data)
     assert (result.code, result.out) == (2, "")
     assert fault in result.err
+
+
+@pytest.mark.parametrize("words", [["solve"], ["solve", "--batch"], ["hint"]])
+def test_a_report_is_no_board_and_points_to_replay(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EXABOT_COMMAND", "exabot")
+    with ZipFile("run.zip", "w") as report:
+        report.writestr("summary.json", "{}")
+    result = exabot(*words, "run.zip")
+    assert result.code == 2
+    assert "a report, not a board; to read it: exabot replay run.zip" in result.err

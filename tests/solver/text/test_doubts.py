@@ -10,6 +10,8 @@ from tests.support.boards import DEAL, read_with_warnings
 
 DEALT = Solitaire.dealt(DEAL.split())
 AS_SLIDING = 'puzzle="sliding"'
+AS_SOLITAIRE = 'puzzle="solitaire"'
+CODED_DEAL = [DEAL.split().index(card) for card in DEAL.split()]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,15 @@ AS_SLIDING = 'puzzle="sliding"'
         ("7 3 1 2 0 4 5 6 7 8 21", None, [7, 3, 1, 2, 0, 4, 5, 6, 7, 8, 21], AS_SLIDING),
         ("fc0d5e8a97b41623", None, "fc0d5e8a97b41623", AS_SLIDING),
         (str([*range(24, -1, -1)]), None, range(24, -1, -1), AS_SLIDING),
+        ("3 1 2 -1 4 5 6 7 8", None, [3, 1, 2, -1, 4, 5, 6, 7, 8], AS_SLIDING),
+        ("312x45678", None, "312x45678", AS_SLIDING),
+        ("312 405 678", None, [312, 405, 678], AS_SLIDING),
+        ("3 3 3 1 2 0 4 5 6 7 8", None, [3, 3, 3, 1, 2, 0, 4, 5, 6, 7, 8], AS_SLIDING),
+        (str([*range(9)] * 2), None, [*range(9)] * 2, AS_SLIDING),
+        ("".join(DEAL.split()), None, "".join(DEAL.split()), AS_SOLITAIRE),
+        (str(CODED_DEAL), None, CODED_DEAL, AS_SOLITAIRE),
+        ("2b1w3b", None, "2b1w3b", "burnt"),
+        ("-++-", "pancake", "-++-", "burnt"),
         ("+3 -1 +2", None, [3, -1, 2], "burnt"),
         ("3 -1 2", "pancake", [3, -1, 2], "burnt"),
         ("3 2 3 1", None, [3, 2, 3, 1], "count"),
@@ -93,6 +104,7 @@ def test_any_other_line_breaks_leave_a_deal_row_by_row(width):
         {r"\b([sc])\b": r"\1B", r"\b([hd])\b": r"\1R", r"\b([rb])(\d+)": r"\2\1"},
         {r"\b([shdc])\b": r"K\1", r"r(\d+)": r"\1d", r"b(\d+)": r"\1s"},
         {r"\b([shdc])\b": r"\1A", r"r(\d+)": r"H\1", r"b(\d+)": r"C\1", "10": "T"},
+        {r"r(\d+)": r"Red\1", r"b(\d+)": r"\1black"},
         {r"\bs\b": "Q♠", r"\bh\b": "J♥"},
     ],
 )

@@ -29,6 +29,14 @@ FORMS = {
     "packed row like a size": ("05/38/67/42", Sliding([[0, 5], [3, 8], [6, 7], [4, 2]])),
     "highest as blank": ("1 2 3\n4 9 5\n7 8 6", EIGHT),
     "star as blank": ("1 2 3\n4 * 5\n7 8 6", EIGHT),
+    "x as blank": ("1 2 3\n4 X 5\n7 8 6", EIGHT),
+    "b as blank": ("4 1 2\nb 5 3", WIDE),
+    "minus one as blank": ("1 2 3\n4 -1 5\n7 8 6", EIGHT),
+    "None as blank": ("[[4, 1, 2], [None, 5, 3]]", WIDE),
+    "x in packed rows": ("123\n4x5\n786", EIGHT),
+    "packed row like a size title": ("2x3\n145\n786", Sliding([[2, 0, 3], [1, 4, 5], [7, 8, 6]])),
+    "x beside a hexadecimal b": ("f c x d / 5 e 8 a / 9 7 b 4 / 1 6 2 3", FIFTEEN),
+    "boxed tiles": ("[1] [2] [3]\n[4] [ ] [5]\n[7] [8] [6]", EIGHT),
     "empty field": ("1,2,3\n4,,5\n7,8,6", EIGHT),
     "empty first field": ("4\t1\t2\n\t5\t3", WIDE),
     "drawn boxes": ("┌─┬─┬─┐\n│4│1│2│\n├─┼─┼─┤\n│ │5│3│\n└─┴─┴─┘", WIDE),
@@ -50,6 +58,11 @@ def test_a_form_gives_its_board_and_no_warning(form, puzzle):
 def test_one_line_is_square_once_the_puzzle_is_known(text):
     assert parse_board(text, "sliding") == FIFTEEN
     assert parse_board(text, goal="snail") == Sliding(FIFTEEN.rows, "snail")
+
+
+@pytest.mark.parametrize("text", ["1 2 3 4 x 5 7 8 6", "1234b5786", "123 405 786", "123 4b5 786"])
+def test_a_small_board_on_one_line_is_read_once_the_puzzle_is_known(text):
+    assert parse_board(text, "sliding") == EIGHT
 
 
 @pytest.mark.parametrize("align", [str.rjust, str.ljust])

@@ -8,7 +8,7 @@ from exabot_solver.sliding.text.signs import (
     holds_whole_board,
 )
 from exabot_solver.sliding.tiles import flatten
-from exabot_solver.text.advice import AS_BATCH, choose
+from exabot_solver.text.advice import AS_BATCH, NO_GRID
 from exabot_solver.text.lines import Line, quoted
 from exabot_solver.text.numbers import is_permutation
 
@@ -17,12 +17,14 @@ def check_layout(grid: Grid, rows: Sequence[Line]) -> None:
     """Name the likely cause, where the rows are not those of one board."""
     half = len(grid) // 2
     if max(map(len, grid)) == 1:
-        raise InputError(f"one number a line is no grid; for a stack, add {choose('pancake')}")
+        raise InputError(NO_GRID)
     are_boards = all(holds_whole_board(row) or is_permutation(row.tokens) for row in rows[1:])
     if are_boards and len(grid[-1]) > 2 and len(set(rows)) > 2:
         raise InputError(f"each line looks like a board of its own; {AS_BATCH}")
-    if half > 1 and sorted(flatten(grid[:half])) == sorted(flatten(grid[half:])):
-        raise rows[half].fault("a second board starts here; if it is the goal, put 'goal:' above")
+    if len(tiles := sorted(flatten(grid[:half]))) > 3 and tiles == sorted(flatten(grid[half:])):
+        raise rows[half].fault(
+            f"a second board starts here; if it is the goal, put 'goal:' above; {AS_BATCH}"
+        )
     if len(grid[0]) <= 2 and len(grid[0]) < len(grid[-1]) - 1:
         raise rows[0].fault(
             f"{quoted(rows[0].text.strip())} is not the size or the count of what follows; "

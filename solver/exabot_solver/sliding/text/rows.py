@@ -11,6 +11,7 @@ from exabot_solver.sliding.text.signs import (
     Grid,
     belongs_to_grid,
     is_packed,
+    packed_words,
     tiles_of,
 )
 from exabot_solver.sliding.text.sizes import Size, sized_rows
@@ -49,6 +50,7 @@ def read_rows(text: Text, usual_size: Size | None = None) -> Rows:
                 f"say which with {choose('sliding')} or {choose('pancake')}"
             )
         rows = parts
+    rows = packed_words(rows[0]) if len(rows) == 1 else rows
     grid = with_gap_filled(tiles_of(rows), rows, text)
     if len(grid) == 1 or (size and max(map(len, grid)) == 1):
         grid = _cut_into_rows(flatten(grid), size or usual_size, rows[0])

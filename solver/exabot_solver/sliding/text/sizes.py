@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from exabot_solver.sliding.text.signs import (
+    holds_whole_board,
     is_packed,
     signs_of,
 )
@@ -30,6 +31,11 @@ def sized_rows(text: Text) -> tuple[list[Line], Size | None]:
         raise first.fault("this is a size, with no tiles; write them after it, as in 2x2:1,2,3,0")
 
     rows = split_rows(text.lines)
+    # `2x3` above `145` and `786` is a row, with x for its blank.
+    whole = [*text.title[-1:], *rows]
+    one_line = Line(0, " ".join(row.text for row in whole))
+    if text.title and len(rows) > 1 and is_packed(whole) and holds_whole_board(one_line):
+        return whole, None
     title = _SIZE_TITLE.fullmatch(text.title[-1].text) if text.title else None
     if title and int(title[1]) in SIDES and int(title[2]) in SIDES:
         return rows, (int(title[1]), int(title[2]))
