@@ -9,6 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -16,10 +17,12 @@ if TYPE_CHECKING:
 
 # Control codes, but for the line feed, and the marks that reorder the text around them.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_standard_output = SimpleNamespace(has_json=False)
 
 
 def prepare_streams() -> None:
     """Spell out what a legacy code page cannot show, instead of failing on it."""
+    _standard_output.has_json = False
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -40,7 +43,13 @@ def say(text: str = "", end: str = "\n") -> None:
 
 
 def say_json(record: Mapping[str, object]) -> None:
+    _standard_output.has_json = True
     say(json.dumps(record))
+
+
+def has_said_json() -> bool:
+    """Whether any has been printed since the streams were prepared."""
+    return bool(_standard_output.has_json)
 
 
 def note(text: str) -> None:

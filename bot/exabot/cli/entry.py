@@ -9,9 +9,9 @@ from itertools import takewhile
 
 from exabot.cli.exits import ExitCode, UsageError, explain
 from exabot.cli.interrupts import interruptible
-from exabot.console import ask, discard, is_terminal, note, prepare_streams, say_json
+from exabot.console import ask, discard, has_said_json, is_terminal, note, prepare_streams, say_json
 
-_PRINT_THEIR_OWN_JSON = ("run", "demo")
+_END_WITH_A_TALLY = ("run", "demo")
 
 
 def start(arguments: Sequence[str] | None) -> int:
@@ -70,7 +70,14 @@ def _report(error: BaseException, words: list[str]) -> ExitCode:
         note(advice)
 
     name = next((word for word in words if not word.startswith("-")), None)
-    if "--json" in flags and (isinstance(error, UsageError) or name not in _PRINT_THEIR_OWN_JSON):
-        with suppress(OSError):
+    if "--json" not in flags:
+        return code
+    with suppress(OSError):
+        if isinstance(error, UsageError) or name not in _END_WITH_A_TALLY:
             say_json({"status": "error", "error": message})
+        elif not has_said_json():
+            # It ended while it was still loading.
+            from exabot.play.tally import Tally
+
+            say_json(Tally().to_json(0.0))
     return code

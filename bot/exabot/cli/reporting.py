@@ -81,7 +81,7 @@ def _conclude(
     code, message = explain(error) if error else (ExitCode.DONE, "")
     failed = code not in (ExitCode.DONE, ExitCode.STOPPED, ExitCode.PIPE_CLOSED)
     outcome: Json = {"exit_code": int(code), "message": anonymous(message)}
-    figures = vars(tally) | {"seconds": round(recording.recorder.seconds, 1)}
+    figures = tally.to_json(recording.recorder.seconds)
     recording.summary.update(outcome=outcome.copy(), tally=figures)
     if error and failed:
         recording.summary["outcome"]["traceback"] = describe_traceback(error)

@@ -60,7 +60,7 @@ def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, Json]]:
     finally:
         seconds = clock.now() - started
         if as_json:
-            say_json(vars(tally) | {"seconds": round(seconds, 1)} | extras)
+            say_json(tally.to_json(seconds) | extras)
         elif tally != Tally():
             figures = [count(tally.wins, "win"), count(tally.redeals, "redeal")]
             figures += [count(tally.moves, "move"), f"{tally.retries:,} retried"]

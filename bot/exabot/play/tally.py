@@ -11,3 +11,6 @@ class Tally:
     moves: int = 0
     retries: int = 0
     """Moves and clicks that did not do what was planned."""
+
+    def to_json(self, seconds: float) -> dict[str, float]:
+        return vars(self) | {"seconds": round(seconds, 1)}

@@ -1,5 +1,6 @@
 """Help, usage, and how a command ends."""
 
+import json
 import subprocess
 import sys
 from unittest.mock import Mock
@@ -95,7 +96,7 @@ def test_an_error_is_followed_by_its_notes(monkeypatch):
     error = StuckError("No move lands.")
     error.add_note("Try again.")
     monkeypatch.setattr("exabot.cli.app.invoke", Mock(side_effect=error))
-    assert exabot("run", "--json") == (1, "", "Error: No move lands.\nTry again.\n")
+    assert exabot("run") == (1, "", "Error: No move lands.\nTry again.\n")
 
 
 def test_bad_usage_points_to_the_help_of_its_command():
@@ -119,7 +120,7 @@ class Finder:
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.meta_path.insert(0, Finder)
 from exabot.cli import main
-sys.exit(main(["solve", "2 1"]))
+sys.exit(main(sys.argv[3:]))
 """
 
 
@@ -127,10 +128,19 @@ sys.exit(main(["solve", "2 1"]))
     ("module", "kind"), [("exabot.console", "python"), ("typer", "python"), ("numpy", "extension")]
 )
 def test_ctrl_c_during_start_up_shows_no_traceback(module, kind):
-    line = [sys.executable, "-c", INTERRUPTED_IMPORT, module, kind]
+    line = [sys.executable, "-c", INTERRUPTED_IMPORT, module, kind, "solve", "2 1"]
     done = subprocess.run(line, capture_output=True, text=True, timeout=120)
     assert done.returncode == 130
     assert done.stderr in ("", "Stopped.\n")
+
+
+@pytest.mark.parametrize(("module", "kind"), [("typer", "python"), ("numpy", "extension")])
+@pytest.mark.parametrize("command", ["run", "demo"])
+def test_a_run_that_is_stopped_as_it_loads_still_ends_with_its_json(command, module, kind):
+    line = [sys.executable, "-c", INTERRUPTED_IMPORT, module, kind, command, "--json"]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=120)
+    tally = dict.fromkeys(["wins", "redeals", "moves", "retries", "seconds"], 0)
+    assert (done.returncode, json.loads(done.stdout)) == (130, tally)
 
 
 def test_users_text_stays_text():
