@@ -37,6 +37,10 @@ class StoppedError(Exception):
     """The user stopped the run. The message says how."""
 
 
+class TerminatedError(StoppedError):
+    """The program was asked to end, or its terminal is gone: nobody is there to be asked."""
+
+
 class MouseTakenError(StoppedError):
     """The user has moved the mouse. A run that is to resume only pauses."""
 

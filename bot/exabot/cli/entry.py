@@ -20,13 +20,20 @@ def start(arguments: Sequence[str] | None) -> int:
     # Each BLAS thread reserves memory, so under a cap NumPy could fail even to load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if words or not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
-        return _execute(words or ["--help"])
+        return _execute(words or ["--help"])[0]
 
-    code = _execute([])
+    code, error = _execute([])
     # A window opened by a double-click closes with the program, and takes the last words with it.
-    with suppress(OSError, KeyboardInterrupt):
-        ask("\nPress Enter to close.")
+    if not _is_termination(error):
+        with suppress(OSError, KeyboardInterrupt):
+            ask("\nPress Enter to close.")
     return code
+
+
+def _is_termination(error: BaseException | None) -> bool:
+    # Without an import, which would fail again if a broken library is what ended the command.
+    errors = sys.modules.get("exabot.errors")
+    return errors is not None and isinstance(error, errors.TerminatedError)
 
 
 def _as_meant(word: str) -> str:
@@ -36,15 +43,16 @@ def _as_meant(word: str) -> str:
     return os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word  # noqa: PTH111
 
 
-def _execute(words: list[str]) -> int:
+def _execute(words: list[str]) -> tuple[int, BaseException | None]:
+    """The exit code, and the error that ended the command, if one did."""
     try:
         with interruptible():
-            return _load_and_run(words)
-    except BrokenPipeError:
+            return _load_and_run(words), None
+    except BrokenPipeError as error:
         discard(sys.stdout)
-        return ExitCode.PIPE_CLOSED
+        return ExitCode.PIPE_CLOSED, error
     except (Exception, KeyboardInterrupt) as error:
-        return _report(error, words)
+        return _report(error, words), error
 
 
 def _load_and_run(words: list[str]) -> int:

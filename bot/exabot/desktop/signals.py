@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-from exabot.errors import StoppedError
+from exabot.errors import TerminatedError
 
 _STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
@@ -21,10 +21,10 @@ _CLOSING_SECONDS = 5
 
 @contextmanager
 def stop_on_signals() -> Iterator[None]:
-    """Within the block, a request to terminate or a closed terminal raises StoppedError."""
+    """Within the block, a request to terminate or a closed terminal raises TerminatedError."""
 
     def stop(number: int, _frame: FrameType | None) -> None:
-        raise StoppedError(f"Stopped by {signal.Signals(number).name}.")
+        raise TerminatedError(f"Stopped by {signal.Signals(number).name}.")
 
     with _closed_console_as_signal(), _handled(_STOP_SIGNALS, stop):
         yield

@@ -1,5 +1,6 @@
 """`exabot` alone, in a terminal."""
 
+import signal
 from contextlib import nullcontext
 from unittest.mock import Mock
 
@@ -102,6 +103,14 @@ def test_the_window_stays_open_however_the_run_ends(monkeypatch, run, error, cod
     see(monkeypatch, 0)
     run.side_effect = error
     assert guided("y")[0] == code
+
+
+def test_a_request_to_terminate_waits_for_no_key(desktop):
+    desktop.after_move(1, lambda: signal.raise_signal(signal.SIGTERM))
+    code, shown = exabot_on_terminal(typed="y\n\n")
+    assert code == 130
+    assert "Stopped by SIGTERM." in shown
+    assert LAST_WORDS not in shown
 
 
 def test_a_script_gets_the_help():
