@@ -29,7 +29,7 @@ def doctor(
     check_report_path(report)
     if wait:
         note(f"Bring the game into view: looking for it for up to {wait:g} s.")
-    checks = examine(monitor, region, wait)
+    checks = run_checks(partial(_find_game, wait=wait), monitor, region)
     ready = all(check.ok for check in checks)
     code = ExitCode.DONE if ready else ExitCode.NOT_READY
     # Before anything is printed, so that the screen is still the one that was checked.
@@ -45,10 +45,6 @@ def doctor(
     elif any(check.name == "game" and not check.ok for check in checks):
         note(how_to_report_screen())
     return code
-
-
-def examine(monitor: int | None = None, region: Box | None = None, wait: float = 0) -> list[Check]:
-    return run_checks(partial(_find_game, wait=wait), monitor, region)
 
 
 def print_checks(checks: list[Check]) -> None:

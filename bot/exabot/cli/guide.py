@@ -6,12 +6,12 @@ from dataclasses import replace
 from textwrap import fill
 from typing import Any, TypeVar
 
-from exabot.cli.doctor import examine
 from exabot.cli.exits import ExitCode
 from exabot.cli.run import run
 from exabot.cli.run_request import RunRequest
 from exabot.console import ask, count, ring, say
 from exabot.desktop import open_screen
+from exabot.desktop.doctor import run_checks
 from exabot.devices import SystemClock
 from exabot.errors import NotReadyError, UnreadableError
 from exabot.invocation import command
@@ -68,7 +68,7 @@ def _retried(step: Callable[[], Result]) -> Result:
 def _check_machine() -> None:
     say("\nChecking this machine...")
     # The game has a step of its own, which waits for it.
-    faults = [check for check in examine() if not check.ok and check.name != "game"]
+    faults = [check for check in run_checks(find_game=None) if not check.ok]
     if faults:
         raise NotReadyError("\n".join(f"{each.detail}\n{each.advice}".strip() for each in faults))
     say("It is ready.")

@@ -31,11 +31,12 @@ class Check:
 
 
 def run_checks(
-    find_game: Callable[[Screen], str], monitor: int | None = None, region: Box | None = None
+    find_game: Callable[[Screen], str] | None, monitor: int | None = None, region: Box | None = None
 ) -> list[Check]:
     """Check permissions, display, capture, mouse and game, leaving out what cannot be tried.
 
-    `find_game` describes the game in view, or raises NotReadyError or UnreadableError.
+    `find_game` describes the game in view, or raises NotReadyError or UnreadableError. With
+    None, no game is looked for.
     """
     checks = _permission_checks()
     with ExitStack() as stack:
@@ -47,8 +48,9 @@ def run_checks(
             _check("display", lambda: _describe_display(screen)),
             _check("capture", lambda: _try_capture(screen)),
             _check("mouse", lambda: _try_mouse(screen), _MOUSE_ADVICE),
-            _check("game", lambda: find_game(screen), _GAME_ADVICE),
         ]
+        if find_game:
+            checks.append(_check("game", lambda: find_game(screen), _GAME_ADVICE))
     return _without_repeats(checks)
 
 

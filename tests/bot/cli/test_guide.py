@@ -14,14 +14,13 @@ from tests.support.solitaires import endgame
 from tests.support.terminal import exabot_on_terminal, without_colour
 
 LAST_WORDS = "Press Enter to close."
-NO_GAME = Check("game", False, "No game is in view.")
 NO_MOUSE = Check("mouse", False, "The pointer is stuck.", "Let go of the mouse.")
 
 
 @pytest.fixture(autouse=True)
 def desktop(monkeypatch):
     desktop = desktop_with(*(endgame(seed, 3) for seed in (1, 2, 3)))
-    monkeypatch.setattr("exabot.cli.guide.examine", lambda: [NO_GAME])
+    monkeypatch.setattr("exabot.cli.guide.run_checks", lambda find_game: [])
     monkeypatch.setattr("exabot.cli.guide.open_screen", lambda: nullcontext(desktop))
     monkeypatch.setattr("exabot.cli.run.open_desktop", lambda *_: nullcontext([desktop] * 2))
     for module in ("guide", "run"):
@@ -81,7 +80,7 @@ def test_where_the_counter_gives_no_goal_it_asks_for_one(monkeypatch, run, wins,
 
 
 def test_each_step_can_be_tried_again_once_its_fault_is_mended(monkeypatch, run):
-    monkeypatch.setattr("exabot.cli.guide.examine", Mock(side_effect=[[NO_MOUSE], []]))
+    monkeypatch.setattr("exabot.cli.guide.run_checks", Mock(side_effect=[[NO_MOUSE], []]))
     see(monkeypatch, NotReadyError("No game is in view."), 0)
     _, shown = guided("", "y", "yes")
     assert "The pointer is stuck.\nLet go of the mouse.\nTry again?" in shown
