@@ -58,6 +58,10 @@ def note(text: str) -> None:
         _write(sys.stderr, plain(text) + "\n")
 
 
+def warn(warning: str) -> None:
+    note(f"Warning: {warning}")
+
+
 def ask(question: str) -> str | None:
     """The answer in lower case, or None once the input has ended."""
     say(question, end="")

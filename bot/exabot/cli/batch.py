@@ -8,8 +8,8 @@ from typing import Any
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import one_line, solution_json, warning_json
 from exabot.cli.solve import Request
-from exabot.cli.sources import boards_in_batch, open_source, warn
-from exabot.console import count, is_terminal, note, say, say_json
+from exabot.cli.sources import boards_in_batch, open_source
+from exabot.console import count, is_terminal, note, say, say_json, warn
 from exabot.files import SIGNATURE_BYTES, picture_format, refuse_report
 from exabot.progress import ProgressDisplay
 from exabot.workers.solving import Problem, solve_all

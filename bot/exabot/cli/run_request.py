@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from exabot.console import note
+from exabot.console import warn
 from exabot.errors import GameOverError, MouseTakenError, NoCounterError
 from exabot.invocation import command, quoted
 from exabot.play.observing import live_game
@@ -42,14 +42,14 @@ class RunRequest:
         if self.until is not None and not game.has_counter:
             raise InputError(f"--until reads a win counter, and a {puzzle} game has none")
         if (self.games or 1) > 1 and not game.can_deal:
-            note(f"Warning: a {puzzle} game cannot be dealt again, so only one will be won.")
+            warn(f"a {puzzle} game cannot be dealt again, so only one will be won.")
         if self.resume == 0:
             raise InputError("--resume must be above zero, or you could never take the mouse")
         if self.monitor and self.region:
-            note("Warning: --monitor has no effect beside --region.")
+            warn("--monitor has no effect beside --region.")
         for name in ("games", "patience", "resume", "pace"):
             if self.dry_run and getattr(self, name) is not None:
-                note(f"Warning: --{name} has no effect on a dry run.")
+                warn(f"--{name} has no effect on a dry run.")
         flags = {name: getattr(self, name) for name in vars(Options())}
         given = {name: value for name, value in flags.items() if value is not None}
         return replace(Options(**given), puzzle=puzzle)

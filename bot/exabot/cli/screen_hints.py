@@ -7,7 +7,7 @@ from typing import Any
 from exabot.cli.exits import ExitCode
 from exabot.cli.hint import HintRequest, find_hint, hint_json, print_hint, save_arrow
 from exabot.cli.sources import GivenBoard
-from exabot.console import note, ring, say, say_json
+from exabot.console import note, ring, say, say_json, warn
 from exabot.desktop import open_screen, stop_on_signals
 from exabot.devices import SystemClock
 from exabot.play.observing import follow
@@ -49,7 +49,7 @@ def watch(boards: Iterator[GivenBoard], request: HintRequest) -> int:
             say()
             print_hint(given.board, found)
         if is_lost and not was_lost:
-            note(f"Warning: the game is lost{_cause(before, given.board)}.")
+            warn(f"the game is lost{_cause(before, given.board)}.")
             ring()
         if request.annotated:
             save_arrow(request.annotated, given, found)

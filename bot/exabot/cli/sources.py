@@ -11,7 +11,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from exabot.console import note
+from exabot.console import note, warn
 from exabot.files import (
     FORMAT_NAMES,
     PICTURE_SUFFIXES,
@@ -124,10 +124,6 @@ def boards_in_batch(
             board = InputError(_in_flags(str(board)))
         yield line, board, list(map(_in_flags, warnings))
         warnings.clear()
-
-
-def warn(warning: str) -> None:
-    note(f"Warning: {warning}")
 
 
 def _names_file(argument: str) -> bool:

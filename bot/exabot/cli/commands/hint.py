@@ -47,7 +47,8 @@ def hint(
     if watch and board is not None:
         raise BadParameter("it follows the screen, so it takes no BOARD.", param_hint="'--watch'")
     from exabot.cli.hint import HintRequest, hint
-    from exabot.cli.sources import board_from_argument, warn
+    from exabot.cli.sources import board_from_argument
+    from exabot.console import warn
     from exabot.files import check_output
 
     request = HintRequest(timeout, annotate, as_json)
