@@ -67,16 +67,18 @@ def draw(board: Sliding) -> tuple[Image, Observation[Sliding]]:
     return picture, Observation(board, Box(0, 0, width, height).grown(-_MARGIN))
 
 
-def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
-    """From beside the tile's number to the middle of the blank."""
+def middle_of(observation: Observation[Sliding], tile: int) -> Point:
+    """Where the tile, or the blank, is in the picture."""
     board = observation.board
     to_picture = Transform.between(Box(0, 0, board.width, board.height), observation.area)
+    row, column = divmod(board.tiles.index(tile), board.width)
+    return to_picture.point(Point(column + 0.5, row + 0.5))
 
-    def middle(tile: int) -> Point:
-        row, column = divmod(board.tiles.index(tile), board.width)
-        return to_picture.point(Point(column + 0.5, row + 0.5))
 
-    return partway(middle(move), middle(BLANK), 0.35), middle(BLANK)
+def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
+    """From beside the tile's number to the middle of the blank."""
+    blank = middle_of(observation, BLANK)
+    return partway(middle_of(observation, move), blank, 0.35), blank
 
 
 def animation(board: Sliding, smooth: bool) -> Animation:

@@ -8,9 +8,10 @@ from exabot.devices import Frame
 from exabot.errors import GameOverError
 from exabot.play.controls import Controls
 from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.puzzles.sliding.drawing import middle_of
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot.shapes import Box, Point
-from exabot_solver import Sliding, solve
+from exabot_solver import solve
 from exabot_solver.search.budget import Progress
 
 CHANGED = 8
@@ -40,13 +41,7 @@ class SlidingGame(Game):
         """The middle of the tile, where its number has just been read."""
         if step is None:
             raise GameOverError("This board is solved already. Shuffle it, and run again.")
-        board: Sliding = snapshot.board
-        row, column = divmod(board.tiles.index(step.move), board.width)
-        x, y, width, height = snapshot.observation.area
-        middle = Point(
-            x + width * (column + 0.5) / board.width, y + height * (row + 0.5) / board.height
-        )
-        return snapshot.frame.to_desktop.point(middle)
+        return snapshot.frame.to_desktop.point(middle_of(snapshot.observation, step.move))
 
     def check_first_press(self, snapshot: Snapshot) -> None:
         """Every tile that was read can be pressed."""
