@@ -4,16 +4,14 @@ from typing import Any
 
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import TableArt
+from exabot.puzzles.solitaire.drawing.table import close_up
 from exabot.shapes import Image, Point, Transform
 from exabot.vision.observation import Observation
 from exabot_solver import CardMove, Solitaire
 
-_SHOWN = layout.PLAY_AREA.grown(40)
-
 
 def draw(board: Solitaire) -> tuple[Image, Observation[Any]]:
-    table = TableArt(round(_SHOWN.width), round(_SHOWN.height), _SHOWN)
+    table = close_up()
     return table.draw(Scene.settled(board)), Observation(board, table.view.box(layout.PLAY_AREA))
 
 

@@ -89,3 +89,9 @@ def _make_sprite(
     view: Transform, bounds: Box, paint: Callable[..., None], *details: object
 ) -> Sprite:
     return Sprite(view, bounds, lambda canvas: paint(canvas, *details))
+
+
+def close_up(scale: float = 1) -> TableArt:
+    """The play area with a narrow margin, for pictures that need no whole screen."""
+    shown = layout.PLAY_AREA.grown(40)
+    return TableArt(round(shown.width * scale), round(shown.height * scale), shown)
