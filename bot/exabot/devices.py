@@ -10,6 +10,9 @@ from typing import Protocol
 
 from exabot.shapes import Box, Image, Point, Transform
 
+CHECK_INTERVAL = 0.02
+"""Seconds between two looks at the mouse."""
+
 NUDGE = 6
 """A pointer further than this from where it was sent has been moved by the user."""
 
@@ -72,3 +75,12 @@ class SystemClock:
 
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
+
+
+def await_rest(mouse: Mouse, clock: Clock, seconds: float) -> None:
+    """Wait until the user has left the mouse alone for that long."""
+    place, since = mouse.position(), clock.now()
+    while clock.now() - since < seconds:
+        clock.sleep(CHECK_INTERVAL)
+        if place != (place := mouse.position()):
+            since = clock.now()

@@ -5,7 +5,6 @@ pointer is only while the pointer is over one of them.
 """
 
 import math
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +14,7 @@ from exabot.console import note
 from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
 from exabot.desktop.screen import RealScreen
 from exabot.desktop.xwindows import Window, WindowList
+from exabot.devices import SystemClock, await_rest
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.shapes import Box, Image, Point
 
@@ -112,7 +112,7 @@ class WaylandMouse(RealMouse):
         )
         self._allowed = wait_until(arrived, CONSENT_SECONDS)
         self._require_consent()
-        self._await_rest()
+        await_rest(self, SystemClock(), _REST_SECONDS)
         return True
 
     def _require_consent(self) -> None:
@@ -143,11 +143,6 @@ class WaylandMouse(RealMouse):
         )
         pointer = self.position()
         return max(places, key=lambda place: math.dist(place, pointer))
-
-    def _await_rest(self) -> None:
-        place = None
-        while place != (place := self.position()):
-            time.sleep(_REST_SECONDS)
 
     def _require_reach(self, place: Point) -> None:
         shown = [window for window in self._windows.back_to_front() if window.box.contains(place)]

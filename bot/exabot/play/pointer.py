@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from exabot.devices import Clock, Mouse
+from exabot.devices import CHECK_INTERVAL, Clock, Mouse, await_rest
 from exabot.errors import MouseTakenError
 from exabot.shapes import Point
 
 AT_REST = 0.3
 """How long the user must have left the mouse alone before the bot takes it."""
-CHECK_INTERVAL = 0.02
 
 
 class Pointer:
@@ -24,11 +23,7 @@ class Pointer:
     def take(self, rest: float) -> None:
         """Wait until the user, who may be switching windows, has left the mouse for that long."""
         self.sent_to = None
-        place, since = self._mouse.position(), self._clock.now()
-        while self._clock.now() - since < rest:
-            self._clock.sleep(CHECK_INTERVAL)
-            if place != (place := self._mouse.position()):
-                since = self._clock.now()
+        await_rest(self._mouse, self._clock, rest)
         with suppress(MouseTakenError):
             self.check()
 
