@@ -9,34 +9,21 @@ from exabot.errors import GameOverError
 from exabot.play.tally import Tally
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.sliding.reader import read_sliding
-from exabot.shapes import Box, Point
 from exabot_solver import Sliding
 from tests.support.faulty_game import Run
+from tests.support.recording import Stills
 
 
-class SlidingDesktop:
+class SlidingDesktop(Stills):
     """A program that slides the tile that is clicked, unless it loses that click."""
 
     def __init__(self, board, lost_clicks=()):
-        self.board, self.lost_clicks = board, lost_clicks
-        self.log, self.time, self.pointer = Counter(), 0, Point(1, 1)
-        self.picture = draw_sliding(board)
-        self.grid = read_sliding(self.picture).area
-
-    def areas(self):
-        return [Box(0, 0, *self.picture.shape[1::-1])]
+        super().__init__(draw_sliding(board))
+        self.board, self.lost_clicks, self.log = board, lost_clicks, Counter()
+        self.grid = read_sliding(self.image).area
 
     def grab(self, region):
-        return Frame(self.picture, self.areas()[0])
-
-    def position(self):
-        return self.pointer
-
-    def check(self):
-        pass
-
-    def move(self, point):
-        self.pointer = point
+        return Frame(self.image, self.areas()[0])
 
     def press(self):
         self.log["click"] += 1
@@ -44,16 +31,7 @@ class SlidingDesktop:
         column = int((self.pointer.x - self.grid.x) / self.grid.width * self.board.width)
         if self.log["click"] not in self.lost_clicks:
             self.board = self.board.apply(self.board.rows[row][column])
-            self.picture = draw_sliding(self.board)
-
-    def release(self):
-        pass
-
-    def now(self):
-        return self.time
-
-    def sleep(self, seconds):
-        self.time += seconds
+            self.image = draw_sliding(self.board)
 
 
 def test_a_lost_click_is_made_again():
