@@ -126,7 +126,11 @@ def _read_below_title(
 
 def _recognise(lines: Sequence[Line]) -> str:
     for name, puzzle in PUZZLES.items():
-        if puzzle.recognises(Text.of(lines, puzzle.belongs)):
+        try:
+            if puzzle.recognises(Text.of(lines, puzzle.belongs)):
+                return name
+        except InputError:
+            # Reading it meets the same fault, and then tries it below a longer title.
             return name
     return FALLBACK
 

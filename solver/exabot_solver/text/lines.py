@@ -143,14 +143,14 @@ def count_title_lines(lines: Sequence[Line], belongs: Callable[[str], bool]) -> 
 
 
 def most_title_lines(lines: Sequence[Line], belongs: Callable[[str], bool]) -> int:
-    """The title if a few words that spell tiles or cards, as `face` and `As` do, are just words."""
+    """The title if words that spell tiles or cards, as `face` and `As` do, are just words."""
 
     def is_sign(token: str) -> bool:
         return belongs(token) and not any(map(str.isalpha, token))
 
     def may_be_title(line: Line) -> bool:
-        are_few = sum(map(belongs, line.tokens)) <= _FEW_WORDS
-        return _is_title(line, is_sign if are_few else belongs)
+        is_row = len(line.tokens) > _FEW_WORDS and all(map(belongs, line.tokens))
+        return not is_row and _is_title(line, is_sign)
 
     return _count_first(lines, may_be_title)
 

@@ -16,7 +16,15 @@ BOARDS = {
     '{"stack": [2, 1]}': Pancakes([2, 1]),
 }
 TITLES = [
-    *("face", "dead beef", "Board a1 3", "ab12\nLevel 1", "cafe\n4x4"),
+    *(
+        "face",
+        "dead beef",
+        "Board a1 3",
+        "1) cafe",
+        "My face a1 b2 3",
+        "ab12\nLevel 1",
+        "cafe\n4x4",
+    ),
     *("As", "Dr 7", "Solved 7s", "HQ\nmy best"),
     *("-- Level 3 --", "* Puzzle *", "Mine\n```text"),
     *("4x4", "Goal: practice", "Target"),
