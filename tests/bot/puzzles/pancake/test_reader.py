@@ -186,8 +186,18 @@ def test_a_plate_under_uneven_pancakes_is_no_hidden_pancake():
 
 
 def test_a_wide_shape_on_the_table_may_be_a_plate():
-    table, plate = ((0, 221, 400, 256), GREY), ((40, 224, 360, 244), (0, 150, 150))
-    refusal(picture(UNEVEN, RAINBOW, [table, plate]), "what it rests on")
+    tray, plate = ((20, 221, 380, 247), GREY), ((40, 224, 360, 244), (0, 150, 150))
+    refusal(picture(UNEVEN, RAINBOW, [tray, plate]), "half-hidden")
+
+
+def test_a_thin_plate_of_the_next_size_is_left_out():
+    left, top, right, _ = place(6, 7)
+    assert read(picture(SIZES, RAINBOW, [((left, top, right, top + 12), (0, 150, 150))])) == SIZES
+
+
+def test_a_plate_far_wider_than_uneven_pancakes_is_no_hidden_pancake():
+    tray, plate = ((20, 221, 380, 247), GREY), ((40, 224, 360, 244), BLUE)
+    assert read(picture(UNEVEN, behind=[tray, plate])) == SIZES
 
 
 def test_a_dish_of_the_next_size_is_told_by_its_shape():
@@ -196,8 +206,18 @@ def test_a_dish_of_the_next_size_is_told_by_its_shape():
     assert read(canvas.image()) == SIZES
 
 
-def test_a_grey_slab_of_the_next_size_may_be_a_plate():
-    refusal(picture(SIZES, behind=[(place(6, 7), GREY)]), "a pancake or a plate")
+@pytest.mark.parametrize("colour", [GREY, BLUE])
+def test_a_slab_of_the_next_size_in_another_colour_may_be_a_plate(colour):
+    refusal(picture(SIZES, behind=[(place(6, 7), colour)]), "a pancake or a plate")
+
+
+def test_a_number_shows_that_the_lowest_slab_is_no_plate():
+    sizes = [*SIZES, 7]
+    assert read(picture(sizes, [*[GOLDEN] * 6, (60, 200, 60)], labels=sizes)) == sizes
+
+
+def test_a_slab_without_the_number_that_the_others_have_is_a_plate():
+    assert read(picture([*SIZES, 7], [*[GOLDEN] * 6, BLUE], labels=SIZES)) == SIZES
 
 
 def test_a_topping_is_left_out():
@@ -210,8 +230,11 @@ def test_a_button_in_line_with_the_pancakes_is_left_out():
     assert read(canvas.image()) == SIZES
 
 
-def test_a_highlighted_pancake_is_read():
-    assert read(picture(SIZES, [BLUE, *[GOLDEN] * 5])) == SIZES
+@pytest.mark.parametrize("level", [0, 1, 5])
+@pytest.mark.parametrize("sizes", [SIZES, UNEVEN])
+def test_a_highlighted_pancake_is_read(sizes, level):
+    colours = [BLUE if each == level else GOLDEN for each in range(len(sizes))]
+    assert read(picture(sizes, colours)) == SIZES
 
 
 @pytest.mark.parametrize("level", [0, 2, 5])
@@ -257,7 +280,30 @@ def test_pancakes_that_their_neighbours_overlap_are_not_taken_for_blades():
     for level, size in enumerate([3, 2, 5, 1, 4]):
         left, top, right, bottom = place(level, size)
         canvas.box((left, top - 7, right, bottom + 7), GOLDEN)
-    assert_no_stack(canvas.image())
+    refusal(canvas.image(), "partly covered")
+
+
+def test_a_pancake_that_barely_shows_against_the_table_is_not_left_out():
+    table = (0, TOP + 5 * PITCH + 8, 400, 340), (205, 150, 80)
+    refusal(picture([3, 6, 2, 5, 4, 1], behind=[table]), "partly covered")
+
+
+def test_a_spatula_under_the_stack_may_hide_the_rest_of_it():
+    blade = (130, TOP + 6 * PITCH - 3, 370, TOP + 6 * PITCH + 2), BLACK
+    refusal(picture(SIZES, behind=[blade]), "a spatula may have parted it")
+
+
+def test_the_widest_pancake_is_read_under_a_blade_that_lifts_the_others():
+    canvas = canvas_of([2, 1, 4, 3])
+    canvas.box(place(4.3, 5), GOLDEN, radius=5)
+    canvas.line((95, 177, 340, 177, 390, 140), GREY, 5)
+    assert read(canvas.image()) == [2, 1, 4, 3, 5]
+
+
+def test_an_empty_button_is_no_lifted_pancake():
+    canvas = canvas_of(SIZES, RAINBOW)
+    canvas.box(place(-1.8, 2), None, BLACK)
+    assert read(canvas.image()) == SIZES
 
 
 def test_a_pancake_lifted_aside_is_not_left_out():
@@ -284,7 +330,17 @@ def test_a_letter_is_no_stack():
     strokes = [
         ((40 - reach, y, 40 + reach, y + 6), BLACK) for y, reach in [(20, 14), (32, 8), (44, 20)]
     ]
-    assert_no_stack(picture([], behind=strokes)[:80, :80])
+    assert_no_stack(picture([], behind=strokes))
+
+
+def test_a_small_picture_of_a_stack_is_no_letter():
+    assert read(rescaled(picture([2, 1, 3])[60:170, 110:290], 33)) == [2, 1, 3]
+
+
+def test_rules_far_apart_are_no_stack():
+    rows = [(20, 170), (140, 90), (260, 150)]
+    rules = [((AXIS - reach, y, AXIS + reach, y + 14), BLACK) for y, reach in rows]
+    assert_no_stack(picture([], behind=rules))
 
 
 def test_small_shapes_that_happen_to_line_up_are_no_stack():
@@ -309,12 +365,16 @@ def test_a_slab_that_is_not_centred_is_not_counted():
     )
 
 
-def test_the_grainy_side_of_a_shape_is_no_stack():
-    rows = enumerate([60, 66, 75, 80, 92, 87, 71, 63])
-    slices = [
-        ((AXIS - reach, 90 + 10 * row, AXIS + reach, 100 + 10 * row), GOLDEN) for row, reach in rows
-    ]
-    assert_no_stack(picture([], behind=slices))
+def test_a_fir_tree_is_no_stack():
+    canvas = Canvas(400, 340, WHITE)
+    for y, reach in [(90, 50), (140, 75), (186, 110), (240, 125)]:
+        canvas.polygon((AXIS, y - 70, AXIS - reach, y, AXIS + reach, y), (30, 130, 50))
+    assert_no_stack(canvas.image())
+
+
+def test_the_grainy_side_of_a_tile_is_no_stack():
+    # Part of one of the styles benchmark's pictures, in which JPEG has left steps on the ovals.
+    assert_no_stack(load_picture(Path(__file__).with_name("grainy-tile.png")))
 
 
 def test_centred_lines_of_text_are_no_stack():
@@ -335,11 +395,11 @@ def test_the_gap_between_round_tiles_is_no_stack():
 
 def test_a_stack_whose_outlined_top_runs_off_the_picture_is_refused():
     # One of the styles benchmark's pictures: thin, faint ovals, of which the first is cut.
-    refusal(load_picture(Path(__file__).with_name("cut-off-top.png")), "cut off its top")
+    refusal(load_picture(Path(__file__).with_name("cut-off-top.png")), "half-hidden")
 
 
 def test_a_slab_found_by_its_edges_that_lacks_a_number_is_refused():
     canvas = canvas_of([5, 4, 1, 2], labels=[5, 4, 1, 2])
     canvas.box(place(4, 3, aside=38), GOLDEN)
     canvas.box((AXIS + 35, TOP + 4 * PITCH, AXIS + 38, TOP + 5 * PITCH - 4), BLACK)
-    refusal(canvas.image(), "lacks the number")
+    refusal(canvas.image(), "half-hidden")
