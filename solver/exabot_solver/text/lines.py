@@ -26,6 +26,7 @@ _BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _BOXED_ITEMS = re.compile(r"(\s*\[ {0,3}[^\s,\[\]]{0,3} {0,3}\]){3,}\s*")
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}")
+_WORD = re.compile(r"[a-z]{3,}")
 _LABEL = re.compile(r"\s*\w+( \w+)?\s*[:=](?=\s)")
 _LONGEST_QUOTE = 30
 _MOST_TITLE_LINES = 10
@@ -149,7 +150,8 @@ def most_title_lines(lines: Sequence[Line], belongs: Callable[[str], bool]) -> i
         return belongs(token) and not any(map(str.isalpha, token))
 
     def may_be_title(line: Line) -> bool:
-        is_row = len(line.tokens) > _FEW_WORDS and all(map(belongs, line.tokens))
+        is_prose = all(map(_WORD.fullmatch, line.tokens))
+        is_row = not is_prose and len(line.tokens) > _FEW_WORDS and all(map(belongs, line.tokens))
         return not is_row and _is_title(line, is_sign)
 
     return _count_first(lines, may_be_title)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from exabot_solver import Pancakes, Solitaire, parse_board
+from exabot_solver import Pancakes, Sliding, Solitaire, parse_board
 from tests.support.boards import DEAL, read_with_warnings
 
 DEALT = Solitaire.dealt(DEAL.split())
@@ -63,6 +63,15 @@ def test_a_doubtful_stack_is_read_with_a_warning(text, puzzle, stack, warns):
 )
 def test_a_plain_stack_gets_no_warning_and_a_count_is_no_pancake(text, puzzle, stack):
     assert read_with_warnings(text, puzzle) == (Pancakes(stack), "")
+
+
+def test_a_board_that_may_have_lost_its_last_row_says_so():
+    board = Sliding([[2, 0, 3], [1, 4, 5]])
+    assert read_with_warnings("2 3\n2 6 3\n1 4 5") == (board, "")
+    for text in ("2 6 3\n1 4 5", "2 6 3\n1 4 5\n# 7 8"):
+        read, warning = read_with_warnings(text)
+        assert read == board
+        assert "row missing" in warning
 
 
 def grouped(within, between):

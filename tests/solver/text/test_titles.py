@@ -18,6 +18,8 @@ BOARDS = {
 TITLES = [
     *(
         "face",
+        "dead beef cafe face",
+        "hearts spades clubs diamonds",
         "dead beef",
         "Board a1 3",
         "1) cafe",

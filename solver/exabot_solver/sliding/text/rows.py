@@ -56,10 +56,14 @@ def read_rows(text: Text, usual_size: Size | None = None) -> Rows:
         grid = _cut_into_rows(flatten(grid), size or usual_size, rows[0])
         rows = rows[:1] * len(grid)
     try:
-        return checked_rows(_with_highest_as_blank(grid))
+        board = checked_rows(_with_highest_as_blank(grid))
     except InputError as error:
         check_layout(grid, rows)
         raise InputError(f"{error}{surplus_place(grid, rows)}") from error
+    # The first rows of a larger board can be 1 to n as well.
+    if not size and len(grid) < len(grid[0]) and min(flatten(grid)) == 1:
+        text.warnings.append("the highest number was taken for the blank; is a row missing?")
+    return board
 
 
 def _semicolon_rows(line: Line) -> list[Line]:
