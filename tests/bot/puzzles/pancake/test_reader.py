@@ -211,6 +211,22 @@ def test_a_slab_of_the_next_size_in_another_colour_may_be_a_plate(colour):
     refusal(picture(SIZES, behind=[(place(6, 7), colour)]), "a pancake or a plate")
 
 
+def test_a_dish_under_pancakes_of_many_colours_is_no_pancake():
+    canvas = canvas_of(SIZES, RAINBOW)
+    canvas.oval(place(6, 7), (0, 150, 150))
+    refusal(canvas.image(), "a pancake or a plate")
+
+
+def test_two_pancakes_make_no_series_that_a_third_could_break():
+    refusal(picture([2, 1, 6], [GOLDEN, GOLDEN, BLUE]), "a pancake or a plate")
+
+
+def test_a_half_hidden_pancake_must_fill_the_gap_in_the_series():
+    plate = (40, 202, 360, 222), GREY
+    assert read(picture([3, 6, 1, 5, 2, 4], behind=[plate])) == [3, 6, 1, 5, 2, 4]
+    refusal(picture([3, 6, 1, 5, 2, 1.5], behind=[plate]), "half-hidden")
+
+
 def test_a_number_shows_that_the_lowest_slab_is_no_plate():
     sizes = [*SIZES, 7]
     assert read(picture(sizes, [*[GOLDEN] * 6, (60, 200, 60)], labels=sizes)) == sizes
@@ -393,9 +409,10 @@ def test_the_gap_between_round_tiles_is_no_stack():
         read_pancakes(image)
 
 
-def test_a_stack_whose_outlined_top_runs_off_the_picture_is_refused():
+def test_an_outlined_top_that_runs_off_the_picture_is_not_left_out():
     # One of the styles benchmark's pictures: thin, faint ovals, of which the first is cut.
-    refusal(load_picture(Path(__file__).with_name("cut-off-top.png")), "half-hidden")
+    image = load_picture(Path(__file__).with_name("cut-off-top.png"))
+    assert read(image) == [3, 1, 2, 5, 4, 9, 8, 7, 6]
 
 
 def test_a_slab_found_by_its_edges_that_lacks_a_number_is_refused():

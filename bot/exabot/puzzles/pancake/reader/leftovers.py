@@ -32,7 +32,7 @@ def check_whole(image: Image, stack: Stack, survey: Survey) -> None:
 
 
 def _is_lifted(slab: Box, stack: Stack) -> bool:
-    bears_it = in_line(slab, stack[-1]) and stack[-1] in stack.touching(slab)
+    bears_it = in_line(slab, stack[-1]) and 0 < slab.centre.y - stack.area.bottom < stack.pitch
     unlike = bears_it or not alike(slab.height, stack.thickness)
     is_a_plate = unlike and slab.width > stack.area.width
     return stack.ends_before(slab) and not (is_a_plate or stacks.is_a_sliver(slab, stack.thickness))
@@ -41,7 +41,8 @@ def _is_lifted(slab: Box, stack: Stack) -> bool:
 def _peeps_out(slab: Box, stack: Stack) -> bool:
     """From behind its neighbours or the plate, with a width of its own."""
     neighbours = stack.touching(slab)
-    cover = stack.widest if len(neighbours) < 2 else Stack(neighbours).widest
+    nearest = sorted(stack, key=lambda each: abs(each.centre.y - slab.centre.y))[:2]
+    cover = (stack if stack.ends_before(slab) else Stack(nearest)).widest
     own = [in_line(slab, each) and not alike(slab.width, each.width) for each in neighbours]
     shows = slab.height > max(2 * BLUR, _NECK * stack.thickness)
     return bool(own) and all(own) and shows and slab.width < cover.width

@@ -7,15 +7,19 @@ from exabot.shapes import Box, Image
 
 _RIM = 2 / 3
 """A slab under the stack, and thinner than this share of any pancake, is a plate's rim."""
+_HALF_HIDDEN = "a faint or half-hidden shape may be part of it"
 
 
 def find_pancakes(image: Image, stack: Stack) -> Stack:
     """Without what only lines up with them, and with those that have edges but no silhouette."""
     while len(stack) >= FEWEST and (foreign := _find_foreign(image, stack)):
         stack = stack.without(foreign)
+    plain = stack
     for upwards in (True, False):
         while hidden := _next_pancake(image, stack, upwards):
             stack = stack.plus(hidden)
+    if stack != plain and not _completes(stack, plain):
+        raise DoubtError(_HALF_HIDDEN, next(slab for slab in stack if slab not in plain))
     for slab in stack.suspects if len(stack) >= FEWEST else ():
         if _is_doubtful(image, stack, slab) and not printed_sizes(image, stack):
             other = "a plate" if slab == stack[-1] else "something else"
@@ -44,7 +48,9 @@ def _is_foreign(image: Image, stack: Stack, slab: Box) -> bool:
     rest, is_end = stack.without(slab), slab in (stack[0], stack[-1])
     oddities = faces.oddities(image, slab, rest) - {"number"}
     china = slab == stack.base and "grey" in oddities
-    odd_size = is_end and not stack.is_graded and (rest.is_graded or china)
+    odd_size = (
+        is_end and not stack.is_graded and (china or (rest.is_graded and len(rest) >= FEWEST))
+    )
     signs = len(oddities - {"grey"}) + odd_size + is_a_table(slab, image)
     return signs > 1 or (is_end and "words" in oddities)
 
@@ -52,11 +58,11 @@ def _is_foreign(image: Image, stack: Stack, slab: Box) -> bool:
 def _is_doubtful(image: Image, stack: Stack, slab: Box) -> bool:
     """One sign is a highlight or a blade's doing, unless the slab could well be something else."""
     rest = stack.without(slab)
-    oddities = faces.oddities(image, slab, rest) - {"number", "shape"}
-    if stack.is_graded:
-        return bool(oddities) and slab == stack.base and not faces.alike_in_colour(image, stack)
-    is_extra = rest.is_graded or slab in (stack.base, stack.topping)
-    return "grey" in oddities or (bool(oddities) and is_extra)
+    oddities = faces.oddities(image, slab, rest) - {"number"}
+    if slab == stack.base and not faces.alike_in_colour(image, stack):
+        return bool(oddities)
+    is_extra = "grey" in oddities or rest.is_graded or slab in (stack.base, stack.topping)
+    return not stack.is_graded and is_extra and bool(oddities - {"shape"})
 
 
 def _next_pancake(image: Image, stack: Stack, upwards: bool) -> Box | None:
@@ -67,11 +73,19 @@ def _next_pancake(image: Image, stack: Stack, upwards: bool) -> Box | None:
     cut_off = 0 < level < stack.thickness
     if not slab or not (cut_off or faces.has_side(image, slab, slab.y if upwards else slab.bottom)):
         return None
-    fuller, oddities = stack.plus(slab), faces.oddities(image, slab, stack) - {"number"}
+    oddities = faces.oddities(image, slab, stack) - {"number"}
     is_a_plate = is_a_table(slab, image) or (slab.width > reach and "colour" in oddities)
-    if is_a_plate or _is_foreign(image, fuller, slab):
+    if is_a_plate or _is_foreign(image, stack.plus(slab), slab):
         return None
-    must_fit = upwards or slab.width > reach or (stack.is_graded and len(stack) > FEWEST)
-    if oddities or (must_fit and not fuller.is_graded):
-        raise DoubtError("a faint or half-hidden shape may be part of it", slab)
+    if oddities:
+        raise DoubtError(_HALF_HIDDEN, slab)
     return slab
+
+
+def _completes(stack: Stack, plain: Stack) -> bool:
+    """Edges alone may give a wrong width, so it must suit the series, if there is one."""
+    if plain.lacks_a_size:
+        suits = stack.growth[-1] < plain.growth[-1] and not stack.lacks_a_size
+    else:
+        suits = stack.widest in plain and not (plain.is_graded and len(plain) > FEWEST)
+    return stack.is_graded or (suits and len(stack) == len(plain) + 1)
