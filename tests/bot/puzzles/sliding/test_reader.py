@@ -1,3 +1,4 @@
+import calendar
 import random
 
 import cv2
@@ -170,3 +171,10 @@ def test_a_corner_of_a_table_of_numbers_is_no_board():
 def test_a_game_of_2048_is_left_to_other_readers():
     with pytest.raises(NotFoundError):
         read_sliding(picture([[2, 4, 8, 2], [4, 0, 16, 2], [8, 2, 4, 16], [2, 8, 2, 4]]))
+
+
+def test_a_february_is_no_board_that_counts_from_two():
+    weeks = calendar.Calendar().monthdayscalendar(2015, 2)
+    assert weeks[0] == [0, 0, 0, 0, 0, 0, 1]
+    with pytest.raises(UnreadableError, match="go on past its edge"):
+        read_sliding(picture(weeks))

@@ -128,7 +128,7 @@ def _tiles(grid: Grid, lattice: Lattice, numbers: Numbers) -> list[int]:
 
     first = 2 if 1 not in values and len(cells) + 1 in values else 1
     tiles = _choose_tiles(grid, {cell: numbers[cell] for cell in cells}, first)
-    _check_surroundings(grid, numbers, max(tiles))
+    _check_surroundings(grid, numbers, tiles)
     tiles.insert(grid.cells.index(blank), BLANK)
     return tiles
 
@@ -149,9 +149,10 @@ def _choose_tiles(grid: Grid, numbers: Numbers, first: int) -> list[int]:
     raise DoubtfulBoardError(grid, f"the tile in {grid.name(cell)} {fault}", cell)
 
 
-def _check_surroundings(grid: Grid, numbers: Numbers, highest: int) -> None:
+def _check_surroundings(grid: Grid, numbers: Numbers, tiles: list[int]) -> None:
     strays = [numbers[cell].value for cell in numbers.keys() - grid.cells]
-    if any(0 < stray - highest <= 1 + max(len(grid.rows), len(grid.columns)) for stray in strays):
+    next_line = range(max(tiles) + 1, max(tiles) + 2 + max(len(grid.rows), len(grid.columns)))
+    if any(0 < stray < min(tiles) or stray in next_line for stray in strays):
         raise DoubtfulBoardError(grid, "its numbers go on past its edge; part of it may be hidden")
     if len(grid.cells) <= _ALL_DIGITS and sum(2 <= stray <= 9 for stray in strays) > 2:
         raise FragmentError(grid, "it seems to be part of a larger table of digits")
