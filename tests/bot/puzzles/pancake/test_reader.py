@@ -316,6 +316,23 @@ def test_the_widest_pancake_is_read_under_a_blade_that_lifts_the_others():
     assert read(canvas.image()) == [2, 1, 4, 3, 5]
 
 
+def test_a_blade_on_one_pancake_does_not_make_a_thin_plate_look_usual():
+    canvas = canvas_of(SIZES, RAINBOW, [((30, 222, 370, 234), (0, 150, 150))])
+    canvas.line((100, 97, 330, 97, 390, 60), BLACK, 9)
+    assert read(canvas.image()) == SIZES
+
+
+def test_a_frame_above_outlined_pancakes_is_one_of_them_only_if_its_size_is_next():
+    def with_frame(size):
+        canvas = canvas_of([])
+        for level, each in [(-1.9, size), *enumerate(SIZES)]:
+            canvas.box(place(level, each), None, BLACK)
+        return canvas.image()
+
+    assert read(with_frame(2.5)) == SIZES
+    refusal(with_frame(7), "the shape above it")
+
+
 def test_an_empty_button_is_no_lifted_pancake():
     canvas = canvas_of(SIZES, RAINBOW)
     canvas.box(place(-1.8, 2), None, BLACK)

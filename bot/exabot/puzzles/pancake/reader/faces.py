@@ -75,7 +75,7 @@ def crop(image: Image, box: Box) -> Image:
 
 def _is_oval(image: Image, slab: Box) -> bool:
     x, y = slab.corner + np.multiply(_CORNER, (slab.width, slab.height))
-    return not alike_in_colour(image, [slab, Box(x, y, 1, 1)])
+    return not alike_in_colour(image, [Box(x, y, 1, 1), Box(slab.x, y, slab.width, 1)])
 
 
 def _kind_of_print(image: Image, slab: Box) -> str:

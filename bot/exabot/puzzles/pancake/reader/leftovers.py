@@ -4,7 +4,7 @@ from itertools import chain
 
 from exabot.puzzles.pancake.reader import faces, stacks
 from exabot.puzzles.pancake.reader.slabs import Survey
-from exabot.puzzles.pancake.reader.stacks import BLUR, DoubtError, Stack, alike, in_line
+from exabot.puzzles.pancake.reader.stacks import BLUR, FEWEST, DoubtError, Stack, alike, in_line
 from exabot.shapes import Box, Image
 
 _NEARBY = 2
@@ -56,9 +56,11 @@ def _juts_out(slab: Box, stack: Stack) -> bool:
 
 
 def _looks_like(image: Image, slab: Box, stack: Stack, survey: Survey) -> bool:
-    """Any stretch of background passes for a hollow pancake, so that needs more to show for it."""
-    is_drawn = in_line(slab, stack[0]) or survey.is_steady(slab)
-    if faces.is_hollow(image, slab) and not (is_drawn and faces.is_hollow(image, stack[0])):
-        return False
+    """Any frame or gap passes for a hollow pancake, so that needs more to show for it."""
+    if faces.is_hollow(image, slab):
+        is_drawn = in_line(slab, stack[0]) or survey.is_steady(slab)
+        has_room = not stack.is_graded or len(stack) == FEWEST or stack.plus(slab).is_graded
+        if not (is_drawn and has_room and faces.is_hollow(image, stack[0])):
+            return False
     odd = faces.oddities(image, slab, stack) & {"colour", "number", "words"}
     return not odd and faces.are_plain(image, [slab])

@@ -6,7 +6,7 @@ from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtError, Stack, is_a
 from exabot.shapes import Box, Image
 
 _RIM = 2 / 3
-"""A slab under the stack, and thinner than this share of any pancake, is a plate's rim."""
+"""A slab under the stack, and thinner than this share of a pancake, is a plate's rim."""
 _HALF_HIDDEN = "a faint or half-hidden shape may be part of it"
 
 
@@ -31,7 +31,7 @@ def _find_foreign(image: Image, stack: Stack) -> Box | None:
     if base := stack.base:
         rest, raised = stack.without(base), base.moved(0, (stack.pitch - stack.steps[-1]) / 2)
         behind = _lies_behind(image, raised) and not _lies_behind(image, rest.widest)
-        if behind or base.height < _RIM * min(slab.height for slab in rest):
+        if behind or base.height < _RIM * rest.thickness:
             return base
     return next((slab for slab in stack.suspects if _is_foreign(image, stack, slab)), None)
 
