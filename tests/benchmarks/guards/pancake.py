@@ -28,6 +28,8 @@ GUARDS = [
     Guard(PANCAKES, '"words" in oddities', "False", "button_in_line"),
     Guard(PANCAKES, 'len(oddities - {"grey"})', "0", "dish_of_the_next_size"),
     Guard(PANCAKES, "+ odd_size", "", "topping_is_left_out"),
+    Guard(PANCAKES, "if behind and", "if False and", "in_front_of_a_plate_is_never_dropped"),
+    Guard(PANCAKES, "> 2 * rest.growth[-1]", "> 9999", "table_under_uneven"),
     Guard(PANCAKES, "china or ", "", "plate_under_uneven"),
     Guard(PANCAKES, "+ is_a_table(slab, image)", "", "table_as_thick"),
     Guard(PANCAKES, "_next_pancake(image, stack, upwards)", "None", "plate_behind_the_lowest"),

@@ -176,6 +176,17 @@ def test_pancakes_in_front_of_their_support_are_found(support, colours):
     assert read(picture(SIZES, colours, [(support, GREY)])) == SIZES
 
 
+def test_what_lies_in_front_of_a_plate_is_never_dropped_with_it():
+    canvas = canvas_of([3, 6, 1, 5, 4, 2], behind=[((30, 224, 370, 244), BLUE)])
+    canvas.box(place(6, 7), (200, 40, 40))
+    refusal(canvas.image(), "half-hidden")
+
+
+def test_a_table_under_uneven_pancakes_of_many_colours_is_left_out():
+    sizes, table = [2.2, 4, 1, 3.7, 2.6, 1.3], ((0, 224, 400, 244), (0, 150, 150))
+    assert read(picture(sizes, RAINBOW, [table])) == SIZES
+
+
 def test_the_sides_of_a_panel_are_no_pancake():
     assert read(picture(SIZES, RAINBOW, [((54, 10, 346, 330), (0, 70, 70))])) == SIZES
 
@@ -196,7 +207,7 @@ def test_a_thin_plate_of_the_next_size_is_left_out():
 
 
 def test_a_plate_far_wider_than_uneven_pancakes_is_no_hidden_pancake():
-    tray, plate = ((20, 221, 380, 247), GREY), ((40, 224, 360, 244), BLUE)
+    tray, plate = ((30, 221, 370, 232), GREY), ((40, 224, 360, 244), BLUE)
     assert read(picture(UNEVEN, behind=[tray, plate])) == SIZES
 
 

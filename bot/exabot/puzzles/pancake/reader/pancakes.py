@@ -2,7 +2,7 @@
 
 from exabot.puzzles.pancake.reader import faces
 from exabot.puzzles.pancake.reader.sizes import printed_sizes
-from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtError, Stack, is_a_table
+from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtError, Stack, alike, is_a_table
 from exabot.shapes import Box, Image
 
 _RIM = 2 / 3
@@ -31,6 +31,8 @@ def _find_foreign(image: Image, stack: Stack) -> Box | None:
     if base := stack.base:
         rest, raised = stack.without(base), base.moved(0, (stack.pitch - stack.steps[-1]) / 2)
         behind = _lies_behind(image, raised) and not _lies_behind(image, rest.widest)
+        if behind and alike(stack.steps[-1], rest.pitch) and not _next_pancake(image, rest, False):
+            raise DoubtError(_HALF_HIDDEN, base)
         if behind or base.height < _RIM * rest.thickness:
             return base
     return next((slab for slab in stack.suspects if _is_foreign(image, stack, slab)), None)
@@ -47,10 +49,9 @@ def _is_foreign(image: Image, stack: Stack, slab: Box) -> bool:
     """It takes two signs, or words at an end of the stack."""
     rest, is_end = stack.without(slab), slab in (stack[0], stack[-1])
     oddities = faces.oddities(image, slab, rest) - {"number"}
+    misfit = rest.is_graded or slab.width - rest.area.width > 2 * rest.growth[-1]
     china = slab == stack.base and "grey" in oddities
-    odd_size = (
-        is_end and not stack.is_graded and (china or (rest.is_graded and len(rest) >= FEWEST))
-    )
+    odd_size = is_end and not stack.is_graded and (china or (misfit and len(rest) >= FEWEST))
     signs = len(oddities - {"grey"}) + odd_size + is_a_table(slab, image)
     return signs > 1 or (is_end and "words" in oddities)
 
