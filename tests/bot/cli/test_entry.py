@@ -97,6 +97,9 @@ def test_an_error_is_followed_by_its_notes(monkeypatch):
     error.add_note("Try again.")
     monkeypatch.setattr("exabot.cli.app.invoke", Mock(side_effect=error))
     assert exabot("run") == (1, "", "Error: No move lands.\nTry again.\n")
+    result = exabot("run", "--json")
+    assert (result.code, result.err) == (1, "Error: No move lands.\nTry again.\n")
+    assert result.json == {"wins": 0, "redeals": 0, "moves": 0, "retries": 0, "seconds": 0}
 
 
 def test_bad_usage_points_to_the_help_of_its_command():
