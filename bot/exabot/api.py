@@ -5,10 +5,10 @@ import os
 import numpy as np
 
 from exabot.errors import UnreadableError
-from exabot.pictures import decode_picture, load_picture
-from exabot.recognition import recognize_image
-from exabot.shapes import Image
+from exabot.geometry import Image
+from exabot.puzzles.recognition import recognize_image
 from exabot.vision.observation import WinBanner
+from exabot.vision.pictures import decode_picture, load_picture
 from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board, solve
 
 __all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]

@@ -1,6 +1,6 @@
 """What can go wrong between the screen and the mouse."""
 
-from exabot.shapes import Box
+from exabot.geometry import Box
 from exabot_solver.errors import InputError
 
 
@@ -27,6 +27,15 @@ class OffScreenError(UnreadableError):
 
 class NotReadyError(RuntimeError):
     """This machine cannot play: no display, no permission, or no game in view."""
+
+
+class NoGameError(NotReadyError):
+    """The screen can be captured, and no game was found on it."""
+
+    def __init__(self, fault: object, advice: str = "") -> None:
+        advice = advice or "Open the game and leave all of its board uncovered."
+        super().__init__(f"No game is in view: {fault}.\n{advice}")
+        self.fault = fault
 
 
 class UnavailableError(NotReadyError):

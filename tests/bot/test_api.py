@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import exabot
-from exabot.pictures import load_picture
+from exabot.vision.pictures import load_picture
 
 ROOT = Path(__file__).parents[2]
 PICTURES = ROOT / "fixtures" / "solitaire"

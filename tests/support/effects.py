@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from exabot.drawing.sprite import slices_of
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.cards import CARD
-from exabot.shapes import Box, Point
 
 AMBER = (40, 190, 255)
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from exabot.shapes import Box, Point
+from exabot.geometry import Box, Point
 
 PRIMARY = Box(0, 0, 640, 480)
 UPPER_LEFT = Box(-800, -120, 800, 600)

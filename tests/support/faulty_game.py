@@ -6,13 +6,12 @@ from itertools import pairwise
 from statistics import mean
 
 from exabot.errors import UnavailableError
+from exabot.geometry import Box, Transform
 from exabot.play.listener import Listener
-from exabot.play.options import Options
-from exabot.play.session import play
-from exabot.play.tally import Tally
+from exabot.play.player import Options, Tally, play
+from exabot.puzzles import live_game
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
-from exabot.shapes import Box, Transform
 from tests.support.effects import effects_of, tint
 from tests.support.faulty_table import FaultyTable
 from tests.support.habits import Habits
@@ -124,12 +123,13 @@ def desktop_with(*deals, **quirks):
 class Run(Listener):
     """One run of the player on a desktop."""
 
-    def __init__(self, desktop, games=1, **options):
+    def __init__(self, desktop, games=1, puzzle=None, goal=None, **options):
+        self.game = live_game(puzzle, goal)
         self.desktop, self.options = desktop, Options(games, **options)
         self.tally, self.news, self.waits, self.goals, self.learned = Tally(), [], set(), [], {}
 
     def play(self):
-        play(self.options, self.desktop, self.desktop, self.desktop, self.tally, self)
+        play(self.game, self.options, self.desktop, self.desktop, self.desktop, self.tally, self)
         return self.tally
 
     def on_goal(self, games):

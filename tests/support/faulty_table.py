@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
+from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.cards import CARD
 from exabot.puzzles.solitaire.drawing.scene import Loose, lifted, place
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.shapes import Point
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget
 from exabot_solver.solitaire.cards import top_run

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import exabot.puzzle
+import exabot.puzzles.frontend
 import exabot_solver.puzzle
 from exabot_solver import Solution
 from exabot_solver.search import Children, Space, astar
@@ -79,7 +79,7 @@ class SolverLamps(exabot_solver.puzzle.Puzzle):
         return LIT in text.lines[0].text
 
 
-class BotLamps(exabot.puzzle.Puzzle):
+class BotLamps(exabot.puzzles.frontend.Puzzle):
     name = Lamps.puzzle
 
     def describe_move(self, board, move):

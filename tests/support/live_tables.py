@@ -1,13 +1,13 @@
 """Saved pictures of the solitaire, as the live path sees them."""
 
-from exabot.devices import Frame
 from exabot.errors import UnreadableError
+from exabot.geometry import Box
+from exabot.play.devices import Frame
 from exabot.play.game import Snapshot
 from exabot.puzzles.solitaire.live import covers
 from exabot.puzzles.solitaire.live.game import SolitaireGame
 from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.shapes import Box
 from exabot_solver.solitaire.rules import LOCKED
 
 

@@ -3,8 +3,8 @@
 import json
 
 from exabot.errors import UnreadableError
-from exabot.pictures import load_picture
-from exabot.recognition import recognize_image
+from exabot.puzzles.recognition import recognize_image
+from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes, Sliding
 
 

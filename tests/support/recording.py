@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import cv2
 
-from exabot.devices import Frame
 from exabot.drawing.sprite import slices_of
 from exabot.errors import StoppedError
+from exabot.geometry import Box, Point
+from exabot.play.devices import Frame, Mouse, Screen
 from exabot.play.listener import Listener
 from exabot.play.tracker import Tracker
 from exabot.puzzles.solitaire.live.game import SolitaireGame
-from exabot.shapes import Box, Point
 from tests.support.live_tables import is_clear
 from tests.support.screenshots import outcome
 
 
-class Stills:
+class Stills(Screen, Mouse):
     """A desktop that shows what it is given, and ends the run at the first press."""
 
     def __init__(self, image=None):

@@ -3,12 +3,12 @@
 import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from exabot.devices import Frame
 from exabot.errors import UnreadableError
-from exabot.recognition import recognize_image
+from exabot.geometry import Box
+from exabot.play.devices import Frame
+from exabot.puzzles.recognition import recognize_image
 from exabot.reports.reader import open_report
 from exabot.reports.recording import Recording
-from exabot.shapes import Box
 
 
 class Script:

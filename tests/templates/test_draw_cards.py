@@ -5,9 +5,9 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from exabot.pictures import load_picture
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.layout import MARK_HEIGHT, MARK_WIDTH
+from exabot.vision.pictures import load_picture
 from exabot_solver.solitaire.cards import DECK, SUITS, mark_of
 from exabot_templates import MARK_ZOOM, card_mark
 from templates.draw_cards import draw_mark

@@ -8,8 +8,8 @@ from typer.main import get_command
 from exabot.cli.commands import demo, doctor, hint, play, recognize, replay, run, solve, stats
 from exabot.cli.exits import UsageError
 from exabot.cli.options import Debug, examples
-from exabot.console import say
-from exabot.invocation import command
+from exabot.terminal.console import say
+from exabot.terminal.invocation import command
 
 app = Typer(
     add_completion=False,

@@ -9,12 +9,12 @@ from exabot.cli.exits import ExitCode
 from exabot.cli.plans import one_line, solution_json, warning_json
 from exabot.cli.solve import Request
 from exabot.cli.sources import boards_in_batch, open_source
-from exabot.console import count, is_terminal, note, say, say_json, warn
-from exabot.files import SIGNATURE_BYTES, picture_format, refuse_report
-from exabot.progress import ProgressDisplay
-from exabot.workers.solving import Problem, solve_all
+from exabot.terminal.console import count, is_terminal, note, say, say_json, warn
+from exabot.terminal.files import SIGNATURE_BYTES, picture_format, refuse_report
+from exabot.terminal.progress import ProgressDisplay
 from exabot_solver import InputError, Solution
 from exabot_solver.search.budget import Progress
+from exabot_solver.workers import Problem, solve_all
 
 
 def solve_batch(source: str, request: Request, jobs: int | None) -> int:

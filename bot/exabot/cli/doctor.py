@@ -6,20 +6,18 @@ from pathlib import Path
 from textwrap import indent
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.reporting import HOW_TO_SHARE, cannot_write, check_report_path, how_to_report_screen
-from exabot.console import count, note, say, say_json
-from exabot.desktop import open_screen
+from exabot.cli.reporting import (
+    check_report_path,
+    how_to_report_screen,
+    report_machine,
+)
 from exabot.desktop.doctor import Check, run_checks
-from exabot.devices import Frame, Screen, SystemClock
-from exabot.errors import NotReadyError
-from exabot.invocation import command
-from exabot.play.observing import observe
-from exabot.puzzles import DEFAULT
-from exabot.reports.format import Json
-from exabot.reports.privacy import anonymous
-from exabot.reports.screens import capture_screens, save_screens
-from exabot.reports.summary import describe_monitors
-from exabot.shapes import Box
+from exabot.geometry import Box
+from exabot.play.devices import Screen, SystemClock
+from exabot.play.tracker import observe
+from exabot.puzzles import live_game
+from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.invocation import command
 from exabot.vision.observation import WinBanner
 
 
@@ -33,7 +31,9 @@ def doctor(
     ready = all(check.ok for check in checks)
     code = ExitCode.DONE if ready else ExitCode.NOT_READY
     # Before anything is printed, so that the screen is still the one that was checked.
-    news = _save_report(report, monitor, region, checks, code) if report else ""
+    news = (
+        report_machine(report, monitor, region, list(map(asdict, checks)), code) if report else ""
+    )
     if as_json:
         saved = {"report": str(report)} if report else {}
         say_json({"ready": ready, "checks": [asdict(check) for check in checks]} | saved)
@@ -57,43 +57,10 @@ def print_checks(checks: list[Check]) -> None:
 
 
 def _find_game(screen: Screen, wait: float) -> str:
-    seen = observe(screen, SystemClock(), wait=wait)
+    seen = observe(live_game(), screen, SystemClock(), wait=wait)
     state = (
         "under the win banner" if isinstance(seen.board, WinBanner) else "and every card was read"
     )
     wins = seen.details.get("win_count")
     counter = f"shows {count(wins, 'win')}" if isinstance(wins, int) else "cannot be read"
     return f"the table is in view, {state}; its counter {counter}"
-
-
-def _save_report(
-    path: Path, monitor: int | None, region: Box | None, checks: list[Check], code: ExitCode
-) -> str:
-    """Returns what the user must be told of it."""
-    summary: Json = {
-        "command": "doctor",
-        "options": {"monitor": monitor, "region": region, "puzzle": DEFAULT},
-        "outcome": {"exit_code": int(code)},
-        "checks": [
-            asdict(check) | {"detail": anonymous(check.detail), "advice": anonymous(check.advice)}
-            for check in checks
-        ],
-    }
-    frames: list[Frame] = []
-    try:
-        with open_screen(monitor, region) as screen:
-            summary["monitors"] = describe_monitors(screen)
-            frames = capture_screens(screen)
-    except NotReadyError as error:
-        summary["outcome"]["message"] = anonymous(str(error))
-    try:
-        save_screens(path, frames, DEFAULT, summary)
-    except OSError as fault:
-        raise cannot_write(path, fault) from fault
-    shown = "region" if region else "monitor" if monitor else "screen"
-    contents = (
-        f"It holds a picture of your whole {shown}, with all that was open on it: look first."
-        if frames
-        else "It holds no picture, since the screen could not be captured."
-    )
-    return f"A report of this machine: {path}\n{contents}\n{HOW_TO_SHARE}"

@@ -9,7 +9,15 @@ from itertools import takewhile
 
 from exabot.cli.exits import ExitCode, UsageError, explain
 from exabot.cli.interrupts import interruptible
-from exabot.console import ask, discard, has_said_json, is_terminal, note, prepare_streams, say_json
+from exabot.terminal.console import (
+    ask,
+    discard,
+    has_said_json,
+    is_terminal,
+    note,
+    prepare_streams,
+    say_json,
+)
 
 _END_WITH_A_TALLY = ("run", "demo")
 
@@ -85,7 +93,7 @@ def _report(error: BaseException, words: list[str]) -> ExitCode:
             say_json({"status": "error", "error": message})
         elif not has_said_json():
             # It ended while it was still loading.
-            from exabot.play.tally import Tally
+            from exabot.play.player import Tally
 
             say_json(Tally().to_json(0.0))
     return code

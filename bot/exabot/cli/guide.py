@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from exabot.cli.exits import ExitCode
 from exabot.cli.run import run
 from exabot.cli.run_request import RunRequest
-from exabot.console import ask, count, ring, say
 from exabot.desktop import open_screen
 from exabot.desktop.doctor import run_checks
-from exabot.devices import SystemClock
 from exabot.errors import NotReadyError, UnreadableError
-from exabot.invocation import command
-from exabot.play.observing import observe
+from exabot.play.devices import SystemClock
+from exabot.play.tracker import observe
+from exabot.puzzles import live_game
+from exabot.terminal.console import ask, count, ring, say
+from exabot.terminal.invocation import command
 from exabot.vision.observation import Observation
 
 Result = TypeVar("Result")
@@ -80,7 +81,7 @@ def _find_game() -> Observation[Any]:
         "whole table. At the beep, come back here."
     )
     with open_screen() as screen:
-        observation = observe(screen, SystemClock(), wait=_SECONDS_TO_SWITCH)
+        observation = observe(live_game(), screen, SystemClock(), wait=_SECONDS_TO_SWITCH)
     ring()
     return observation
 

@@ -7,11 +7,11 @@ from typing import Any
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import heading, solution_json, warning_json
 from exabot.cli.sources import GivenBoard
-from exabot.console import count, note, say, say_json
-from exabot.printing import BoardPrinter
-from exabot.progress import ProgressDisplay
-from exabot.puzzle import Hint
 from exabot.puzzles import puzzle_of
+from exabot.puzzles.frontend import Hint
+from exabot.terminal.boards import BoardPrinter
+from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.progress import ProgressDisplay
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Solution
 from exabot_solver.board import Board

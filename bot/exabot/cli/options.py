@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
-from exabot.invocation import command
 from exabot.puzzles import PUZZLES
+from exabot.terminal.invocation import command
 
 if TYPE_CHECKING:
-    from exabot.shapes import Box
+    from exabot.geometry import Box
 
 
 def examples(*commands: str) -> str:
@@ -38,7 +38,7 @@ def read_goal(argument: str | None) -> str | None:
 
 
 def box_of(region: str | None) -> "Box | None":
-    from exabot.shapes import Box
+    from exabot.geometry import Box
 
     if region is None:
         return None

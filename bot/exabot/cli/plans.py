@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from exabot.console import count, say
-from exabot.printing import BoardPrinter
 from exabot.puzzles import puzzle_of
+from exabot.terminal.boards import BoardPrinter
+from exabot.terminal.console import count, say
 from exabot.vision.observation import WinBanner
 from exabot_solver import Solution
 from exabot_solver.board import Board

@@ -6,12 +6,12 @@ from typing import Any
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.sources import open_source
-from exabot.console import count, is_terminal, note, say, say_json
 from exabot.errors import UnreadableError
-from exabot.files import check_output
-from exabot.pictures import read_picture
-from exabot.shapes import Image
+from exabot.geometry import Image
+from exabot.terminal.console import count, is_terminal, note, say, say_json
+from exabot.terminal.files import check_output
 from exabot.vision.observation import Observation, WinBanner
+from exabot.vision.pictures import read_picture
 from exabot_solver import InputError
 
 
@@ -20,7 +20,7 @@ def recognize(source: str, puzzle: str | None, *, annotated: Path | None, as_jso
         check_output(annotated, file)
         image = read_picture(file, name)
     # OpenCV is loaded only now, so that a bad picture is refused at once.
-    from exabot.recognition import recognize_image
+    from exabot.puzzles.recognition import recognize_image
 
     try:
         observation = recognize_image(image, puzzle)
@@ -55,7 +55,7 @@ def _save_refusal(path: Path, image: Image, refusal: UnreadableError) -> str:
 
 
 def _show(observation: Observation[Any]) -> None:
-    from exabot.printing import BoardPrinter
+    from exabot.terminal.boards import BoardPrinter
 
     if isinstance(observation.board, WinBanner):
         say(str(observation.board))

@@ -6,14 +6,14 @@ from pathlib import Path
 from textwrap import fill, indent
 
 from exabot.cli.exits import ExitCode
-from exabot.console import count, note, say, say_json
-from exabot.files import check_output, open_input, write_output
-from exabot.pictures import encode_picture
-from exabot.progress import ProgressDisplay
 from exabot.reports.animation import report_gif
 from exabot.reports.comparison import Comparison, compare
 from exabot.reports.format import Json
 from exabot.reports.reader import Moment, open_report
+from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.files import check_output, open_input, write_output
+from exabot.terminal.progress import ProgressDisplay
+from exabot.vision.pictures import encode_picture
 from exabot_solver import InputError, parse_board
 from exabot_solver.search.budget import Progress
 

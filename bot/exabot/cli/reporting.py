@@ -1,25 +1,26 @@
 """What a run leaves behind: a line in the log, perhaps a report, and word of what to do next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from exabot.cli.exits import ExitCode, explain
-from exabot.cli.run_request import RunRequest
-from exabot.console import note
+from exabot.desktop import open_screen
 from exabot.desktop.signals import uninterrupted
-from exabot.devices import Clock
 from exabot.errors import NotReadyError, UnreadableError
-from exabot.files import check_output
-from exabot.invocation import command
-from exabot.play.options import Options
-from exabot.play.tally import Tally
+from exabot.geometry import Box
+from exabot.play.devices import Clock, Frame
+from exabot.play.player import Tally
+from exabot.puzzles import DEFAULT
 from exabot.reports.folder import log_run
 from exabot.reports.format import Json
 from exabot.reports.privacy import anonymous
 from exabot.reports.recording import Recording
-from exabot.reports.summary import describe_traceback
+from exabot.reports.screens import capture_screens, save_screens
+from exabot.reports.summary import describe_monitors, describe_traceback
+from exabot.terminal.console import note
+from exabot.terminal.files import check_output
+from exabot.terminal.invocation import command
 from exabot_solver import InputError
 
 HOW_TO_SHARE = "To have a fault mended, send it to exabot's developers with a word on what you saw."
@@ -44,26 +45,28 @@ def cannot_write(path: Path | None, fault: OSError) -> InputError:
 
 @contextmanager
 def reported(
-    request: RunRequest, options: Options, clock: Clock, tally: Tally, extras: Json
+    record: Path | None,
+    asked: Json,
+    clock: Clock,
+    tally: Tally,
+    extras: Json,
+    how_to_carry_on: Callable[[int, BaseException], str],
 ) -> Iterator[Recording]:
     """Record the block. An error that ends it gains notes, and `extras` the report's path."""
-    check_report_path(request.record)
-    asked = asdict(options) | {
-        name: getattr(request, name) for name in ("dry_run", "monitor", "region")
-    }
+    check_report_path(record)
     with ExitStack() as stack:
-        recording = Recording(clock, {"command": "run", "options": asked}, request.record)
+        recording = Recording(clock, {"command": "run", "options": asked}, record)
         try:
             stack.enter_context(recording)
         except OSError as fault:
-            raise cannot_write(request.record, fault) from fault
+            raise cannot_write(record, fault) from fault
         try:
             yield recording
         except BaseException as error:
             if not _is_bad_usage(error):
                 for line in _conclude(recording, tally, extras, error):
                     error.add_note(line)
-                error.add_note(request.how_to_carry_on(tally.wins, error))
+                error.add_note(how_to_carry_on(tally.wins, error))
             raise
         for line in _conclude(recording, tally, extras, None):
             note(line)
@@ -122,3 +125,36 @@ def _save(recording: Recording, failed: bool) -> tuple[Path | None, list[str]]:
     except OSError as fault:
         return None, [*lines, f"No report could be saved: {fault}"]
     return path, [*lines, f"A report of this run: {path}"]
+
+
+def report_machine(
+    path: Path, monitor: int | None, region: Box | None, checks: list[Json], code: ExitCode
+) -> str:
+    """Returns what the user must be told of it."""
+    summary: Json = {
+        "command": "doctor",
+        "options": {"monitor": monitor, "region": region, "puzzle": DEFAULT},
+        "outcome": {"exit_code": int(code)},
+        "checks": [
+            check | {name: anonymous(check[name]) for name in ("detail", "advice")}
+            for check in checks
+        ],
+    }
+    frames: list[Frame] = []
+    try:
+        with open_screen(monitor, region) as screen:
+            summary["monitors"] = describe_monitors(screen)
+            frames = capture_screens(screen)
+    except NotReadyError as error:
+        summary["outcome"]["message"] = anonymous(str(error))
+    try:
+        save_screens(path, frames, DEFAULT, summary)
+    except OSError as fault:
+        raise cannot_write(path, fault) from fault
+    shown = "region" if region else "monitor" if monitor else "screen"
+    contents = (
+        f"It holds a picture of your whole {shown}, with all that was open on it: look first."
+        if frames
+        else "It holds no picture, since the screen could not be captured."
+    )
+    return f"A report of this machine: {path}\n{contents}\n{HOW_TO_SHARE}"

@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import asdict
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import print_solution, solution_json
 from exabot.cli.reporting import reported
 from exabot.cli.run_request import RunRequest
 from exabot.cli.scoreboard import Scoreboard
-from exabot.console import count, note, say, say_json
 from exabot.desktop import how_to_stop, open_desktop, open_screen, stop_on_signals
-from exabot.devices import Clock, Mouse, Screen, SystemClock
 from exabot.errors import GameOverError, NoCounterError
-from exabot.play.listener import Listener
-from exabot.play.observing import observe
-from exabot.play.options import Options
-from exabot.play.session import play
-from exabot.play.tally import Tally
-from exabot.progress import ProgressDisplay
+from exabot.play.devices import Clock, Mouse, Screen, SystemClock
+from exabot.play.game import Game
+from exabot.play.listener import Listener, Listeners
+from exabot.play.player import Options, Tally, play
+from exabot.play.tracker import observe
 from exabot.reports.format import Json
-from exabot.reports.recorder import RecordedMouse
 from exabot.reports.recording import Recording
-from exabot.reports.summary import describe_monitors
+from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.progress import ProgressDisplay
 from exabot.vision.observation import WinBanner
 from exabot_solver import solve
 
@@ -31,7 +28,11 @@ def run(request: RunRequest, *, as_json: bool) -> int:
     clock = SystemClock()
     with summarised(clock, as_json=as_json) as (tally, extras):
         options = request.options()
-        with reported(request, options, clock, tally, extras) as recording:
+        asked = asdict(options) | {"puzzle": request.puzzle_name}
+        asked |= {name: getattr(request, name) for name in ("goal", "dry_run", "monitor", "region")}
+        with reported(
+            request.record, asked, clock, tally, extras, request.how_to_carry_on
+        ) as recording:
             note(f"Looking for the game, for up to {options.wait:g} s.")
             if request.dry_run:
                 _rehearse(request, options, clock, recording, extras if as_json else None)
@@ -42,10 +43,16 @@ def run(request: RunRequest, *, as_json: bool) -> int:
 
 
 def play_with_scoreboard(
-    options: Options, screen: Screen, mouse: Mouse, clock: Clock, tally: Tally, *others: Listener
+    game: Game,
+    options: Options,
+    screen: Screen,
+    mouse: Mouse,
+    clock: Clock,
+    tally: Tally,
+    *others: Listener,
 ) -> int:
     with Scoreboard(options.games, tally, clock) as scoreboard:
-        play(options, screen, mouse, clock, tally, _Listeners(*others, scoreboard))
+        play(game, options, screen, mouse, clock, tally, Listeners(*others, scoreboard))
     return ExitCode.DONE
 
 
@@ -67,30 +74,18 @@ def summarised(clock: Clock, *, as_json: bool) -> Iterator[tuple[Tally, Json]]:
             say(f"{', '.join(figures)}, in {seconds:.1f} s.")
 
 
-class _Listeners(Listener):
-    """Passes all that it hears on to several."""
-
-    def __init__(self, *listeners: Listener) -> None:
-        self._listeners = listeners
-
-    def __getattribute__(self, name: str) -> Any:
-        if not name.startswith("on_"):
-            return super().__getattribute__(name)
-        return lambda *news: [getattr(each, name)(*news) for each in self._listeners]
-
-
 def _play(
     request: RunRequest, options: Options, clock: Clock, recording: Recording, tally: Tally
 ) -> None:
-    recorder = recording.recorder
+    recorder = recording.listener
     with open_desktop(request.monitor, request.region) as (screen, mouse):
-        recording.summary["monitors"] = describe_monitors(screen)
+        recording.describe(screen)
         if options.resume is None:
             note(f"To stop it once it plays, {how_to_stop()}.")
         else:
             note("Once it plays, move the mouse to pause it, or press Ctrl-C to stop.")
         play_with_scoreboard(
-            options, screen, RecordedMouse(mouse, recorder), clock, tally, recorder
+            request.game(), options, screen, recording.watch(mouse), clock, tally, recorder
         )
 
 
@@ -99,10 +94,8 @@ def _rehearse(
 ) -> None:
     """Look as a run would, and show the plan, or add it to the JSON fields."""
     with open_screen(request.monitor, request.region) as screen:
-        recording.summary["monitors"] = describe_monitors(screen)
-        seen = observe(
-            screen, clock, options.puzzle, options.wait, options.goal, recording.recorder
-        )
+        recording.describe(screen)
+        seen = observe(request.game(), screen, clock, options.wait, recording.listener)
     if extras is not None:
         extras.update(seen.details)
     if options.until is not None:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from exabot.console import warn
 from exabot.errors import GameOverError, MouseTakenError, NoCounterError
-from exabot.invocation import command, quoted
-from exabot.play.observing import live_game
-from exabot.play.options import Options
-from exabot.puzzles import DEFAULT
-from exabot.shapes import Box
+from exabot.geometry import Box
+from exabot.play.game import Game
+from exabot.play.player import Options
+from exabot.puzzles import DEFAULT, live_game
+from exabot.terminal.console import warn
+from exabot.terminal.invocation import command, quoted
 from exabot_solver import InputError
 from exabot_solver.puzzles import puzzle_meant
 
@@ -33,10 +33,16 @@ class RunRequest:
     goal: str | None = None
     record: Path | None = None
 
+    @property
+    def puzzle_name(self) -> str:
+        return puzzle_meant(self.puzzle, goal=self.goal) or DEFAULT
+
+    def game(self) -> Game:
+        return live_game(self.puzzle_name, self.goal)
+
     def options(self) -> Options:
         """Raises `InputError` for flags that cannot be obeyed, and warns of those that are idle."""
-        puzzle = puzzle_meant(self.puzzle, goal=self.goal) or DEFAULT
-        game = live_game(puzzle, self.goal)
+        puzzle, game = self.puzzle_name, self.game()
         if self.games is not None and self.until is not None:
             raise InputError("--games and --until both say when to stop: give only one")
         if self.until is not None and not game.has_counter:
@@ -52,7 +58,7 @@ class RunRequest:
                 warn(f"--{name} has no effect on a dry run.")
         flags = {name: getattr(self, name) for name in vars(Options())}
         given = {name: value for name, value in flags.items() if value is not None}
-        return replace(Options(**given), puzzle=puzzle)
+        return Options(**given)
 
     def next_step(self) -> str:
         """What to say after a run that did all that was asked."""

@@ -7,12 +7,12 @@ from statistics import median
 from textwrap import shorten
 from typing import Self
 
-from exabot.console import count, is_terminal, note, plain
-from exabot.devices import Clock
+from exabot.play.devices import Clock
 from exabot.play.game import Step
 from exabot.play.listener import Listener
-from exabot.play.tally import Tally
-from exabot.progress import new_bar
+from exabot.play.player import Tally
+from exabot.terminal.console import count, is_terminal, note, plain
+from exabot.terminal.progress import new_bar
 
 _COLUMNS = 80
 _BAR_COLUMNS = 22

@@ -7,13 +7,15 @@ from typing import Any
 from exabot.cli.exits import ExitCode
 from exabot.cli.hint import HintRequest, find_hint, hint_json, print_hint, save_arrow
 from exabot.cli.sources import GivenBoard
-from exabot.console import note, ring, say, say_json, warn
 from exabot.desktop import open_screen, stop_on_signals
-from exabot.devices import SystemClock
-from exabot.play.observing import follow
-from exabot.puzzles import puzzle_of
-from exabot.shapes import Box
+from exabot.geometry import Box
+from exabot.play.devices import SystemClock
+from exabot.play.game import ScreenReader
+from exabot.play.tracker import follow
+from exabot.puzzles import live_game, puzzle_named, puzzle_of
+from exabot.terminal.console import note, ring, say, say_json, warn
 from exabot.vision.observation import WinBanner
+from exabot_solver import InputError
 from exabot_solver.board import Board
 from exabot_solver.puzzles import puzzle_meant
 
@@ -24,12 +26,16 @@ def boards_on_screen(
 ) -> Iterator[Iterator[GivenBoard]]:
     """The board on screen, then each other board that it comes to show."""
     puzzle = puzzle_meant(puzzle, goal=goal)
+    try:
+        reader: ScreenReader = live_game(puzzle, goal)
+    except InputError:
+        reader = ScreenReader(puzzle_named(puzzle).read, goal)
     with stop_on_signals(), open_screen(monitor, region) as screen:
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")
         yield (
             GivenBoard(observation.board, [], frame.image, observation)
-            for frame, observation in follow(screen, SystemClock(), puzzle, wait, goal)
+            for frame, observation in follow(reader, screen, SystemClock(), wait)
         )
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from exabot.cli.exits import ExitCode
 from exabot.cli.plans import print_solution, solution_json, warning_json
 from exabot.cli.sources import board_from_argument
-from exabot.console import is_terminal, note, say_json
-from exabot.files import write_output
-from exabot.progress import ProgressDisplay
 from exabot.puzzles import puzzle_of
+from exabot.terminal.console import is_terminal, note, say_json
+from exabot.terminal.files import write_output
+from exabot.terminal.progress import ProgressDisplay
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Interrupted, Solution, solve
 from exabot_solver.board import Board, replay

@@ -11,8 +11,8 @@ from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from exabot.console import note, warn
-from exabot.files import (
+from exabot.terminal.console import note, warn
+from exabot.terminal.files import (
     FORMAT_NAMES,
     PICTURE_SUFFIXES,
     check_output,
@@ -30,7 +30,7 @@ from exabot_solver.text.advice import AS_BATCH, CHOICE
 from exabot_solver.text.decoding import MOST_TEXT_BYTES, NotTextError
 
 if TYPE_CHECKING:
-    from exabot.shapes import Image
+    from exabot.geometry import Image
 
 STANDARD_INPUT = "-"
 
@@ -163,11 +163,11 @@ def _board_from_file(file: BufferedReader, name: str, options: _Options) -> Give
         raise InputError(f"{name} is empty")
     refuse_report(name, start)
     if picture_format(start) or Path(name).suffix.lower() in PICTURE_SUFFIXES:
-        from exabot.pictures import read_picture
+        from exabot.vision.pictures import read_picture
 
         image = read_picture(file, name, start)
         # OpenCV is loaded only now, so that a bad picture is refused at once.
-        from exabot.recognition import recognize_image
+        from exabot.puzzles.recognition import recognize_image
 
         observation = recognize_image(image, options.meant)
         return GivenBoard(with_goal(observation.board, options.goal), [], image, observation)

@@ -1,10 +1,10 @@
 """`exabot stats`: figures about a whole puzzle."""
 
 from exabot.cli.exits import ExitCode
-from exabot.console import say, say_json
-from exabot.progress import ProgressDisplay
 from exabot.puzzles import puzzle_named
-from exabot.statistics import StatisticsOptions
+from exabot.puzzles.statistics import StatisticsOptions
+from exabot.terminal.console import say, say_json
+from exabot.terminal.progress import ProgressDisplay
 
 
 def stats(puzzle: str, options: StatisticsOptions, *, as_json: bool) -> int:

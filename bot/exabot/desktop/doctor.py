@@ -10,9 +10,9 @@ from exabot.desktop.mouse import ARRIVAL_SECONDS, wait_until
 from exabot.desktop.opening import GAME_TITLE, open_mouse, open_screen
 from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
 from exabot.desktop.wayland import WaylandMouse, WaylandScreen
-from exabot.devices import Mouse, Screen
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnreadableError
-from exabot.shapes import Box, Point
+from exabot.geometry import Box, Point
+from exabot.play.devices import Mouse, Screen
 
 _GAME_ADVICE = "Open ПАСЬЯНС in EXAPUNKS, and move every other window off the table."
 _MOUSE_ADVICE = (

@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from exabot.desktop.signals import uninterrupted
-from exabot.devices import NUDGE
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
-from exabot.invocation import command
-from exabot.shapes import Point
+from exabot.geometry import Point
+from exabot.play.devices import NUDGE, Mouse
+from exabot.terminal.invocation import command
 
 ARRIVAL_SECONDS = 1.0
 _POLL_SECONDS = 0.001
 
 
-class RealMouse:
+class RealMouse(Mouse):
     """A `Mouse` that presses only where it was sent, and gives way to the user's hand."""
 
     def __init__(self, pyautogui: Any, button: str) -> None:

@@ -12,9 +12,10 @@ from typing import Any
 
 from exabot.desktop import macos, wayland, windows, x11
 from exabot.desktop.mouse import RealMouse
-from exabot.desktop.screen import RealScreen
+from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
 from exabot.desktop.xwindows import open_window_list
-from exabot.shapes import Box
+from exabot.errors import NoGameError
+from exabot.geometry import Box
 
 GAME_TITLE = "EXAPUNKS"
 
@@ -50,7 +51,12 @@ def open_screen(
         opened.enter_context(closing(screen))
         # A wrong choice, or a display that forbids capture, is better reported now than later.
         screen.grab(screen.areas()[-1])
-        yield screen
+        try:
+            yield screen
+        except NoGameError as error:
+            if is_black(screen.grab(screen.areas()[-1])):
+                raise NoGameError("the capture is black", black_capture_advice()) from error
+            raise
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from exabot.desktop import x11
-from exabot.devices import Frame
 from exabot.errors import UnavailableError
-from exabot.shapes import Box, Image, Point
+from exabot.geometry import Box, Image, Point
+from exabot.play.devices import Frame, Screen
 from exabot_solver.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _BRIGHTEST_BLACK = 8
 _BLACK_SAMPLE_STEP = 5
 
 
-class RealScreen:
+class RealScreen(Screen):
     """A `Screen`, for use on one thread."""
 
     def __init__(self, monitor: int | None, region: Box | None) -> None:

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from exabot.console import note
 from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
 from exabot.desktop.screen import RealScreen
 from exabot.desktop.xwindows import Window, WindowList
-from exabot.devices import SystemClock, await_rest
 from exabot.errors import NotReadyError, UnavailableError
-from exabot.shapes import Box, Image, Point
+from exabot.geometry import Box, Image, Point
+from exabot.play.devices import SystemClock, await_rest
+from exabot.terminal.console import note
 
 CONSENT_SECONDS = 30.0
 _REST_SECONDS = 0.5

@@ -7,7 +7,7 @@ from typing import Any
 
 from exabot.desktop.mouse import RealMouse
 from exabot.errors import UnavailableError
-from exabot.shapes import Point
+from exabot.geometry import Point
 
 _GA_ROOT = 2
 _GWL_EXSTYLE = -20

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from exabot.desktop import x11
 from exabot.desktop.signals import uninterrupted
 from exabot.errors import NotReadyError
-from exabot.shapes import Box
+from exabot.geometry import Box
 
 _LONGEST_TITLE_WORDS = 64
 _ON_THE_USERS_BEHALF = 2

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from exabot.console import count
 from exabot.drawing.canvas import PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.gif import encode_gif
-from exabot.shapes import Image, Point, Transform
+from exabot.geometry import Image, Point, Transform
+from exabot.terminal.console import count
 from exabot_solver.board import Board
 
 if TYPE_CHECKING:
-    from exabot.puzzle import Puzzle
+    from exabot.puzzles.frontend import Puzzle
 
 _FRAME_MS, _START_MS, _END_MS = 40, 1000, 2500
 _MOST_FRAMES = 500

@@ -8,10 +8,10 @@ from typing import Any
 
 from exabot.drawing.canvas import Canvas, text_width
 from exabot.errors import UnreadableError
-from exabot.files import PICTURE_SUFFIXES, write_output
-from exabot.pictures import encode_picture
-from exabot.shapes import Box, Image, Point
+from exabot.geometry import Box, Image, Point
+from exabot.terminal.files import PICTURE_SUFFIXES, write_output
 from exabot.vision.observation import Label, Observation, WinBanner
+from exabot.vision.pictures import encode_picture
 
 _BLUE = (0, 84, 220)
 _MAGENTA = (200, 0, 140)

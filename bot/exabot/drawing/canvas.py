@@ -12,7 +12,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageChops, ImageDraw, ImageFont
 
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.geometry import Box, Image, Point, Transform
 from exabot_templates import CARD_FONT
 
 Colour = tuple[int, ...]

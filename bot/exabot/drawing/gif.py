@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from exabot.shapes import Image
+from exabot.geometry import Image
 
 _PALETTE_BITS = 6
 _COLOURS = 2**_PALETTE_BITS - 1

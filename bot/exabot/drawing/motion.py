@@ -1,6 +1,6 @@
 """Movement that starts and stops gently. Progress runs from 0 to 1."""
 
-from exabot.shapes import Point
+from exabot.geometry import Point
 
 
 def eased(progress: float) -> float:

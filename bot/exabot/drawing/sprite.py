@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from exabot.drawing.canvas import Canvas
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.geometry import Box, Image, Point, Transform
 
 _DETAIL = 2
 """A sprite is painted this much finer than it is shown, to stay sharp between pixels."""

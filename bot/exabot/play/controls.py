@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from exabot.devices import Clock, Frame
+from exabot.play.devices import Clock, Frame
 from exabot.play.pace import Pace
 from exabot.play.pointer import Pointer
 from exabot.play.tracker import Tracker

@@ -2,14 +2,37 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from subprocess import Popen
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exabot.devices import Frame
-from exabot.play.screen_reader import ScreenReader
-from exabot.shapes import Point
+from exabot.geometry import Box, Image, Point
+from exabot.play.devices import Clock, Frame, Mouse, Screen
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
+from exabot_solver.puzzles import with_goal
 from exabot_solver.search.budget import Progress
+
+MARGIN = 0.2
+"""How much is watched round the board, as a share of its size."""
+
+
+class ScreenReader:
+    """Reads each frame as a picture by itself. Both methods raise `UnreadableError`."""
+
+    def __init__(self, read: Callable[[Image], Observation[Any]], goal: str | None = None) -> None:
+        self._read, self._goal = read, goal
+
+    def find(self, frame: Frame) -> Box:
+        """The part of the desktop to watch."""
+        area = frame.to_desktop.box(self._read(frame.image).area)
+        return area.grown(MARGIN * min(area.width, area.height))
+
+    def read(self, frame: Frame) -> Observation[Any]:
+        observation = self._read(frame.image)
+        return replace(observation, board=with_goal(observation.board, self._goal))
+
 
 if TYPE_CHECKING:
     from exabot.play.controls import Controls
@@ -94,3 +117,11 @@ def steps_of(board: Board[Any], moves: Iterable[Any]) -> list[Step]:
     moves = list(moves)
     boards = [board, *replay(board, moves)]
     return list(map(Step, boards, moves, boards[1:]))
+
+
+class Practice(NamedTuple):
+    title: str
+    """Of its window."""
+    open_window: Callable[[], AbstractContextManager[Popen[bytes]]]
+    simulate: Callable[[], tuple[Screen, Mouse, Clock]]
+    """The same game in memory, for a machine with no display."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exabot.devices import Frame
 from exabot.errors import UnreadableError
+from exabot.play.devices import Frame
 from exabot.play.game import Step
 from exabot.vision.observation import Observation
 
@@ -27,6 +27,9 @@ class Listener:
     def on_wait(self, reason: str) -> None:
         """Nothing can be done for now."""
 
+    def on_pause(self, seconds_left: float) -> None:
+        """The user is at the PC. Play goes on after that long, unless they stir again."""
+
     def on_win(self) -> None:
         """The tally has just gained a win."""
 
@@ -35,3 +38,46 @@ class Listener:
 
     def on_learned(self, facts: Mapping[str, object]) -> None:
         """All that is known so far of how the game behaves, as fields for JSON."""
+
+
+class Listeners(Listener):
+    """Passes all that it hears on to several."""
+
+    def __init__(self, *listeners: Listener) -> None:
+        self._listeners = listeners
+
+    def on_frame(self, frame: Frame, result: Observation[Any] | UnreadableError) -> None:
+        for each in self._listeners:
+            each.on_frame(frame, result)
+
+    def on_goal(self, games: int) -> None:
+        for each in self._listeners:
+            each.on_goal(games)
+
+    def on_step(self, step: Step, steps_left: int) -> None:
+        for each in self._listeners:
+            each.on_step(step, steps_left)
+
+    def on_deal(self) -> None:
+        for each in self._listeners:
+            each.on_deal()
+
+    def on_wait(self, reason: str) -> None:
+        for each in self._listeners:
+            each.on_wait(reason)
+
+    def on_pause(self, seconds_left: float) -> None:
+        for each in self._listeners:
+            each.on_pause(seconds_left)
+
+    def on_win(self) -> None:
+        for each in self._listeners:
+            each.on_win()
+
+    def on_news(self, text: str) -> None:
+        for each in self._listeners:
+            each.on_news(text)
+
+    def on_learned(self, facts: Mapping[str, object]) -> None:
+        for each in self._listeners:
+            each.on_learned(facts)

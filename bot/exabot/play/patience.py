@@ -2,8 +2,8 @@
 
 import math
 
-from exabot.devices import Clock
 from exabot.errors import OffScreenError, StuckError
+from exabot.play.devices import Clock
 from exabot.play.listener import Listener
 
 TRYING = 30.0

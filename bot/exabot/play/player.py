@@ -2,16 +2,49 @@
 
 import math
 from collections import deque
+from dataclasses import dataclass
+
+import cv2
 
 from exabot.errors import MouseTakenError, NoCounterError, StuckError, UnavailableError
 from exabot.play.controls import Controls
+from exabot.play.devices import Clock, Mouse, Screen
 from exabot.play.game import Game, Snapshot, Step
 from exabot.play.listener import Listener
 from exabot.play.mover import SETTLING, SLOW_POLL, Mover, same_board
-from exabot.play.options import Options
+from exabot.play.pace import Pace
 from exabot.play.patience import Patience
-from exabot.play.pointer import AT_REST
-from exabot.play.tally import Tally
+from exabot.play.pointer import AT_REST, Pointer
+from exabot.play.tracker import Tracker, await_game
+
+
+@dataclass(frozen=True)
+class Options:
+    games: int = 1
+    until: int | None = None
+    """Play until the game's own counter shows this, whatever `games` says."""
+    wait: float = 30
+    """Seconds to look for the game at the start."""
+    pace: float = 0
+    """The least seconds between mouse events."""
+    patience: float = 600
+    """Seconds to wait for a game that is covered or gone."""
+    resume: float | None = None
+    """If given, taking the mouse pauses the run until the mouse has rested this long."""
+
+
+@dataclass
+class Tally:
+    wins: int = 0
+    redeals: int = 0
+    """Deals given up because they were proved lost."""
+    moves: int = 0
+    retries: int = 0
+    """Moves and clicks that did not do what was planned."""
+
+    def to_json(self, seconds: float) -> dict[str, float]:
+        return vars(self) | {"seconds": round(seconds, 1)}
+
 
 MOST_LOSSES_IN_A_ROW = 10
 MOST_UNCOUNTED_WINS = 3
@@ -178,3 +211,21 @@ class Player:
     def _set_goal(self, games: int) -> None:
         self._games = games
         self._listener.on_goal(games)
+
+
+def play(
+    game: Game,
+    options: Options,
+    screen: Screen,
+    mouse: Mouse,
+    clock: Clock,
+    tally: Tally,
+    listener: Listener,
+) -> None:
+    """Win the games, counting in `tally`, which stays true however the run ends."""
+    # Threads only delay work on patches this small, and take a core from the game.
+    cv2.setNumThreads(1)
+    tracker = Tracker(game, screen, clock, listener)
+    await_game(tracker, clock, options.wait)
+    controls = Controls(Pointer(mouse, clock), tracker, Pace(options.pace), clock)
+    Player(game, controls, options, tally, listener).play()

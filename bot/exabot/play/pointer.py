@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from exabot.devices import CHECK_INTERVAL, Clock, Mouse, await_rest
 from exabot.errors import MouseTakenError
-from exabot.shapes import Point
+from exabot.geometry import Point
+from exabot.play.devices import CHECK_INTERVAL, Clock, Mouse, await_rest
 
 AT_REST = 0.3
 """How long the user must have left the mouse alone before the bot takes it."""

@@ -1,15 +1,24 @@
 """Keeps a game in view: finds it on any monitor, reads it, and follows it when it moves."""
 
 import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import cv2
 
-from exabot.devices import Clock, Frame, Screen
-from exabot.errors import NotFoundError, UnreadableError
-from exabot.play.game import Snapshot
+from exabot.errors import (
+    NoGameError,
+    NotFoundError,
+    UnavailableError,
+    UnreadableError,
+)
+from exabot.geometry import Box
+from exabot.play.devices import Clock, Frame, Screen
+from exabot.play.game import Game, ScreenReader, Snapshot
 from exabot.play.listener import Listener
-from exabot.play.screen_reader import ScreenReader
-from exabot.shapes import Box
+from exabot.vision.observation import Observation
 
 SEARCH_INTERVAL = 1.0
 """When nothing has been readable for this long, the window may have moved."""
@@ -72,6 +81,7 @@ class Tracker:
                 faults.append(fault.with_traceback(None))
             else:
                 self.frame = None
+                self._screen.attach(self.region)
                 return
         # A board that cannot be read on one monitor says more than none at all on the next.
         self.fault = min(faults, key=lambda f: isinstance(f, NotFoundError), default=self.fault)
@@ -82,3 +92,68 @@ def _alike(one: Frame, other: Frame) -> bool:
         return False
     # Every third row is plenty to notice anything move, and this runs hundreds of times a second.
     return cv2.norm(one.image[::3], other.image[::3], cv2.NORM_INF) == 0
+
+
+POLL = 0.03
+
+
+def observe(
+    game: Game, screen: Screen, clock: Clock, wait: float = 0, listener: Listener | None = None
+) -> Observation[Any]:
+    """The board on screen, as soon as a run could begin on it, within `wait` seconds.
+
+    Raises `NotReadyError` if no game is in view, and `UnreadableError` if one is, but cannot be
+    read or has something on the places that a run would press first.
+    """
+    tracker = Tracker(game, screen, clock, listener or Listener())
+    snapshot = _await_board(tracker, clock, wait, game.check_first_press)
+    details = {"win_count": game.win_count(snapshot)} if game.has_counter else {}
+    return replace(snapshot.observation, details=details)
+
+
+def follow(
+    reader: ScreenReader, screen: Screen, clock: Clock, wait: float = 0
+) -> Iterator[Snapshot]:
+    """The board on screen, then each other board that it comes to show, without end."""
+    tracker = Tracker(reader, screen, clock, Listener())
+    last = _await_board(tracker, clock, wait, lambda _: None)
+    yield last
+    while True:
+        clock.sleep(POLL)
+        with suppress(UnavailableError):
+            if (seen := tracker.look()) and seen.board != last.board:
+                yield (last := seen)
+
+
+def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
+    """Look until the game is found, readable or not. Raises `NotReadyError` if it is not."""
+    deadline = clock.now() + wait
+    while True:
+        try:
+            tracker.look()
+        except UnavailableError:
+            if clock.now() >= deadline:
+                raise
+        if tracker.region is not None:
+            return
+        if clock.now() >= deadline:
+            raise NoGameError(tracker.fault)
+        clock.sleep(POLL)
+
+
+def _await_board(
+    tracker: Tracker, clock: Clock, wait: float, check: Callable[[Snapshot], None]
+) -> Snapshot:
+    deadline = clock.now() + wait
+    await_game(tracker, clock, wait)
+    while True:
+        try:
+            if (snapshot := tracker.look()) is None:
+                raise tracker.fault
+            check(snapshot)
+        except (UnreadableError, UnavailableError):
+            if clock.now() >= deadline:
+                raise
+            clock.sleep(POLL)
+        else:
+            return snapshot

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from exabot.puzzle import Puzzle
+    from exabot.play.game import Game
+    from exabot.puzzles.frontend import Puzzle
 
 # Pictures are tried in this order, the most distinctive first: almost anything has a few bars
 # that could pass for pancakes.
@@ -25,6 +26,10 @@ def puzzle_named(name: str | None) -> "Puzzle":
         raise InputError(f"the puzzle is one of {', '.join(PUZZLES)}, not {name!r}")
     puzzle: Puzzle = import_module(PUZZLES[name or DEFAULT]).PUZZLE
     return puzzle
+
+
+def live_game(puzzle: str | None = None, goal: str | None = None) -> "Game":
+    return puzzle_named(puzzle).live_game(goal)
 
 
 def puzzle_of(board: Any) -> "Puzzle":

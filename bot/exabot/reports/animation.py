@@ -9,8 +9,8 @@ import numpy as np
 
 from exabot.drawing.canvas import INK, PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.gif import encode_gif
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.reports.reader import Moment, Report
-from exabot.shapes import Box, Image, Point, Transform
 from exabot_solver.errors import InputError
 
 _VIEW = Box(0, 0, 800, 508)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from exabot.devices import Frame
 from exabot.errors import UnreadableError
-from exabot.play.observing import live_game
-from exabot.recognition import recognize_image
+from exabot.play.devices import Frame
+from exabot.puzzles import live_game
+from exabot.puzzles.recognition import recognize_image
 from exabot.reports.format import Json, reading_json
 from exabot.reports.reader import Moment, Report
 from exabot.vision.observation import Observation

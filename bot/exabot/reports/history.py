@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from exabot.geometry import Image
 from exabot.reports.format import Json
 from exabot.reports.patches import Patch, apply_patches
-from exabot.shapes import Image
 
 MOST_BYTES = 64_000_000
 MOST_EVENTS = 3000

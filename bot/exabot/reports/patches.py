@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from exabot.shapes import Image
+from exabot.geometry import Image
 
 _WIDEST_GAP = 32
 """Changes that lie closer than this, side by side, share a patch."""

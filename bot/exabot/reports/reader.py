@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from exabot.devices import Frame
-from exabot.files import open_input
-from exabot.pictures import decode_picture
+from exabot.geometry import Box, Image, Point
+from exabot.play.devices import Frame
 from exabot.reports import format
 from exabot.reports.format import Json
 from exabot.reports.patches import Patch, apply_patches
-from exabot.shapes import Box, Image, Point
+from exabot.terminal.files import open_input
+from exabot.vision.pictures import decode_picture
 from exabot_solver.errors import InputError
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError, RuntimeError)

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from exabot.devices import Clock, Frame, Mouse
 from exabot.errors import MouseTakenError, NotFoundError, UnreadableError
+from exabot.geometry import Image, Point
+from exabot.play.devices import Arrow, Clock, Frame, Mouse
 from exabot.play.game import Step
 from exabot.play.listener import Listener
 from exabot.puzzles import puzzle_of
@@ -13,7 +14,6 @@ from exabot.reports.format import Json, reading_json
 from exabot.reports.history import Event, History
 from exabot.reports.patches import find_patches
 from exabot.reports.privacy import anonymous
-from exabot.shapes import Image, Point
 from exabot.vision.observation import Observation
 
 BYTES_A_SECOND = 10_000_000
@@ -137,7 +137,7 @@ class Recorder(Listener):
         self._affordable_at = saved_since + event.nbytes / BYTES_A_SECOND
 
 
-class RecordedMouse:
+class RecordedMouse(Mouse):
     """A `Mouse` that tells the recorder what it was made to do, and where it was found instead."""
 
     def __init__(self, mouse: Mouse, recorder: Recorder) -> None:
@@ -171,6 +171,12 @@ class RecordedMouse:
         self._mouse.press()
         self._down = True
         self._recorder.on_press()
+
+    def clear_button(self) -> None:
+        self._mouse.clear_button()
+
+    def set_key(self, key: Arrow, down: bool) -> None:
+        self._mouse.set_key(key, down)
 
     def release(self) -> None:
         self._mouse.release()

@@ -4,12 +4,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-from exabot.devices import Clock
+from exabot.play.devices import Clock, Mouse, Screen
 from exabot.reports.folder import new_report_path, prune_reports
 from exabot.reports.format import Json
 from exabot.reports.history import History
-from exabot.reports.recorder import Recorder
-from exabot.reports.summary import describe_machine
+from exabot.reports.recorder import RecordedMouse, Recorder
+from exabot.reports.summary import describe_machine, describe_monitors
 from exabot.reports.writer import ReportWriter
 
 
@@ -37,6 +37,16 @@ class Recording:
     @property
     def is_whole(self) -> bool:
         return self._writer is not None and self._writer.left_out_from is None
+
+    @property
+    def listener(self) -> Recorder:
+        return self.recorder
+
+    def watch(self, mouse: Mouse) -> Mouse:
+        return RecordedMouse(mouse, self.recorder)
+
+    def describe(self, screen: Screen) -> None:
+        self.summary["monitors"] = describe_monitors(screen)
 
     def save_whole_run(self) -> None:
         """Put the report at its destination."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from exabot.devices import Frame, Screen
 from exabot.errors import UnreadableError
-from exabot.recognition import recognize_image
+from exabot.play.devices import Frame, Screen
+from exabot.puzzles.recognition import recognize_image
 from exabot.reports.format import Json, reading_json
 from exabot.reports.history import Event
 from exabot.reports.patches import find_patches

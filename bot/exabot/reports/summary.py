@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 
-from exabot.devices import Screen
+from exabot.play.devices import Screen
 from exabot.reports.format import Json
 from exabot.reports.privacy import anonymous
 

@@ -15,10 +15,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import cv2
 
+from exabot.geometry import Image
 from exabot.reports import format
 from exabot.reports.format import Json
 from exabot.reports.history import Event
-from exabot.shapes import Image
 
 _MOST_WAITING_BYTES = 32_000_000
 _SHARE_BEFORE_ENDING = 0.9

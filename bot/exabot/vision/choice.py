@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from exabot.errors import UnreadableError
-from exabot.shapes import Box
+from exabot.geometry import Box
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot.shapes import Box, Image
+from exabot.geometry import Box, Image
 from exabot.vision.digits import Ink, trimmed, unlikeness
 
 _MOST_DIGITS = 3

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from exabot.shapes import Box
+from exabot.geometry import Box
 
 Shown = TypeVar("Shown", covariant=True)
 

@@ -9,7 +9,7 @@ from subprocess import PIPE, Popen
 
 import pytest
 
-from exabot.workers import solving
+from exabot_solver import workers as solving
 from tests.support.command_line import COMMAND, exabot
 from tests.support.solitaires import deal
 from tests.support.work import PATIENCE

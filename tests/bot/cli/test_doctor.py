@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from exabot.desktop.doctor import Check
+from exabot.geometry import Box
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports.screens import capture_screens
-from exabot.shapes import Box
 from exabot_solver import parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot, exabot_process

@@ -128,7 +128,8 @@ sys.exit(main(sys.argv[3:]))
 
 
 @pytest.mark.parametrize(
-    ("module", "kind"), [("exabot.console", "python"), ("typer", "python"), ("numpy", "extension")]
+    ("module", "kind"),
+    [("exabot.terminal.console", "python"), ("typer", "python"), ("numpy", "extension")],
 )
 def test_ctrl_c_during_start_up_shows_no_traceback(module, kind):
     line = [sys.executable, "-c", INTERRUPTED_IMPORT, module, kind, "solve", "2 1"]

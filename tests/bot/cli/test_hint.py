@@ -10,14 +10,14 @@ from exabot.cli.hint import HintRequest
 from exabot.cli.screen_hints import watch
 from exabot.cli.sources import GivenBoard
 from exabot.drawing.sprite import slices_of
-from exabot.pictures import encode_picture, load_picture
 from exabot.puzzles import puzzle_of
+from exabot.puzzles.recognition import recognize_image
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.recognition import recognize_image
 from exabot.vision.observation import WinBanner
+from exabot.vision.pictures import encode_picture, load_picture
 from exabot_solver import CardMove, InputError, Solution, parse_board, solve
 from exabot_solver.solitaire.advice import Advice
 from tests.support.boards import DEAL, IN_PROGRESS

@@ -6,10 +6,10 @@ from unittest.mock import Mock
 import PIL.Image
 import pytest
 
-from exabot.pictures import encode_picture
 from exabot.puzzles.pancake.drawing import draw_pancakes
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
+from exabot.vision.pictures import encode_picture
 from exabot_solver import InputError, parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot

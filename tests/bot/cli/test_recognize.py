@@ -5,10 +5,10 @@ from unittest.mock import Mock
 import numpy as np
 
 from exabot.drawing.sprite import slices_of
-from exabot.pictures import encode_picture, load_picture
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
+from exabot.vision.pictures import encode_picture, load_picture
 from exabot_solver import InputError, parse_board
 from tests.support.boards import DEAL
 from tests.support.command_line import exabot

@@ -7,14 +7,14 @@ import PIL.Image
 import pytest
 from PIL import ImageSequence
 
-from exabot.pictures import load_picture
+from exabot.geometry import Point
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports import format
 from exabot.reports.recorder import RecordedMouse
-from exabot.shapes import Point
 from exabot.vision.observation import Observation
+from exabot.vision.pictures import load_picture
 from exabot_solver import Sliding
 from tests.support.command_line import exabot
 from tests.support.reports import (

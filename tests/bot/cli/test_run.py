@@ -11,8 +11,8 @@ import pytest
 
 from exabot.cli.run_request import RunRequest
 from exabot.errors import NotReadyError
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
-from exabot.shapes import Box, Point
 from exabot_solver import parse_board, solve
 from tests.support.command_line import exabot
 from tests.support.faulty_game import desktop_with

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from exabot.cli.scoreboard import Scoreboard
-from exabot.play.tally import Tally
+from exabot.play.player import Tally
 from tests.support.terminal import on_terminal, without_colour
 
 MID_DEAL = "34 cards show where there should be 36"

@@ -8,7 +8,7 @@ from exabot.desktop import ConsentError, wayland
 from exabot.desktop.wayland import WaylandMouse
 from exabot.desktop.xwindows import Window
 from exabot.errors import UnavailableError
-from exabot.shapes import Box, Point
+from exabot.geometry import Box, Point
 
 GAME = Window(id=1, frame=2, box=Box(100, 100, 800, 400), depth=24, visual=0, title="EXAPUNKS")
 CARD = Point(300, 400)

@@ -5,7 +5,7 @@ import pytest
 
 from exabot.desktop import open_desktop
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
-from exabot.shapes import Point
+from exabot.geometry import Point
 
 CLEAN_DRAG = [("primary down", (-700, -50)), ("primary up", (300, 201))]
 

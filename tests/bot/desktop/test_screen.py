@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from exabot.desktop import is_black, open_screen
-from exabot.devices import Frame
 from exabot.errors import NotReadyError, UnavailableError
-from exabot.shapes import Box, Point
+from exabot.geometry import Box, Point
+from exabot.play.devices import Frame
 from exabot_solver.errors import InputError
 from tests.support.fake_systems import DESKTOP, PRIMARY, UPPER_LEFT, paint
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from exabot.desktop import open_screen, x11
-from exabot.shapes import Box
+from exabot.geometry import Box
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for

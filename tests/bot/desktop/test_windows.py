@@ -18,7 +18,7 @@ CLOSE_THE_CONSOLE_IN_A_DRAG = """
 import ctypes, threading, time
 from exabot.desktop import open_desktop, stop_on_signals
 from exabot.errors import StoppedError
-from exabot.shapes import Point
+from exabot.geometry import Point
 
 ctrl_close_event = 2
 try:

@@ -12,7 +12,7 @@ import pytest
 
 from exabot.desktop import black_capture_advice, is_black, open_screen, x11
 from exabot.errors import NotReadyError, UnavailableError
-from exabot.shapes import Box
+from exabot.geometry import Box
 from tests.support.xvfb import virtual_display
 
 pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="X11 only")]
@@ -24,7 +24,7 @@ HOLD_A_DRAG = """
 import sys
 from exabot.desktop import open_desktop, stop_on_signals
 from exabot.errors import StoppedError
-from exabot.shapes import Point
+from exabot.geometry import Point
 
 sys.modules["tkinter"] = None
 try:

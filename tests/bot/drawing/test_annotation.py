@@ -4,7 +4,7 @@ import pytest
 from exabot.drawing.annotation import annotate, annotate_move, annotate_refusal
 from exabot.drawing.sprite import slices_of
 from exabot.errors import UnreadableError
-from exabot.shapes import Box, Point, Transform
+from exabot.geometry import Box, Point, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
 from exabot_solver import Pancakes
 

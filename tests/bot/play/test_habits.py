@@ -5,8 +5,8 @@ from statistics import mean
 
 import pytest
 
+from exabot.geometry import Transform
 from exabot.puzzles.solitaire.layout import SCREEN, card_box
-from exabot.shapes import Transform
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.mixtures import FAULTS, play_mixture
 from tests.support.screenshots import outcome

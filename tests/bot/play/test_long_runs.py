@@ -3,9 +3,9 @@
 import pytest
 
 from exabot.errors import NoCounterError, StuckError
-from exabot.play.tally import Tally
+from exabot.geometry import Point
+from exabot.play.player import Tally
 from exabot.puzzles.solitaire.layout import SCREEN, WIN_COUNTER
-from exabot.shapes import Point
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.solitaires import endgame
 

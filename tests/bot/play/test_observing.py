@@ -3,9 +3,10 @@
 import pytest
 
 from exabot.errors import StuckError, UnreadableError
-from exabot.play.observing import follow, observe
+from exabot.geometry import Box
+from exabot.play.tracker import follow, observe
+from exabot.puzzles import live_game
 from exabot.puzzles.solitaire.layout import card_box
-from exabot.shapes import Box
 from exabot_solver import solve
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.solitaires import endgame
@@ -25,14 +26,14 @@ def test_a_window_on_the_first_press_stops_a_look_and_a_run_alike_but_no_hint():
     desktop = covered_at(Box(40, -20, 85, 60).moved(*card.corner))
     cause = f"something covers the card in column {move.source + 1}"
     with pytest.raises(UnreadableError, match=cause):
-        observe(desktop, desktop)
+        observe(live_game(), desktop, desktop)
     with pytest.raises(StuckError, match=cause):
         Run(desktop, patience=1).play()
     assert desktop.presses == 0
-    assert next(follow(desktop, desktop))[1].board == BOARD
+    assert next(follow(live_game(), desktop, desktop))[1].board == BOARD
 
 
 def test_a_window_elsewhere_on_the_table_stops_neither():
     desktop = covered_at(Box(800, 800, 200, 60))
-    assert observe(desktop, desktop).board == BOARD
+    assert observe(live_game(), desktop, desktop).board == BOARD
     assert Run(desktop).play().wins == 1

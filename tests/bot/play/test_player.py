@@ -4,14 +4,14 @@ from itertools import repeat
 
 import pytest
 
-from exabot.devices import Frame
 from exabot.errors import NotReadyError, StoppedError, StuckError
+from exabot.geometry import Box, Point
 from exabot.play import patience, player
-from exabot.play.tally import Tally
+from exabot.play.devices import Frame
+from exabot.play.player import Tally
 from exabot.puzzles.solitaire.drawing.scene import Scene, lifted
 from exabot.puzzles.solitaire.layout import GRIP, NEW_GAME
 from exabot.puzzles.solitaire.practice.table import Held
-from exabot.shapes import Box, Point
 from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
 from tests.support.faulty_game import FaultyDesktop, Run, desktop_with

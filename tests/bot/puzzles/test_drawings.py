@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
+from exabot.puzzles.recognition import recognize_image
 from exabot.puzzles.sliding.drawing import SlidingArt, draw_sliding
-from exabot.recognition import recognize_image
 from exabot_solver import Pancakes, Sliding
 
 SLIDING = Sliding([[5, 1, 11, 3], [9, 0, 2, 4], [10, 6, 7, 8]])

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exabot.errors import NotFoundError
-from exabot.pictures import load_picture
 from exabot.puzzles.pancake.drawing import draw_pancakes
 from exabot.puzzles.pancake.reader import read_pancakes
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.sliding.reader import read_sliding
+from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes, Sliding, solve
 from tests.benchmarks import styles
 from tests.support.readers import board_in, labelled_pictures

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Point
 from exabot.reports import format, history, recorder
 from exabot.reports.patches import apply_patches, find_patches
 from exabot.reports.recorder import RecordedMouse
-from exabot.shapes import Point
 from exabot.vision.observation import Observation
 from exabot_solver import parse_board
 from tests.support.reports import Script, files_in, frame_of, moments_in, recording, summary_of

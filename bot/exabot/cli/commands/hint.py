@@ -48,8 +48,8 @@ def hint(
         raise BadParameter("it follows the screen, so it takes no BOARD.", param_hint="'--watch'")
     from exabot.cli.hint import HintRequest, hint
     from exabot.cli.sources import board_from_argument
-    from exabot.console import warn
-    from exabot.files import check_output
+    from exabot.terminal.console import warn
+    from exabot.terminal.files import check_output
 
     request = HintRequest(timeout, annotate, as_json)
     if board is not None:

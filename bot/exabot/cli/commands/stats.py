@@ -39,7 +39,7 @@ def stats(
 ) -> int:
     """Count winnable deals, or boards and stacks by distance."""
     from exabot.cli.stats import stats
-    from exabot.statistics import StatisticsOptions
+    from exabot.puzzles.statistics import StatisticsOptions
 
     method = method and method.lower()
     options = StatisticsOptions(size, deals, seed, method, timeout, listing, jobs)

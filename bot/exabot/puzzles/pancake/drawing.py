@@ -12,7 +12,7 @@ import numpy as np
 from exabot.drawing.animation import Animation
 from exabot.drawing.canvas import INK, SURROUND, Canvas, text_width
 from exabot.drawing.motion import eased
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.vision.observation import Label, Observation
 from exabot_solver.pancake.rules import Pancakes
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from exabot.puzzle import Puzzle
+from exabot.geometry import Image, Point
+from exabot.puzzles.frontend import Puzzle
 from exabot.puzzles.pancake import wording
-from exabot.shapes import Image, Point
-from exabot.statistics import Statistics, StatisticsOptions
+from exabot.puzzles.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
 from exabot_solver import Pancakes
 from exabot_solver.search.budget import Progress

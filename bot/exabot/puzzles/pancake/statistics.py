@@ -6,12 +6,12 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from exabot.console import count
-from exabot.statistics import Statistics, StatisticsOptions, histogram
-from exabot.workers.pool import default_jobs, in_order
+from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.terminal.console import count
 from exabot_solver import InputError
 from exabot_solver.pancake.stats import PancakeStats, check_size, count_flips
 from exabot_solver.pancake.strategies import STRATEGIES
+from exabot_solver.pool import default_jobs, in_order
 from exabot_solver.search.budget import Progress
 
 _MOST_LISTED = 9

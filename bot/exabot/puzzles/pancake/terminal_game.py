@@ -2,8 +2,8 @@
 
 import random
 
-from exabot.console import ask, count, say
-from exabot.printing import BoardPrinter
+from exabot.terminal.boards import BoardPrinter
+from exabot.terminal.console import ask, count, say
 from exabot_solver import Pancakes, solve
 
 _SIZE = 9

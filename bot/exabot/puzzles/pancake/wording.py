@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from exabot.printing import HOME, marked
+from exabot.terminal.boards import HOME, marked
 from exabot_solver import Pancakes
 
 

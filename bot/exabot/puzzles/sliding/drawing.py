@@ -5,7 +5,7 @@ import numpy as np
 from exabot.drawing.animation import Animation
 from exabot.drawing.canvas import INK, PAPER, SURROUND, Canvas, text_width
 from exabot.drawing.motion import partway
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.vision.observation import Observation
 from exabot_solver.sliding.rules import BLANK, Sliding
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import cv2
 
-from exabot.devices import Frame
 from exabot.errors import GameOverError
+from exabot.geometry import Box, Point
 from exabot.play.controls import Controls
+from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.sliding.drawing import middle_of
 from exabot.puzzles.sliding.reader import read_sliding
-from exabot.shapes import Box, Point
 from exabot_solver import solve
 from exabot_solver.search.budget import Progress
 

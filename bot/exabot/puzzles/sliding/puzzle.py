@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from exabot.puzzle import Puzzle
+from exabot.geometry import Image, Point
+from exabot.puzzles.frontend import Puzzle
 from exabot.puzzles.sliding import wording
-from exabot.shapes import Image, Point
-from exabot.statistics import Statistics, StatisticsOptions
+from exabot.puzzles.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
 from exabot_solver import Sliding, Solution
 from exabot_solver.search.budget import Progress

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from exabot.console import count
-from exabot.statistics import Statistics, StatisticsOptions, histogram
-from exabot.workers.pool import default_jobs
+from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.terminal.console import count
+from exabot_solver.pool import default_jobs
 from exabot_solver.search.budget import Progress
 from exabot_solver.sliding.grid import Shape
 from exabot_solver.sliding.stats import sliding_stats

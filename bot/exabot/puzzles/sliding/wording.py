@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exabot.printing import HOME, NOTHING, marked
+from exabot.terminal.boards import HOME, NOTHING, marked
 from exabot_solver import Sliding
 from exabot_solver.sliding.grid import tile_numbers, to_grid
 from exabot_solver.sliding.rules import BLANK

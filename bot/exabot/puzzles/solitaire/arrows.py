@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from exabot.geometry import Image, Point, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import close_up
-from exabot.shapes import Image, Point, Transform
 from exabot.vision.observation import Observation
 from exabot_solver import CardMove, Solitaire
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from exabot.console import count
-from exabot.puzzle import Hint
+from exabot.puzzles.frontend import Hint
 from exabot.puzzles.solitaire.wording import describe_cards
+from exabot.terminal.console import count
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget, Progress
 from exabot_solver.solitaire.advice import Advice, advise

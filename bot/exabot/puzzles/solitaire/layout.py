@@ -4,7 +4,7 @@ The game scales this layout evenly. The reader, the player and the practice tabl
 from here.
 """
 
-from exabot.shapes import Box, Point
+from exabot.geometry import Box, Point
 from exabot_solver.solitaire.rules import CELL
 
 SCREEN = Box(0, 0, 1920, 1080)

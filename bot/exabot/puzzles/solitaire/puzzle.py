@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from exabot.puzzle import Hint, Puzzle
+from exabot.geometry import Image, Point
+from exabot.puzzles.frontend import Hint, Puzzle
 from exabot.puzzles.solitaire import wording
-from exabot.shapes import Image, Point
-from exabot.statistics import Statistics, StatisticsOptions
+from exabot.puzzles.statistics import Statistics, StatisticsOptions
 from exabot.vision.observation import Observation
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
-    from exabot.play.game import Game
-    from exabot.play.practice import Practice
+    from exabot.play.game import Game, Practice
 
 
 class SolitairePuzzle(Puzzle):
@@ -72,7 +71,7 @@ class SolitairePuzzle(Puzzle):
         return SolitaireGame()
 
     def practice(self, seed: int | None) -> "Practice":
-        from exabot.play.practice import Practice
+        from exabot.play.game import Practice
         from exabot.puzzles.solitaire.practice import launch, simulation
 
         return Practice(

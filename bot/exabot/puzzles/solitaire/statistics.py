@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from exabot.console import count
-from exabot.statistics import Statistics, StatisticsOptions, histogram
-from exabot.workers.solving import Problem, solve_all
+from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.terminal.console import count
 from exabot_solver import InputError, Solitaire
 from exabot_solver.puzzle import DEFAULT_METHOD
 from exabot_solver.puzzles import puzzle_meant
 from exabot_solver.search.budget import Progress
 from exabot_solver.solitaire.stats import CONFIDENCE, DealStats, random_deals
+from exabot_solver.workers import Problem, solve_all
 
 _Trial = tuple[str, float | None]
 """A method, and the seconds that it has for each deal."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import repeat, zip_longest
 
-from exabot.printing import NOTHING, RED, marked
+from exabot.terminal.boards import NOTHING, RED, marked
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Cards, is_red
 from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name

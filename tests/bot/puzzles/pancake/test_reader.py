@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.pictures import load_picture
+from exabot.geometry import Point
 from exabot.puzzles.pancake.reader import read_pancakes
-from exabot.shapes import Point
+from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes
 from tests.support.screenshots import rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas

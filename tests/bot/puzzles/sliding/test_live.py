@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from exabot.devices import Frame
 from exabot.errors import GameOverError
-from exabot.play.tally import Tally
+from exabot.play.devices import Frame
+from exabot.play.player import Tally
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot_solver import Sliding

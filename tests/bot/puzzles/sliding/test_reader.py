@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Point
 from exabot.puzzles.sliding.reader import read_sliding
-from exabot.shapes import Point
 from exabot_solver import Sliding
 from tests.support.readers import board_in
 from tests.support.screenshots import on_busy_desktop, rescaled

@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from exabot.pictures import load_picture
+from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene
 from exabot.puzzles.solitaire.drawing.table import TableArt, table_art
-from exabot.shapes import Point
+from exabot.vision.pictures import load_picture
 from fixtures.draw_solitaire import FOLDER, MID_GAME, screenshots
 
 BARE = ((),) * len(MID_GAME.piles)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader.stacks import Stack, alike
-from exabot.shapes import Box, Image
 
 _GREY, _SAME_COLOUR, INK = 20, 30, 45
 """Differences in a channel: at most within a grey, at most within a colour, at least for print."""

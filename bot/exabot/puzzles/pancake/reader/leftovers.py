@@ -2,10 +2,10 @@
 
 from itertools import chain
 
+from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader import faces, stacks
 from exabot.puzzles.pancake.reader.slabs import Survey
 from exabot.puzzles.pancake.reader.stacks import BLUR, FEWEST, DoubtError, Stack, alike, in_line
-from exabot.shapes import Box, Image
 
 _NEARBY = 2
 """A slab within this many pitches of a stack may have been lifted off it."""

@@ -1,9 +1,9 @@
 """Which slabs are pancakes. A plate, a blade, a topping or a button is drawn unlike the rest."""
 
+from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader import faces
 from exabot.puzzles.pancake.reader.sizes import printed_sizes
 from exabot.puzzles.pancake.reader.stacks import FEWEST, DoubtError, Stack, alike, is_a_table
-from exabot.shapes import Box, Image
 
 _RIM = 2 / 3
 """A slab under the stack, and thinner than this share of a pancake, is a plate's rim."""

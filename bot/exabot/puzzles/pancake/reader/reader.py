@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Image, Transform
 from exabot.puzzles.pancake.reader.faces import are_plain, has_side
 from exabot.puzzles.pancake.reader.leftovers import check_whole
 from exabot.puzzles.pancake.reader.pancakes import find_pancakes
 from exabot.puzzles.pancake.reader.sizes import rank_pancakes
 from exabot.puzzles.pancake.reader.slabs import Survey
 from exabot.puzzles.pancake.reader.stacks import ALIKE, FEWEST, DoubtError, Stack, find_stacks
-from exabot.shapes import Image, Transform
 from exabot.vision.choice import around, choose_board
 from exabot.vision.observation import Label, Observation
 from exabot_solver.pancake.rules import Pancakes

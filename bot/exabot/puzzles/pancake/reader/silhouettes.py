@@ -7,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from exabot.shapes import Image
+from exabot.geometry import Image
 
 Silhouette = NDArray[np.intp]
 """The level spans that are drawn, as three arrays: their rows, left ends and right ends."""

@@ -5,9 +5,9 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader.faces import EDGE, INK, crop
 from exabot.puzzles.pancake.reader.stacks import BLUR, DoubtError, Stack
-from exabot.shapes import Box, Image
 from exabot.vision.numbers import read_numbers
 
 

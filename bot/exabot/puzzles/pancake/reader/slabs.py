@@ -7,8 +7,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader.silhouettes import Silhouette, find_silhouettes
-from exabot.shapes import Box, Image
 
 _MOST_AXES, _AXIS_SPREAD = 6, 4
 _GRAIN = 1.5

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 from statistics import median, median_low
 
 from exabot.errors import UnreadableError
-from exabot.shapes import Box, Image
+from exabot.geometry import Box, Image
 
 FEWEST = 3
 BLUR = 2.5

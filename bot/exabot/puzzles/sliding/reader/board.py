@@ -7,9 +7,9 @@ from statistics import median
 
 import numpy as np
 
+from exabot.geometry import Image
 from exabot.puzzles.sliding.reader.grid import Grid, cells_of, fit_grid, rectangles
 from exabot.puzzles.sliding.reader.lattice import Cell, Lattice
-from exabot.shapes import Image
 from exabot.vision.assignment import MismatchError, TieError, assign
 from exabot.vision.numbers import Number, read_numbers
 from exabot.vision.observation import Label, Observation

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from exabot.geometry import Box
 from exabot.puzzles.sliding.reader.lattice import Cell, Lattice
-from exabot.shapes import Box
 from exabot_solver.sliding.rules import SIDES
 
 _STRAY_LINES = 2

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exabot.geometry import Box
 from exabot.puzzles.sliding.reader.words import Boxes, Indices, of_like_height, pairs_within
-from exabot.shapes import Box
 
 
 class Cell(NamedTuple):

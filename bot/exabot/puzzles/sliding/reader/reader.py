@@ -3,11 +3,11 @@
 import heapq
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Image
 from exabot.puzzles.sliding.reader.board import DoubtfulBoardError, FragmentError, read_board
 from exabot.puzzles.sliding.reader.grid import Grid
 from exabot.puzzles.sliding.reader.lattice import Lattice, find_lattices, same_place
 from exabot.puzzles.sliding.reader.words import find_words
-from exabot.shapes import Image
 from exabot.vision.choice import around, choose_board
 from exabot.vision.observation import Observation
 from exabot_solver.sliding.rules import Sliding

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot.shapes import Image
+from exabot.geometry import Image
 
 Boxes = NDArray[np.float64]
 """One box a row: left, top, right, bottom."""

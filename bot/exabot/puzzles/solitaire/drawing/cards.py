@@ -6,8 +6,8 @@ from functools import cache
 import PIL.Image
 
 from exabot.drawing.canvas import Canvas, Colour
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
-from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import SUITS, Card, is_red, mark_of
 from exabot_solver.solitaire.rules import LOCKED
 from exabot_templates import MARK_ZOOM, card_mark

@@ -1,9 +1,9 @@
 """All of the table but its cards, in the game's places and our own artwork."""
 
 from exabot.drawing.canvas import Canvas
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.cards import CARD, CARD_RADIUS, paint_mark
-from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import SUITS, is_red
 from exabot_solver.solitaire.rules import CELL
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from exabot.drawing.motion import partway
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
-from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import Cards
 from exabot_solver.solitaire.rules import CardMove, Piles, Solitaire
 

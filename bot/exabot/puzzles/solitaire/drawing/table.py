@@ -9,11 +9,11 @@ import cv2
 from exabot.drawing.canvas import SURROUND, Canvas
 from exabot.drawing.motion import eased
 from exabot.drawing.sprite import Sprite
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing import furniture
 from exabot.puzzles.solitaire.drawing.cards import CARD_BOUNDS, FACE_DOWN, paint_card
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, place
-from exabot.shapes import Box, Image, Point, Transform
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import CELL, LOCKED, Solitaire
 

@@ -7,6 +7,7 @@ is compared with parts of the same picture, so that colour casts and tone curves
 import numpy as np
 
 from exabot.errors import OffScreenError, UnreadableError
+from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire.layout import (
     CARD_WIDTH,
     CELL_FRAME,
@@ -19,7 +20,6 @@ from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut, cut_grey
 from exabot.puzzles.solitaire.reader.surfaces import Surfaces
-from exabot.shapes import Box, Point
 from exabot_solver.solitaire.cards import SUITS
 from exabot_solver.solitaire.rules import CELL, pile_name
 

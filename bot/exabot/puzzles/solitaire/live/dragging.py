@@ -5,14 +5,14 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from exabot.devices import Frame
+from exabot.geometry import Box, Point
 from exabot.play.controls import Controls
+from exabot.play.devices import Frame
 from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
-from exabot.shapes import Box, Point
 
 CREEP = (12, 24, 36)
 """Steps along the card's own strip, where however late a press can grab no other card."""

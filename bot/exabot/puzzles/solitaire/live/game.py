@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from exabot.devices import Frame
 from exabot.errors import NotFoundError, StuckError, UnclearError
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.play.controls import Controls
+from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.puzzles.solitaire import layout, reader
 from exabot.puzzles.solitaire.live import covers
@@ -14,7 +15,6 @@ from exabot.puzzles.solitaire.live.dragging import Drag
 from exabot.puzzles.solitaire.live.habits import Habits
 from exabot.puzzles.solitaire.live.table import Table, TableObservation
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.shapes import Box, Image, Point, Transform
 from exabot.vision.observation import WinBanner
 from exabot_solver.search.budget import Budget, Progress
 from exabot_solver.solitaire.cards import top_run

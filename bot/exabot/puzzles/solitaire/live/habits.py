@@ -1,10 +1,10 @@
 """What the drags so far have shown of how the game treats a held card."""
 
+from exabot.geometry import Point
 from exabot.play.pace import TRIALS
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.dragging import Outcome
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.shapes import Point
 
 REFUSALS_TO_GIVE_UP = 4
 """How often the game must refuse to split a run before a deal that needs it counts as lost."""

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from exabot.devices import Frame
+from exabot.geometry import Point, Transform
+from exabot.play.devices import Frame
 from exabot.play.game import Snapshot
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.shapes import Point, Transform
 from exabot.vision.observation import Observation, WinBanner
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import Piles, Solitaire, settle

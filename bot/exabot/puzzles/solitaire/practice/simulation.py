@@ -5,20 +5,20 @@ from collections import deque
 
 import numpy as np
 
-from exabot.devices import NUDGE, Clock, Frame, Mouse, Screen
 from exabot.drawing.sprite import shared_pixels, slices_of
 from exabot.errors import MouseTakenError, NotReadyError
+from exabot.geometry import Box, Image, Point, Transform
+from exabot.play.devices import NUDGE, Clock, Frame, Mouse, Screen
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.shapes import Box, Image, Point, Transform
 
 _WALLPAPER_GREY = 96
 
 
-class SimulatedDesktop:
+class SimulatedDesktop(Screen, Mouse):
     """The `Screen`, `Mouse` and `Clock` at once. Time passes only in `sleep`.
 
     The table samples the mouse once a frame, and the picture trails it by `lag` frames. Assign to

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.cards import CARD
 from exabot.puzzles.solitaire.drawing.furniture import BUTTONS
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted, place
 from exabot.puzzles.solitaire.practice.dealing import dealing_scene
-from exabot.shapes import Point
 from exabot_solver.solitaire.cards import Cards, top_run
 from exabot_solver.solitaire.rules import LOCKED, CardMove, Piles, Solitaire
 

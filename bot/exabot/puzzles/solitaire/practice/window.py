@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 
 from exabot.errors import NotReadyError
+from exabot.geometry import Point, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.puzzles.solitaire.practice.launch import TITLE
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.shapes import Point, Transform
 
 # Otherwise importing pygame prints a greeting.
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"

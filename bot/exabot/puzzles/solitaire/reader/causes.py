@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from exabot.geometry import Box, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.layout import card_box
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.surfaces import Surfaces
-from exabot.shapes import Box, Transform
 from exabot_solver.solitaire.rules import CELL, COLUMNS, PILES, pile_name
 
 PAPER = Box.between(

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 import exabot_templates
+from exabot.geometry import Box, Image, Transform
 from exabot.puzzles.solitaire.layout import COUNTER_DIGIT_HEIGHT, COUNTER_DIGIT_PITCH, WIN_COUNTER
 from exabot.puzzles.solitaire.reader.matching import TEMPLATE_ERROR, load_ink
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
-from exabot.shapes import Box, Image, Transform
 
 FIELD = Box.between(
     WIN_COUNTER.x + 12, WIN_COUNTER.y + 3, WIN_COUNTER.right - 11, WIN_COUNTER.bottom - 2

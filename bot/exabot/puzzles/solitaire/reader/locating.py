@@ -14,9 +14,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from exabot.errors import NotFoundError
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.puzzles.solitaire.layout import BOTTOM_BAR, CELL_FRAME, HEADER, PLAY_AREA, STRIPES
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey, grey, typical
-from exabot.shapes import Box, Image, Point, Transform
 
 STRIPE_THRESHOLDS = (0.77, 0.59, 0.88, 0.96)
 """Shares of the paper's brightness that may part gold from paper; first for true colours."""

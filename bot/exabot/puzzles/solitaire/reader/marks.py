@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exabot.geometry import Box, Image, Point, Transform
 from exabot.puzzles.solitaire.layout import MOST_ROWS, ROW_PITCH, card_box
 from exabot.puzzles.solitaire.reader.matching import CORNER, score_corners
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut, grey
-from exabot.shapes import Box, Image, Point, Transform
 from exabot_solver.solitaire.rules import CELL, PILES, pile_name
 
 GUTTER = 9

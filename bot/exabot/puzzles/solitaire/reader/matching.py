@@ -9,9 +9,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import exabot_templates
+from exabot.geometry import Box
 from exabot.puzzles.solitaire.layout import MARK_HEIGHT, MARK_WIDTH
 from exabot.puzzles.solitaire.reader.sampling import Levels
-from exabot.shapes import Box
 from exabot_solver.solitaire.cards import DECK, mark_of
 
 MARKS = tuple(dict.fromkeys(map(mark_of, DECK)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from exabot.errors import UnclearError, UnreadableError
+from exabot.geometry import Box, Image, Transform
 from exabot.puzzles.solitaire.layout import CARD_WIDTH, PLAY_AREA, TABLEAU
 from exabot.puzzles.solitaire.reader.causes import Cause, find_cause
 from exabot.puzzles.solitaire.reader.counter import read_win_count
@@ -11,7 +12,6 @@ from exabot.puzzles.solitaire.reader.locating import locate_table
 from exabot.puzzles.solitaire.reader.marks import Memory, Place, match_marks
 from exabot.puzzles.solitaire.reader.naming import CardCountError, DoubtfulCardError, name_cards
 from exabot.puzzles.solitaire.reader.surfaces import Surfaces
-from exabot.shapes import Box, Image, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
 from exabot_solver.solitaire.rules import COLUMNS, LOCKED, PILES, Piles, Solitaire
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.geometry import Box, Image, Point, Transform
 
 Levels = NDArray[np.float32]
 """Brightness, or a measure made from it."""

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from exabot.geometry import Box, Image, Transform
 from exabot.puzzles.solitaire.layout import BANNER, CELL_FRAME, HEADER, STRIPES, card_box
 from exabot.puzzles.solitaire.reader.sampling import Levels, Step, cut, typical
-from exabot.shapes import Box, Image, Transform
 
 GOLD_TONE = 0.5
 """Tones run from 0 for the header's black to 1 for paper."""

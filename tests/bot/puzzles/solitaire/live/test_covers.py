@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from exabot.drawing.sprite import slices_of
+from exabot.geometry import Box
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.live import covers
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.shapes import Box
 from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
 from tests.support.live_tables import covered_places, is_clear, table_in, whole_frame

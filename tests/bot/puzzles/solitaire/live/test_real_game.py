@@ -5,9 +5,9 @@ from itertools import groupby, pairwise
 import pytest
 
 from exabot.errors import StoppedError
-from exabot.pictures import load_picture
 from exabot.puzzles.solitaire import layout
 from exabot.vision.observation import WinBanner
+from exabot.vision.pictures import load_picture
 from exabot_solver import solve
 from tests.support.faulty_game import Run
 from tests.support.recording import Stills, watch_recording

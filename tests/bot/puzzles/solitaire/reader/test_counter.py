@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from exabot.geometry import Box, Transform
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.puzzles.solitaire.layout import BLACK_INK, PAPER, WIN_COUNTER
 from exabot.puzzles.solitaire.reader import locate_table, read_solitaire, read_win_count
-from exabot.shapes import Box, Transform
 from tests.support.distortions import DISTORTIONS
 from tests.support.replica_frames import ReplicaFrames
 from tests.support.screenshots import as_jpeg, labelled, painted, pixels, rescaled

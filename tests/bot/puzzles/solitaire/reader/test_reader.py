@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Box, Transform
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
 from exabot.puzzles.solitaire.layout import card_box, mark_box
 from exabot.puzzles.solitaire.reader import Memory, locate_table, read_solitaire, read_table
-from exabot.shapes import Box, Transform
 from exabot_solver import solve
 from exabot_solver.solitaire.rules import LOCKED
 from fixtures.draw_solitaire import MID_GAME

@@ -18,8 +18,8 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
-from exabot.files import FORMAT_NAMES, SIGNATURE_BYTES, open_input, picture_format
-from exabot.shapes import Image
+from exabot.geometry import Image
+from exabot.terminal.files import FORMAT_NAMES, SIGNATURE_BYTES, open_input, picture_format
 from exabot_solver.errors import InputError
 
 MOST_PIXELS = 140_000_000

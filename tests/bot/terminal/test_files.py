@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from exabot.files import check_output, open_input, write_output
+from exabot.terminal.files import check_output, open_input, write_output
 from exabot_solver import InputError
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="symbolic links need privileges")

@@ -7,7 +7,7 @@ from threading import Event
 
 import pytest
 
-from exabot.workers import pool, process
+from exabot_solver import pool, process
 from tests.support.work import PATIENCE, obey, wait_until
 
 HERE = os.getpid()

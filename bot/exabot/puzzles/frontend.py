@@ -6,16 +6,15 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from exabot.errors import NotFoundError
-from exabot.shapes import Image, Point
+from exabot.geometry import Image, Point
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, Solution, solve
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
-    from exabot.play.game import Game
-    from exabot.play.practice import Practice
-    from exabot.statistics import Statistics, StatisticsOptions
+    from exabot.play.game import Game, Practice
+    from exabot.puzzles.statistics import Statistics, StatisticsOptions
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from exabot.errors import NotFoundError
+from exabot.geometry import Image
 from exabot.puzzles import PUZZLES, puzzle_named
-from exabot.shapes import Image
 from exabot.vision.observation import Observation
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exabot import pictures
-from exabot.pictures import decode_picture, encode_picture, load_picture, read_picture
+from exabot.vision import pictures
+from exabot.vision.pictures import decode_picture, encode_picture, load_picture, read_picture
 from exabot_solver import InputError
 from tests.support.png import blank_png
 

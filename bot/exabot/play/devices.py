@@ -6,9 +6,12 @@ Retina display one unit may span several pixels.
 
 import time
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
-from exabot.shapes import Box, Image, Point, Transform
+from exabot.errors import UnavailableError
+from exabot.geometry import Box, Image, Point, Transform
+
+Arrow = Literal["up", "down", "left", "right"]
 
 CHECK_INTERVAL = 0.02
 """Seconds between two looks at the mouse."""
@@ -23,6 +26,9 @@ class Frame:
 
     image: Image
     region: Box
+    foreign: tuple[Box, ...] | None = None
+    """The parts of the region that show anything but the board's own window, in desktop
+    coordinates. None where the system cannot say whose pixels they are."""
 
     @property
     def to_desktop(self) -> Transform:
@@ -40,6 +46,14 @@ class Screen(Protocol):
     def grab(self, region: Box) -> Frame:
         """Capture the region, widened to whole units and cut to the desktop."""
 
+    def attach(self, board: Box) -> None:
+        """The board was found there. From now on only its window may be pressed on."""
+        return
+
+    def uncover(self) -> None:
+        """The game is out of reach: bring its window forward, if that disturbs nobody."""
+        return
+
 
 class Mouse(Protocol):
     """Each call sends its event and returns at once: pacing is the caller's job.
@@ -50,7 +64,7 @@ class Mouse(Protocol):
     def position(self) -> Point: ...
 
     def check(self) -> None:
-        """Raise `MouseTakenError` if the user has moved the mouse, and then start afresh."""
+        """Raise `MouseTakenError` if the user has moved the mouse or typed, then start afresh."""
 
     def move(self, point: Point) -> None:
         """Jump to the point, dragging if the button is down."""
@@ -60,6 +74,14 @@ class Mouse(Protocol):
 
     def release(self) -> None:
         """Let go of the button if it is down. This always works, even after the fail-safe."""
+
+    def clear_button(self) -> None:
+        """Let go of a button that the user, or a killed run, left down."""
+        return
+
+    def set_key(self, key: Arrow, down: bool) -> None:
+        """Press or release an arrow key. It is pressed only in the board's own window."""
+        raise UnavailableError("There is no keyboard.")
 
 
 class Clock(Protocol):

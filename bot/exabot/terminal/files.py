@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
 
-from exabot.invocation import command, quoted
+from exabot.terminal.invocation import command, quoted
 from exabot_solver.atomic import write_whole
 from exabot_solver.errors import InputError
 

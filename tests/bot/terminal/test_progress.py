@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from exabot.progress import ProgressDisplay
+from exabot.terminal.progress import ProgressDisplay
 from exabot_solver.search.budget import Progress
 
 

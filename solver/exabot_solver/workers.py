@@ -5,9 +5,9 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
-from exabot.workers.pool import default_jobs, in_order
-from exabot.workers.process import OnProgress
 from exabot_solver import InputError, Interrupted, Solution, solve
+from exabot_solver.pool import default_jobs, in_order
+from exabot_solver.process import OnProgress
 from exabot_solver.puzzle import DEFAULT_METHOD
 from exabot_solver.search.budget import MEMORY
 

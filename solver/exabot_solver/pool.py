@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Condition, Event, Thread
 from typing import Any, Literal
 
-from exabot.workers.process import SECONDS_BETWEEN_REPORTS, OnProgress, Work, Worker, WorkError
+from exabot_solver.process import SECONDS_BETWEEN_REPORTS, OnProgress, Work, Worker, WorkError
 from exabot_solver.search.budget import Progress
 
 MOST_JOBS = 16

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from exabot.console import count, is_terminal, note, rich_console
+from exabot.terminal.console import count, is_terminal, note, rich_console
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:

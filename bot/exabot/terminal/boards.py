@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.text import Text
 
-from exabot.console import plain, rich_console, say
 from exabot.puzzles import puzzle_of
+from exabot.terminal.console import plain, rich_console, say
 from exabot_solver.board import Board
 
 _MOVED, HOME, NOTHING, RED = "reverse", "green", "dim", "red"

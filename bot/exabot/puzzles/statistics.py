@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exabot.invocation import command
+from exabot.terminal.invocation import command
 from exabot_solver import InputError
 
 _LONGEST_BAR = 40

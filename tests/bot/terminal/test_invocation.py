@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from exabot.invocation import command
+from exabot.terminal.invocation import command
 
 SUFFIX = ".exe" * (sys.platform == "win32")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="paths are spelt for a POSIX shell")

@@ -1,1 +1,0 @@
-"""Many boards on many cores."""
