@@ -1,11 +1,12 @@
 """The command line as a whole."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 from typer.main import get_command
 
-from exabot.cli.commands import demo, doctor, hint, play, recognize, replay, run, solve, stats
 from exabot.cli.exits import UsageError
 from exabot.cli.options import Debug, examples
 from exabot.terminal.console import say
@@ -51,8 +52,9 @@ def exabot(
     """
 
 
-for module in (run, demo, solve, recognize, hint, doctor, replay, stats, play):
-    name = module.__name__.rpartition(".")[2]
+for name in ("run", "demo", "solve", "recognize", "hint", "doctor", "replay", "stats", "play"):
+    declared = f"exabot.cli.commands.{name}"
+    module = import_module(declared if find_spec(declared) else f"exabot.cli.{name}")
     app.command(epilog=module.EXAMPLES)(getattr(module, name))
 
 
