@@ -23,7 +23,7 @@ without_a_display = pytest.mark.skipif(
 @pytest.fixture
 def table(monkeypatch):
     desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
-    monkeypatch.setattr("exabot.cli.doctor.open_screen", lambda *_: nullcontext(desktop))
+    monkeypatch.setattr("exabot.cli.reporting.open_screen", lambda *_: nullcontext(desktop))
     return desktop
 
 
