@@ -79,11 +79,11 @@ class SolverLamps(exabot_solver.puzzle.Puzzle):
         return LIT in text.lines[0].text
 
 
-class BotLamps(exabot.puzzles.frontend.Puzzle):
+class BotLamps(exabot.puzzles.frontend.Frontend):
     name = Lamps.puzzle
 
     def describe_move(self, board, move):
         return f"press lamp {move + 1}"
 
 
-PUZZLE = BotLamps()
+FRONTEND = BotLamps()

@@ -1,14 +1,22 @@
-"""Run one command, and turn however it ends into a message and an exit code."""
+"""The command line as a whole: run one command, and turn its end into a message and an exit code.
+
+Typer and the commands are imported late, so that Ctrl-C or a broken library ends tidily too.
+"""
 
 import os
 import re
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import takewhile
+from types import FrameType
+from typing import Annotated, Any
 
 from exabot.cli.exits import ExitCode, UsageError, explain
-from exabot.cli.interrupts import interruptible
 from exabot.terminal.console import (
     ask,
     discard,
@@ -16,10 +24,26 @@ from exabot.terminal.console import (
     is_terminal,
     note,
     prepare_streams,
+    say,
     say_json,
 )
+from exabot.terminal.invocation import command
 
+COMMANDS = ("run", "demo", "solve", "recognize", "hint", "doctor", "replay", "stats", "play")
+"""Each is a function, in the module of its name."""
+_EXAMPLES = (
+    "run --until 100",
+    "demo",
+    "solve screenshot.png",
+    "recognize screenshot.png",
+    "hint",
+    "doctor",
+    "replay report.zip",
+    "stats solitaire",
+    "play pancake",
+)
 _END_WITH_A_TALLY = ("run", "demo")
+_EMPTY_TALLY = {"wins": 0, "redeals": 0, "moves": 0, "retries": 0, "seconds": 0.0}
 
 
 def start(arguments: Sequence[str] | None) -> int:
@@ -54,8 +78,8 @@ def _as_meant(word: str) -> str:
 def _execute(words: list[str]) -> tuple[int, BaseException | None]:
     """The exit code, and the error that ended the command, if one did."""
     try:
-        with interruptible():
-            return _load_and_run(words), None
+        with _interruptible():
+            return invoke(words), None
     except BrokenPipeError as error:
         discard(sys.stdout)
         return ExitCode.PIPE_CLOSED, error
@@ -63,15 +87,62 @@ def _execute(words: list[str]) -> tuple[int, BaseException | None]:
         return _report(error, words), error
 
 
-def _load_and_run(words: list[str]) -> int:
-    """With no words, the guided start."""
+def invoke(words: list[str]) -> int:
+    """Run the command that the words name, or with none the guided start."""
     if not words:
         from exabot.cli.guide import guide
 
         return guide()
-    from exabot.cli.app import invoke
 
-    return invoke(words)
+    from typer import Exit, TyperException
+
+    group = _command_group()
+    try:
+        with group.make_context(command(), list(words)) as context:
+            return int(group.invoke(context))
+    except Exit as end:
+        return end.exit_code
+    except TyperException as error:
+        message = " ".join(error.format_message().split())
+        if "extra argument" in message:
+            message += "; put a board or a path with spaces in quotes"
+        failed = getattr(error, "ctx", None)
+        fault = UsageError(message)
+        fault.add_note(f"Try '{failed.command_path if failed else command()} --help'.")
+        raise fault from error
+
+
+def _command_group() -> Any:
+    from typer import Exit, Option, Typer
+    from typer.main import get_command
+
+    from exabot.cli.options import Debug, examples
+
+    def show_version(wanted: bool) -> None:
+        if wanted:
+            from importlib.metadata import version
+
+            say(f"exabot {version('exabot')}")
+            raise Exit
+
+    version_option = Option(
+        "--version", is_eager=True, callback=show_version, help="Show the version."
+    )
+
+    def exabot(version: Annotated[bool, version_option] = False, debug: Debug = False) -> None:
+        """Wins the solitaire in EXAPUNKS from the screen. Solves sliding boards and pancake stacks.
+
+        With no command, in a terminal, it leads you step by step to the achievement.
+        """
+
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = Typer(add_completion=False, rich_markup_mode=None, context_settings=settings)
+    app.callback(epilog=examples(*_EXAMPLES))(exabot)
+    for name in COMMANDS:
+        declared = f"exabot.cli.commands.{name}"
+        module = import_module(declared if find_spec(declared) else f"exabot.cli.{name}")
+        app.command(epilog=module.EXAMPLES)(getattr(module, name))
+    return get_command(app)
 
 
 def _report(error: BaseException, words: list[str]) -> ExitCode:
@@ -93,7 +164,41 @@ def _report(error: BaseException, words: list[str]) -> ExitCode:
             say_json({"status": "error", "error": message})
         elif not has_said_json():
             # It ended while it was still loading.
-            from exabot.play.player import Tally
-
-            say_json(Tally().to_json(0.0))
+            say_json(_EMPTY_TALLY)
     return code
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Once Ctrl-C is pressed, any error that leaves the block is a `KeyboardInterrupt`.
+
+    An extension that is interrupted as it loads prints a traceback through the system's hooks,
+    and then raises `ImportError` or `SystemError` instead.
+    """
+    pressed = False
+
+    def interrupt(_number: int, _frame: FrameType | None) -> None:
+        nonlocal pressed
+        pressed = True
+        sys.excepthook, sys.unraisablehook = _print_nothing, _print_nothing
+        raise KeyboardInterrupt
+
+    with ExitStack() as restore:
+        for hook in ("excepthook", "unraisablehook"):
+            restore.callback(setattr, sys, hook, getattr(sys, hook))
+        # Only the main thread may set a handler, and an ignored Ctrl-C stays ignored.
+        usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if usual and threading.current_thread() is threading.main_thread():
+            restore.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
+        try:
+            yield
+        except Exception as error:
+            if pressed:
+                stop = KeyboardInterrupt()
+                stop.__notes__ = getattr(error, "__notes__", [])
+                raise stop from error
+            raise
+
+
+def _print_nothing(*_: object) -> None:
+    pass

@@ -1,7 +1,7 @@
 """The options that several commands share, and the checks on their values."""
 
 import math
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -29,12 +29,8 @@ def check_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
-def read_goal(argument: str | None) -> str | None:
-    if argument is None:
-        return None
-    from exabot.cli.sources import goal_from_argument
-
-    return goal_from_argument(argument)
+def seconds_option(help_text: str) -> Any:
+    return Option(metavar="SECONDS", callback=check_seconds, help=help_text)
 
 
 def box_of(region: str | None) -> "Box | None":
@@ -76,22 +72,15 @@ GoalOption = Annotated[
     str | None,
     Option(
         metavar="G",
-        callback=read_goal,
         help="Where sliding tiles belong: blank-last (the default), blank-first, snail, "
-        "or a board as text, a file or a picture.",
+        "a board as text or a file, or the picture that the tiles are cut from.",
     ),
 ]
-Timeout = Annotated[
-    float | None,
-    Option(metavar="SECONDS", callback=check_seconds, help="Stop searching after this long."),
-]
+Timeout = Annotated[float | None, seconds_option("Stop searching after this long.")]
 Monitor = Annotated[
     int | None, Option(min=1, metavar="N", help="Look only on this monitor, counted from 1.")
 ]
 Region = Annotated[
     str | None, Option(metavar="X,Y,W,H", help="Look only in this part of the desktop.")
 ]
-Wait = Annotated[
-    float,
-    Option(metavar="SECONDS", callback=check_seconds, help="How long to look for the game."),
-]
+Wait = Annotated[float, seconds_option("How long to look for the game.")]

@@ -1,17 +1,176 @@
-"""Moves and solutions, in words and in JSON."""
+"""Plans and hints as the commands give them: in words, in JSON and in pictures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from exabot.cli.sources import GivenBoard
 from exabot.puzzles import puzzle_of
-from exabot.terminal.boards import BoardPrinter
-from exabot.terminal.console import count, say
+from exabot.puzzles.frontend import Hint, OnProgress
+from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.files import write_output
 from exabot.vision.observation import WinBanner
-from exabot_solver import Solution
-from exabot_solver.board import Board
+from exabot_solver import InputError, Solution
+from exabot_solver.board import Board, replay
+
+Json = dict[str, Any]
+_WINNABLE = {"solved": True, "unsolvable": False, "unknown": None}
 
 
-def verdict(solution: Solution[Any]) -> str:
+def solution_json(
+    board: Board[Any] | WinBanner, solution: Solution[Any], *, steps: bool = False, method: str = ""
+) -> Json:
+    frontend = puzzle_of(board)
+    record = {
+        "puzzle": frontend.name,
+        "status": solution.status,
+        "optimal": solution.optimal,
+        "moves": [frontend.move_json(move) for move in solution.moves],
+        "seconds": round(solution.seconds, 6),
+        "lower_bound": None if solution.status == "unsolvable" else solution.lower_bound,
+        "expanded": solution.expanded,
+    } | frontend.plan_fields(board, solution.moves)
+    extras: Json = {"stopped_by": solution.stopped_by, "message": solution.explanation}
+    if steps and not isinstance(board, WinBanner):
+        record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
+        notes = frontend.step_notes(board, solution, method)
+        extras["notes"] = [{"move": index, "text": text} for index, text in notes.items()]
+    return record | {name: value for name, value in extras.items() if value}
+
+
+def print_solution(
+    board: Board[Any] | WinBanner, solution: Solution[Any], *, steps: bool = False, method: str = ""
+) -> None:
+    """The board, each move (with the board after it, for `steps`), and how the search ended."""
+    frontend, moves = puzzle_of(board), solution.moves
+    _print_board(board)
+    if not isinstance(board, WinBanner):
+        notes = frontend.step_notes(board, solution, method) if steps else {}
+        position = board
+        for index, move in enumerate(moves):
+            if index in notes:
+                say(notes[index])
+            say(f"{index + 1:{len(str(len(moves)))}}. {frontend.describe_move(position, move)}")
+            position = position.apply(move)
+            if steps:
+                frontend.show(position, move)
+            if steps or index == len(moves) - 1:
+                say()
+    say(f"{_verdict(solution)} {solution.explanation}".strip())
+    for name, value in frontend.plan_fields(board, moves).items():
+        if value:
+            say(f"{name.capitalize()}: {value}")
+    if solution.expanded:
+        say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
+
+
+def print_batch_line(
+    line: int, board: Board[Any], answer: Solution[Any] | InputError, *, as_json: bool
+) -> None:
+    if isinstance(answer, InputError):
+        record = {"status": "error", "error": str(answer)}
+        words = f"Error: {str(answer).removeprefix(f'line {line}: ')}"
+    else:
+        moves = ", ".join(map(str, answer.moves))
+        details = f"Moves: {moves}" if moves else answer.explanation
+        record = solution_json(board, answer)
+        words = f"{_verdict(answer)} Puzzle: {board.puzzle}. {details}"
+    if as_json:
+        say_json(record | {"line": line})
+    else:
+        say(f"line {line}: {' '.join(words.split())}")
+
+
+def find_hint(
+    board: Board[Any] | WinBanner, timeout: float | None, on_progress: OnProgress
+) -> Hint:
+    if isinstance(board, WinBanner):
+        return Hint(Solution("solved"))
+    frontend = puzzle_of(board)
+    return frontend.hint(board, frontend.hint_seconds if timeout is None else timeout, on_progress)
+
+
+def hint_json(board: Board[Any] | WinBanner, hint: Hint) -> Json:
+    record = solution_json(board, hint.solution)
+    # The effort of one search would say little about a hint, which takes many.
+    del record["seconds"], record["expanded"]
+    best = next(iter(record["moves"]), None)
+    return record | {"winnable": _WINNABLE[hint.solution.status], "best": best} | hint.fields
+
+
+def hint_lines(board: Board[Any] | WinBanner, hint: Hint) -> list[str]:
+    """The first says what to do."""
+    solution = hint.solution
+    if board.won:
+        return ["The game is already won."]
+    if solution.status == "unsolvable":
+        return [f"It cannot be won. {solution.explanation}"]
+    if solution.status == "unknown":
+        return [f"Whether it can be won is not known. {solution.explanation}"]
+    first = puzzle_of(board).describe_move(board, solution.moves[0])
+    length = count(len(solution.moves), "move")
+    return [
+        f"{'Best' if solution.optimal else 'Next'}: {first}",
+        f"It can be won, in {length}{'' if solution.optimal else ' or perhaps fewer'}.",
+        *hint.text.splitlines(),
+    ]
+
+
+def print_hint(board: Board[Any] | WinBanner, hint: Hint) -> None:
+    if not isinstance(board, WinBanner):
+        _print_board(board)
+    say("\n".join(hint_lines(board, hint)))
+
+
+def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
+    """Animate the plan, if there is one. Returns any failure as a JSON field."""
+    board = given.board
+    if isinstance(board, WinBanner) or solution.status != "solved":
+        note(f"There is nothing to animate, so {path} was not written.")
+        return {}
+    from exabot.drawing.animation import solution_gif
+
+    return _saved(
+        path, lambda: write_output(path, solution_gif(board, solution.moves, puzzle_of(board)))
+    )
+
+
+def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
+    """Draw the first move, if there is one. Returns any failure as a JSON field."""
+    if not solution.moves:
+        note(f"There is no move to draw, so {path} was not written.")
+        return {}
+    from exabot.drawing.annotation import annotate_move, save_annotated
+
+    def save() -> None:
+        frontend, image, seen = puzzle_of(given.board), given.image, given.observation
+        if image is None or seen is None:
+            image, seen = frontend.draw(given.board)
+        tail, tip = frontend.arrow(seen, solution.moves[0])
+        save_annotated(path, annotate_move(image, seen.area, tail, tip))
+
+    return _saved(path, save)
+
+
+def _saved(path: Path, save: Callable[[], None]) -> Json:
+    try:
+        save()
+    except InputError as error:
+        note(f"Error: {error}")
+        return {"error": str(error)}
+    note(f"Wrote {path}")
+    return {}
+
+
+def _print_board(board: Board[Any] | WinBanner) -> None:
+    # Every printed result names its puzzle, so that a misread text shows.
+    say(f"Puzzle: {board.puzzle}")
+    if not isinstance(board, WinBanner):
+        puzzle_of(board).show(board)
+        say()
+
+
+def _verdict(solution: Solution[Any]) -> str:
     """How the search ended, in one sentence."""
     if solution.status == "unsolvable":
         return "Unsolvable."
@@ -23,79 +182,3 @@ def verdict(solution: Solution[Any]) -> str:
     proof = f"not proved shortest (lower bound {solution.lower_bound:,})"
     length = count(len(solution.moves), "move")
     return f"Solved in {length}, {'the shortest possible' if solution.optimal else proof}."
-
-
-def one_line(board: Board[Any], solution: Solution[Any]) -> str:
-    """A whole result, for a batch."""
-    moves = ", ".join(map(str, solution.moves))
-    details = f"Moves: {moves}" if moves else solution.explanation
-    return " ".join(f"{verdict(solution)} {heading(board)}. {details}".split())
-
-
-def heading(board: Board[Any] | WinBanner) -> str:
-    """Every printed result names its puzzle, so that a misread text shows."""
-    return f"Puzzle: {board.puzzle}"
-
-
-def warning_json(warnings: Sequence[str]) -> dict[str, str]:
-    return {"warning": "; also, ".join(warnings)} if warnings else {}
-
-
-def solution_json(board: Board[Any] | WinBanner, solution: Solution[Any]) -> dict[str, Any]:
-    puzzle = puzzle_of(board)
-    return (
-        {
-            "puzzle": puzzle.name,
-            "status": solution.status,
-            "optimal": solution.optimal,
-            "moves": [puzzle.move_json(move) for move in solution.moves],
-            "seconds": round(solution.seconds, 6),
-            "lower_bound": None if solution.status == "unsolvable" else solution.lower_bound,
-            "expanded": solution.expanded,
-        }
-        | puzzle.plan_fields(board, solution.moves)
-        | ({"stopped_by": solution.stopped_by} if solution.stopped_by else {})
-        | ({"message": solution.explanation} if solution.explanation else {})
-    )
-
-
-def print_solution(
-    board: Board[Any] | WinBanner,
-    solution: Solution[Any],
-    *,
-    steps: bool,
-    notes: Mapping[int, str] | None = None,
-) -> None:
-    """The board, each move (with the board after it, for `steps`), and how the search ended.
-
-    Each note goes above the move of its index.
-    """
-    say(heading(board))
-    if not isinstance(board, WinBanner):
-        _print_moves(board, solution, steps, notes or {})
-    say(f"{verdict(solution)} {solution.explanation}".strip())
-    if isinstance(board, WinBanner):
-        return
-    for name, value in puzzle_of(board).plan_fields(board, solution.moves).items():
-        if value:
-            say(f"{name.capitalize()}: {value}")
-    if solution.expanded:
-        say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
-
-
-def _print_moves(
-    board: Board[Any], solution: Solution[Any], steps: bool, notes: Mapping[int, str]
-) -> None:
-    printer = BoardPrinter()
-    printer.show(board)
-    say()
-    digits = len(str(len(solution.moves)))
-    for number, move in enumerate(solution.moves, 1):
-        if number - 1 in notes:
-            say(notes[number - 1])
-        say(f"{number:{digits}}. {puzzle_of(board).describe_move(board, move)}")
-        board = board.apply(move)
-        if steps:
-            printer.show(board, move)
-        if steps or number == len(solution.moves):
-            say()

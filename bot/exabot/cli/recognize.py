@@ -2,64 +2,68 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+from typer import Argument, Option
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.sources import open_source
-from exabot.errors import UnreadableError
-from exabot.geometry import Image
+from exabot.cli.options import AsJson, Debug, PuzzleOption, examples
+from exabot.puzzles import puzzle_of
 from exabot.terminal.console import count, is_terminal, note, say, say_json
-from exabot.terminal.files import check_output
-from exabot.vision.observation import Observation, WinBanner
-from exabot.vision.pictures import read_picture
-from exabot_solver import InputError
+
+EXAMPLES = examples("recognize shot.png", "recognize shot.png --annotate read.png")
 
 
-def recognize(source: str, puzzle: str | None, *, annotated: Path | None, as_json: bool) -> int:
-    with open_source(source) as (file, name):
-        check_output(annotated, file)
-        image = read_picture(file, name)
+def recognize(
+    image: Annotated[
+        str, Argument(metavar="IMAGE", help="PNG, JPEG, BMP, WebP or GIF; - for standard input.")
+    ],
+    puzzle: PuzzleOption = None,
+    annotate: Annotated[
+        Path | None, Option(metavar="OUT.png", help="Draw what was read, or where it was refused.")
+    ] = None,
+    as_json: AsJson = False,
+    debug: Debug = False,
+) -> int:
+    """Print the board in a picture as text."""
+    from exabot.cli.sources import open_source
+    from exabot.errors import UnreadableError
+    from exabot.terminal.files import check_output
+    from exabot.vision.observation import WinBanner
+    from exabot.vision.pictures import read_picture
+    from exabot_solver import InputError
+
+    with open_source(image) as (file, name):
+        check_output(annotate, file)
+        picture = read_picture(file, name)
     # OpenCV is loaded only now, so that a bad picture is refused at once.
+    from exabot.drawing import annotation
     from exabot.puzzles.recognition import recognize_image
 
     try:
-        observation = recognize_image(image, puzzle)
+        seen = recognize_image(picture, puzzle)
     except UnreadableError as refusal:
-        if annotated:
-            refusal.add_note(_save_refusal(annotated, image, refusal))
+        if annotate:
+            try:
+                annotation.save_annotated(annotate, annotation.annotate_refusal(picture, refusal))
+                refusal.add_note(
+                    f"Wrote {annotate}{', with the place marked' if refusal.place else ''}"
+                )
+            except InputError as fault:  # It must not hide the refusal.
+                refusal.add_note(f"Error: {fault}")
         raise
-    if annotated:
-        from exabot.drawing.annotation import annotate, save_annotated
+    if annotate:
+        annotation.save_annotated(annotate, annotation.annotate(picture, seen))
+        note(f"Wrote {annotate}")
 
-        save_annotated(annotated, annotate(image, observation))
-        note(f"Wrote {annotated}")
-
+    board, is_watched = seen.board, is_terminal(sys.stdout)
     if as_json:
-        say_json({**observation.board.to_json(), **observation.details})
-    elif is_terminal(sys.stdout):
-        _show(observation)
+        say_json({**board.to_json(), **seen.details})
+        return ExitCode.DONE
+    if is_watched and not isinstance(board, WinBanner):
+        puzzle_of(board).show(board)
     else:
-        say(str(observation.board))
-    return ExitCode.DONE
-
-
-def _save_refusal(path: Path, image: Image, refusal: UnreadableError) -> str:
-    """Returns how that went, since a failure to write must not hide the refusal."""
-    from exabot.drawing.annotation import annotate_refusal, save_annotated
-
-    try:
-        save_annotated(path, annotate_refusal(image, refusal))
-    except InputError as error:
-        return f"Error: {error}"
-    return f"Wrote {path}{', with the place marked' if refusal.place else ''}"
-
-
-def _show(observation: Observation[Any]) -> None:
-    from exabot.terminal.boards import BoardPrinter
-
-    if isinstance(observation.board, WinBanner):
-        say(str(observation.board))
-    else:
-        BoardPrinter().show(observation.board)
-    if isinstance(wins := observation.details.get("win_count"), int):
+        say(str(board))
+    if is_watched and isinstance(wins := seen.details.get("win_count"), int):
         say(f"# The game counts {count(wins, 'win')}.")
+    return ExitCode.DONE

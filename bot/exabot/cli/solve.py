@@ -1,96 +1,161 @@
-"""`exabot solve`: one board."""
+"""`exabot solve`: a plan for one board, or for each board of a batch."""
 
 import sys
-from dataclasses import dataclass, replace
+from contextlib import closing
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from typer import BadParameter, Option
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.plans import print_solution, solution_json, warning_json
-from exabot.cli.sources import board_from_argument
-from exabot.puzzles import puzzle_of
-from exabot.terminal.console import is_terminal, note, say_json
-from exabot.terminal.files import write_output
-from exabot.terminal.progress import ProgressDisplay
-from exabot.vision.observation import WinBanner
-from exabot_solver import InputError, Interrupted, Solution, solve
-from exabot_solver.board import Board, replay
-from exabot_solver.puzzle import DEFAULT_METHOD
+from exabot.cli.options import (
+    AsJson,
+    Board,
+    Debug,
+    GoalOption,
+    Jobs,
+    PuzzleOption,
+    Timeout,
+    examples,
+)
+from exabot.terminal.console import count, is_terminal, note, say_json
 
+EXAMPLES = examples(
+    "solve screenshot.png --gif win.gif",
+    'solve "1 2 3 / 4 0 6 / 7 5 8" --steps',
+    'solve "2 8 3 / 1 6 4 / 7 0 5" --goal snail',
+    "solve shot.png --goal whole.jpg",
+    'solve "6 7 2 1 8 9 5 3 4" --method two-sided',
+    "solve --batch deals.txt --json",
+)
 TERMINAL_SECONDS = 10.0
 """How long a person who gave no timeout is kept waiting. A script waits for the proof."""
 
 
-@dataclass(frozen=True)
-class Request:
-    """How to read, solve and report each board."""
+def solve(
+    board: Board = None,
+    batch: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Solve many boards, from a file or - for standard input."),
+    ] = None,
+    puzzle: PuzzleOption = None,
+    method: Annotated[
+        str,
+        Option(
+            metavar="M",
+            help="For the solitaire also depth-first; for sliding boards also "
+            "dijkstra, astar or three-cycle; for pancakes also naive or two-sided.",
+        ),
+    ] = "auto",
+    goal: GoalOption = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    gif: Annotated[Path | None, Option(metavar="OUT.gif", help="Animate the solution.")] = None,
+    steps: Annotated[bool, Option("--steps", help="Show the board after each move.")] = False,
+    as_json: AsJson = False,
+    debug: Debug = False,
+) -> int:
+    """Solve a board from a picture or text."""
+    if batch is not None and board is None:
+        if gif or steps:
+            raise BadParameter("--gif and --steps are for a single board.", param_hint="'--batch'")
+        return _solve_batch(batch, puzzle, goal, method.lower(), timeout, jobs, as_json)
+    if batch is not None or board is None:
+        raise BadParameter("give either one board or --batch FILE.", param_hint="BOARD")
+    if jobs is not None:
+        raise BadParameter("it is for --batch; one board takes one core.", param_hint="'--jobs'")
+    return _solve_one(board, puzzle, goal, method.lower(), timeout, gif, steps, as_json)
 
-    puzzle: str | None
-    goal: str | None
-    method: str
-    timeout: float | None
-    as_json: bool
 
-    def solve(self, board: Board[Any], display: ProgressDisplay) -> Solution[Any]:
-        return solve(board, method=self.method, timeout=self.timeout, on_progress=display.update)
+def _solve_one(
+    source: str,
+    puzzle: str | None,
+    goal: str | None,
+    method: str,
+    timeout: float | None,
+    gif: Path | None,
+    steps: bool,
+    as_json: bool,
+) -> int:
+    from exabot.cli import plans, sources
+    from exabot.terminal.progress import ProgressDisplay
+    from exabot.vision.observation import WinBanner
+    from exabot_solver import Interrupted, Solution, solve
 
-
-def solve_one(source: str, request: Request, *, gif: Path | None, steps: bool) -> int:
-    given = board_from_argument(source, request.puzzle, request.goal, gif, request.method)
-    board = given.board
-    is_hurried = (
-        request.timeout is None and request.method == DEFAULT_METHOD and is_terminal(sys.stdout)
+    given = sources.board_from_argument(
+        source, puzzle, goal and sources.goal_from_argument(goal), gif, method=method
     )
-    solution = _best(board, replace(request, timeout=TERMINAL_SECONDS) if is_hurried else request)
+    board = given.board
+    is_hurried = timeout is None and method == "auto" and is_terminal(sys.stdout)
+    solution: Solution[Any] = Solution("solved", explanation="The picture shows the win banner.")
+    if not isinstance(board, WinBanner):
+        seconds = TERMINAL_SECONDS if is_hurried else timeout
+        with ProgressDisplay() as display:
+            try:
+                solution = solve(board, method=method, timeout=seconds, on_progress=display.update)
+            except Interrupted as stop:
+                solution = stop.solution
 
     # A plan may have taken long to find, so it is printed even if its animation fails.
-    fault = _save_gif(gif, board, solution) if gif else None
-    has_steps = steps and not isinstance(board, WinBanner)
-    notes = puzzle_of(board).step_notes(board, solution, request.method) if has_steps else {}
-    if request.as_json:
-        record = solution_json(board, solution) | warning_json(given.warnings)
-        if steps and not isinstance(board, WinBanner):
-            record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
-        if notes:
-            record["notes"] = [{"move": index, "text": text} for index, text in notes.items()]
-        say_json(record | ({"error": fault} if fault else {}))
+    fault = plans.save_gif(gif, given, solution) if gif else {}
+    if as_json:
+        say_json(plans.solution_json(board, solution, steps=steps, method=method) | fault)
     else:
-        print_solution(board, solution, steps=steps, notes=notes)
-
+        plans.print_solution(board, solution, steps=steps, method=method)
     if is_hurried and solution.stopped_by == "time":
         note(
             f"The search was stopped after {TERMINAL_SECONDS:g} s. To go on for the proof, add "
             "--timeout 3600; Ctrl-C then prints the best plan so far."
         )
     if fault:
-        note(f"Error: {fault}")
         return ExitCode.BAD_INPUT
     if solution.stopped_by == "user":
         return ExitCode.STOPPED
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
 
 
-def _best(board: Board[Any] | WinBanner, request: Request) -> Solution[Any]:
-    """The solution, or the best so far if Ctrl-C ends the search."""
-    if isinstance(board, WinBanner):
-        return Solution("solved", explanation="The picture shows the win banner.")
-    with ProgressDisplay() as display:
-        try:
-            return request.solve(board, display)
-        except Interrupted as stop:
-            return stop.solution
+def _solve_batch(
+    source: str,
+    puzzle: str | None,
+    goal: str | None,
+    method: str,
+    timeout: float | None,
+    jobs: int | None,
+    as_json: bool,
+) -> int:
+    from exabot.cli import plans, sources
+    from exabot.terminal.files import SIGNATURE_BYTES, picture_format, refuse_report
+    from exabot.terminal.progress import ProgressDisplay
+    from exabot_solver import InputError
+    from exabot_solver.search.budget import Progress
+    from exabot_solver.workers import Problem, solve_all
 
+    boards = faults = 0
 
-def _save_gif(path: Path, board: Board[Any] | WinBanner, solution: Solution[Any]) -> str | None:
-    """Animate the plan if there is one. Returns what went wrong, if anything did."""
-    if isinstance(board, WinBanner) or solution.status != "solved":
-        note(f"There is nothing to animate, so {path} was not written.")
-        return None
-    from exabot.drawing.animation import solution_gif
+    def show(progress: Progress) -> None:
+        display.update(progress, f"board {boards + 1:,}")
 
-    try:
-        write_output(path, solution_gif(board, solution.moves, puzzle_of(board)))
-    except InputError as error:
-        return str(error)
-    note(f"Wrote {path}")
-    return None
+    with sources.open_source(source) as (shared, name), ProgressDisplay() as display:
+        # A thread reads ahead. Python aborts at exit if one is still waiting on its own stdin.
+        file = BufferedReader(shared.raw)
+        refuse_report(name, file.peek(SIGNATURE_BYTES))
+        if picture_format(file.peek(SIGNATURE_BYTES)):
+            raise InputError(f"{name} is a picture, but --batch takes text")
+        lines = sources.boards_in_batch(
+            file, puzzle, goal and sources.goal_from_argument(goal), method
+        )
+        problems = (Problem(each[1], method, timeout, label=each[0]) for each in lines)
+        with closing(solve_all(problems, jobs, show)) as answers:
+            for problem, answer in answers:
+                if is_terminal(sys.stdout):
+                    display.clear()
+                plans.print_batch_line(problem.label, problem.board, answer, as_json=as_json)
+                boards += 1
+                faults += isinstance(answer, InputError)
+                display.update(Progress(f"{count(boards, 'board')} done", expanded=0))
+    if not boards:
+        raise InputError(f"{name} is empty, or holds only comments")
+    if faults:
+        note(f"Error: {faults:,} of {count(boards, 'board')} could not be used.")
+    return ExitCode.BAD_INPUT if faults else ExitCode.DONE

@@ -1,12 +1,14 @@
-"""What the bot knows of one puzzle. Only the name is needed: the rest adds to what it can do."""
+"""What a puzzle may offer the bot: its wording, reader, drawing, live game and statistics."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from exabot.errors import NotFoundError
 from exabot.geometry import Image, Point
+from exabot.terminal.invocation import command
+from exabot.terminal.tables import print_board
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, Solution, solve
 from exabot_solver.search.budget import Progress
@@ -14,7 +16,8 @@ from exabot_solver.search.budget import Progress
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
     from exabot.play.game import Game, Practice
-    from exabot.puzzles.statistics import Statistics, StatisticsOptions
+
+OnProgress = Callable[[Progress], None]
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,42 @@ class Hint:
     """The same in words."""
 
 
-class Puzzle:
-    """A subclass imports its parts inside each method, so that solving text loads no OpenCV."""
+class Statistics(NamedTuple):
+    fields: dict[str, Any]
+    text: str
+
+
+@dataclass(frozen=True)
+class StatisticsOptions:
+    size: str | None = None
+    jobs: int | None = None
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    """Those that were given, such as `{"--seed": 7}`."""
+
+    def size_error(self, what: str, example: str) -> InputError:
+        given = "" if self.size is None else f", not {self.size!r}"
+        return InputError(f"say {what}, as in '{command(f'stats {example}')}'{given}")
+
+    def whole_size(self, what: str, example: str) -> int:
+        try:
+            return int(self.size or "")
+        except ValueError:
+            raise self.size_error(what, example) from None
+
+
+class Frontend:
+    """Only the name is needed: the rest adds to what the bot can do with the puzzle.
+
+    A subclass imports its reader, drawing and game inside the method that needs them, so that
+    solving text loads no OpenCV.
+    """
 
     name: ClassVar[str]
     noun: ClassVar[str] = "board"
     """What a picture of it shows."""
+    hint_seconds: ClassVar[float] = 1
+    """How long a hint may take, unless the user says otherwise."""
+    statistics_flags: ClassVar[tuple[str, ...]] = ()
 
     def describe_move(self, board: Any, move: Any) -> str:
         """What a person does to make the move on this board."""
@@ -48,17 +81,21 @@ class Puzzle:
         """What the method sets out to do, by the index of the move where it starts on that."""
         return {}
 
-    def printed(self, board: Any, signs: bool) -> str:
-        """The board for people to read. With `signs` it may go beyond ASCII."""
+    def show(self, board: Any, last_move: Any = None) -> None:
+        """Print the board for people, marking what the last move brought where it is."""
+        text = self.printed(board)
+        # The goal was shown with the first board, and no move changes it.
+        text = text if last_move is None else text.partition("\ngoal:")[0]
+        print_board(text, self.styles(board, last_move))
+
+    def printed(self, board: Any) -> str:
         return str(board)
 
     def styles(self, board: Any, last_move: Any) -> Iterator[str]:
         """A terminal style for each token of the printed board."""
         return repeat("")
 
-    def hint(
-        self, board: Any, timeout: float | None, on_progress: Callable[[Progress], None]
-    ) -> Hint:
+    def hint(self, board: Any, timeout: float, on_progress: OnProgress) -> Hint:
         return Hint(solve(board, timeout=timeout, on_progress=on_progress))
 
     def read(self, image: Image) -> Observation[Any]:
@@ -83,10 +120,11 @@ class Puzzle:
     def practice(self, seed: int | None) -> "Practice":
         raise InputError(f"{self.name} has no practice table")
 
-    def statistics(
-        self, options: "StatisticsOptions", on_progress: Callable[[Progress], None]
-    ) -> "Statistics":
+    def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
         raise InputError(f"there are no statistics for {self.name}")
 
     def play_in_terminal(self, seed: int | None) -> None:
         raise InputError(f"{self.name} is not played in the terminal")
+
+
+Puzzle = Frontend

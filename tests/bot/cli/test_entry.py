@@ -78,7 +78,7 @@ def test_bad_usage_is_named_in_json_too(line, named):
     ],
 )
 def test_every_ending_is_one_line_and_a_code(monkeypatch, error, code, words):
-    monkeypatch.setattr("exabot.cli.solve.solve", Mock(side_effect=error))
+    monkeypatch.setattr("exabot_solver.solve", Mock(side_effect=error))
     result = exabot("solve", "21", "--json")
     (line,) = result.err.splitlines()
     assert words in line
@@ -95,7 +95,7 @@ def test_debug_shows_the_traceback(line):
 def test_an_error_is_followed_by_its_notes(monkeypatch):
     error = StuckError("No move lands.")
     error.add_note("Try again.")
-    monkeypatch.setattr("exabot.cli.app.invoke", Mock(side_effect=error))
+    monkeypatch.setattr("exabot.cli.entry.invoke", Mock(side_effect=error))
     assert exabot("run") == (1, "", "Error: No move lands.\nTry again.\n")
     result = exabot("run", "--json")
     assert (result.code, result.err) == (1, "Error: No move lands.\nTry again.\n")
@@ -156,7 +156,7 @@ def test_users_text_stays_text():
 
 
 def test_a_legacy_code_page_prints_what_it_can():
-    result = exabot_process("solve", "блины", PYTHONIOENCODING="cp437")
+    result = exabot_process("solve", "блины", "--puzzle", "pancake", PYTHONIOENCODING="cp437")
     assert (result.code, result.err) == (0, "")
     assert "flip the top" in result.out
 

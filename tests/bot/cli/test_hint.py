@@ -1,14 +1,15 @@
 """`exabot hint`: on a board, on the screen, and following a game."""
 
+import random
 from contextlib import nullcontext
+from itertools import count
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from exabot.cli.hint import HintRequest
-from exabot.cli.screen_hints import watch
 from exabot.cli.sources import GivenBoard
+from exabot.cli.watching import Watcher, watch
 from exabot.drawing.sprite import slices_of
 from exabot.puzzles import puzzle_of
 from exabot.puzzles.recognition import recognize_image
@@ -18,7 +19,7 @@ from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.vision.observation import WinBanner
 from exabot.vision.pictures import encode_picture, load_picture
-from exabot_solver import CardMove, InputError, Solution, parse_board, solve
+from exabot_solver import CardMove, InputError, Sliding, Solution, parse_board, solve
 from exabot_solver.solitaire.advice import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
@@ -72,7 +73,7 @@ def test_the_other_moves_are_summed_up(monkeypatch, safe, losing, undecided, wor
 
     lengths = dict.fromkeys(to([0, *safe]), 1)
     advice = Advice(Solution("solved", to([0])), lengths, to(losing), to(undecided))
-    monkeypatch.setattr("exabot.puzzles.solitaire.hints.advise", Mock(return_value=advice))
+    monkeypatch.setattr("exabot.puzzles.solitaire.frontend.advise", Mock(return_value=advice))
     assert words in exabot("hint", DEAL).out
 
 
@@ -96,12 +97,6 @@ def test_hints_for_the_other_puzzles(line, code, words):
     result = exabot("hint", *line)
     assert result.code == code
     assert words in result.out
-
-
-def test_a_doubtful_board_gets_its_warning():
-    result = exabot("hint", "1 2 3 4 5 6 7 0 8", "--json")
-    assert "--puzzle sliding" in result.json["warning"]
-    assert "--puzzle sliding" in result.err
 
 
 def test_options_for_the_screen_are_not_ignored_in_silence():
@@ -182,8 +177,8 @@ class PlayedByHand(SimulatedDesktop):
 @pytest.fixture
 def on_screen(monkeypatch):
     def show(desktop):
-        monkeypatch.setattr("exabot.cli.screen_hints.open_screen", lambda *_: nullcontext(desktop))
-        monkeypatch.setattr("exabot.cli.screen_hints.SystemClock", lambda: desktop)
+        monkeypatch.setattr("exabot.cli.watching.open_screen", lambda *_: nullcontext(desktop))
+        monkeypatch.setattr("exabot.cli.watching.SystemClock", lambda: desktop)
 
     return show
 
@@ -233,9 +228,40 @@ def test_watch_beeps_for_a_game_that_is_lost_already(on_screen):
     assert "Warning: the game is lost.\n\a" in shown
 
 
+def looks_at(*boards):
+    """A screen that shows each board for one look, and then Ctrl-C."""
+    yield from (board and GivenBoard(board, []) for board in boards)
+    raise KeyboardInterrupt
+
+
 def test_watch_tells_a_win_once():
     last = parse_board(NEARLY_WON)
-    boards = last, last.apply(solve(last).moves[0]), WinBanner(last.puzzle)
-    with on_terminal() as terminal:
-        watch((GivenBoard(board, []) for board in boards), HintRequest(None, None, as_json=False))
+    won, banner = last.apply(solve(last).moves[0]), WinBanner(last.puzzle)
+    with on_terminal() as terminal, pytest.raises(KeyboardInterrupt):
+        watch(looks_at(*[last] * 50, *[won] * 3, *[banner] * 3), None, None, as_json=False)
     assert terminal.getvalue().count("already won") == 1
+
+
+def shuffled(size, seed):
+    board, chance = (
+        Sliding(np.roll(np.arange(size * size), -1).reshape(size, size).tolist()),
+        random.Random(seed),
+    )
+    for _ in range(3000):
+        board = board.apply(chance.choice(board.legal_moves()))
+    return board
+
+
+def test_a_search_is_dropped_when_its_board_goes():
+    hard, easy = shuffled(5, 1), parse_board("1 2/0 3")
+    given, hint = Watcher(looks_at(hard, None, *[easy] * 50)).current_hint(timeout=600)
+    assert (given.board, hint.solution.moves) == (easy, (3,))
+
+
+def test_a_player_who_follows_the_hint_gets_the_rest_of_the_same_plan():
+    boards = [shuffled(6, 2)]
+    hints = Watcher(GivenBoard(boards[-1], []) for _ in count()).hints(timeout=0)
+    plan = next(hints)[1].solution.moves
+    boards.append(boards[0].apply(plan[0]).apply(plan[1]))
+    given, hint = next(hints)
+    assert (given.board, hint.solution.moves) == (boards[1], plan[2:])

@@ -4,16 +4,15 @@ import re
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from exabot.cli.app import app
+from exabot.cli.entry import COMMANDS
 from tests.support.command_line import exabot
 
 MANUAL = Path(__file__).parents[3] / "docs" / "commands.md"
 SAID_ONCE_FOR_ALL = {"--json", "--debug", "--help"}
 
 
-@pytest.mark.parametrize("command", get_command(app).commands)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_manual_lists_exactly_the_options_of_each_command(command):
     offered = re.findall(r"^  (--[a-z-]+)", exabot(command, "--help").out, re.MULTILINE)
     table = MANUAL.read_text(encoding="utf-8").split("\n\n")[2]

@@ -75,7 +75,7 @@ def test_pictures_are_written_but_never_over_the_input(command, option, name, ki
 
 
 def test_a_bad_output_is_refused_before_solving(tmp_path, monkeypatch):
-    monkeypatch.setattr("exabot.cli.solve.solve", solver := Mock())
+    monkeypatch.setattr("exabot_solver.solve", solver := Mock())
     assert exabot("solve", GRID, "--gif", tmp_path / "nowhere" / "plan.gif").code == 2
     solver.assert_not_called()
 
@@ -86,6 +86,6 @@ def test_no_plan_no_animation(tmp_path):
 
 
 def test_the_plan_survives_a_full_disk(tmp_path, monkeypatch):
-    monkeypatch.setattr("exabot.cli.solve.write_output", Mock(side_effect=InputError("disk full")))
+    monkeypatch.setattr("exabot.cli.plans.write_output", Mock(side_effect=InputError("disk full")))
     result = exabot("solve", "2 1", "--gif", tmp_path / "plan.gif", "--json")
     assert (result.code, result.json["moves"], result.json["error"]) == (2, [2], "disk full")

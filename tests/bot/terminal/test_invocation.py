@@ -1,8 +1,6 @@
 """Advice names the command as the user starts it."""
 
-import json
 import sys
-from unittest.mock import Mock
 
 import pytest
 
@@ -16,8 +14,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="paths are spelt
 def start(monkeypatch, tmp_path):
     """Pretend that a script of an environment in the current folder was started."""
     monkeypatch.chdir(tmp_path)
-    for variable in ("EXABOT_COMMAND", "UV_RUN_RECURSION_DEPTH"):
-        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.delenv("EXABOT_COMMAND", raising=False)
 
     def start(script, *, prefix="env", on_path=False):
         programs = tmp_path / prefix / "bin"
@@ -55,34 +52,8 @@ def test_a_launcher_names_itself(start, monkeypatch):
     assert (command(), command("run")) == ("py start.py", "py start.py run")
 
 
-def test_uv_run_is_kept(start, monkeypatch):
-    start("exabot", on_path=True)
-    monkeypatch.setenv("UV_RUN_RECURSION_DEPTH", "1")
-    assert command() == "uv run exabot"
-
-
-GIT = {"url": "https://example.org/exabot", "vcs_info": {"vcs": "git"}}
-
-
-@pytest.mark.parametrize(
-    ("prefix", "origin", "typed"),
-    [
-        ("uv/archive-v0/a1", None, "uvx exabot"),
-        ("uv/archive-v0/a1", GIT, "uvx --from git+https://example.org/exabot exabot"),
-        (".cache/pipx/a1", GIT, "pipx run --spec git+https://example.org/exabot exabot"),
-        ("pipx/venvs/exabot", GIT, "exabot"),
-    ],
-)
-def test_a_temporary_environment_is_named_by_its_runner(start, monkeypatch, prefix, origin, typed):
-    start("exabot", prefix=prefix, on_path=True)
-    installed = Mock(**{"read_text.return_value": origin and json.dumps(origin)})
-    monkeypatch.setattr("importlib.metadata.distribution", lambda _: installed)
-    assert command() == typed
-
-
 def test_the_windows_download_is_named_as_powershell_needs_it(start, monkeypatch):
     programs = start("exabot")
     monkeypatch.chdir(programs)
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(sys, "executable", str(programs / "exabot.exe"))
+    monkeypatch.setattr(sys, "argv", [str(programs / "exabot.exe")])
     assert command("run").replace("/", "\\") == r".\exabot.exe run"

@@ -1,28 +1,27 @@
 """The flips that stacks need, and that each strategy takes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
+from exabot.terminal.tables import histogram
 from exabot_solver import InputError
 from exabot_solver.pancake.stats import PancakeStats, check_size, count_flips
 from exabot_solver.pancake.strategies import STRATEGIES
 from exabot_solver.pool import default_jobs, in_order
-from exabot_solver.search.budget import Progress
 
 _MOST_LISTED = 9
 """The lists for ten pancakes would have ten million lines."""
 
 
-def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], None]) -> Statistics:
-    options.accept_only("--list")
+def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
     size = options.whole_size("how many pancakes", "pancake 8")
     check_size(size)
-    if options.listing and size > _MOST_LISTED:
+    if "--list" in options.flags and size > _MOST_LISTED:
         raise InputError(f"--list covers stacks of up to {_MOST_LISTED} pancakes, not {size}")
 
     work, jobs = partial(count_flips, size), options.jobs or default_jobs()
@@ -41,7 +40,7 @@ def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], Non
     ]
     for name, excess in stats.strategies.items():
         lines.append(f"{name:10} {excess.stacks:27} {excess.flips:19}")
-    if options.listing:
+    if "--list" in options.flags:
         fields["stacks"] = stats.stacks_by_distance()
         for name, strategy in strategies.items():
             strategy["wasteful"] = [waste._asdict() for waste in stats.wasteful(name)]

@@ -1,21 +1,19 @@
 """The boards at each distance from the goal."""
 
 import re
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
+from exabot.terminal.tables import histogram
 from exabot_solver.pool import default_jobs
-from exabot_solver.search.budget import Progress
 from exabot_solver.sliding.grid import Shape
 from exabot_solver.sliding.stats import sliding_stats
 
 _SIZE = re.compile(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*")
 
 
-def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], None]) -> Statistics:
-    options.accept_only()
+def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
     if not (size := _SIZE.fullmatch(options.size or "")):
         raise options.size_error("how many rows and columns", "sliding 3x3")
     shape = Shape(int(size[1]), int(size[2]))

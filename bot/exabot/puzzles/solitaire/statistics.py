@@ -1,12 +1,12 @@
 """The share of deals that can be won, and the share that a method wins in time."""
 
 from collections import Counter
-from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from exabot.puzzles.statistics import Statistics, StatisticsOptions, histogram
+from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
+from exabot.terminal.tables import histogram
 from exabot_solver import InputError, Solitaire
 from exabot_solver.puzzle import DEFAULT_METHOD
 from exabot_solver.puzzles import puzzle_meant
@@ -17,20 +17,23 @@ from exabot_solver.workers import Problem, solve_all
 _Trial = tuple[str, float | None]
 """A method, and the seconds that it has for each deal."""
 
+_USUAL_DEALS = 1000
 _EXACT: _Trial = (DEFAULT_METHOD, None)
 
 
-def statistics(options: StatisticsOptions, on_progress: Callable[[Progress], None]) -> Statistics:
-    options.accept_only("--method", "--timeout")
-    deals = options.deals
+def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
+    flags = options.flags
+    deals = flags.get("--deals", _USUAL_DEALS)
     if options.size is not None:
+        if "--deals" in flags:
+            raise InputError("the number and --deals both say how many deals: give only one")
         deals = options.whole_size("how many deals", "solitaire 500")
-    method, timeout = trial = (options.method or DEFAULT_METHOD, options.timeout)
+    method, timeout = trial = (flags.get("--method", DEFAULT_METHOD), flags.get("--timeout"))
     puzzle_meant(Solitaire.puzzle, method=method)
     found = _try_on_deals({_EXACT, trial}, deals, options, on_progress)
 
     truth = found[_EXACT]
-    fields: dict[str, Any] = {"seed": options.seed, "confidence": CONFIDENCE, "deals": deals}
+    fields: dict[str, Any] = {"seed": flags.get("--seed"), "confidence": CONFIDENCE, "deals": deals}
     fields |= {"winnable": truth.wins} | _figures(truth)
     lines = [
         f"{truth.wins:,} of {count(deals, 'random deal')} can be won: {truth.share:.1%}.",
@@ -54,9 +57,9 @@ def _try_on_deals(
     trials: set[_Trial],
     deals: int,
     options: StatisticsOptions,
-    on_progress: Callable[[Progress], None],
+    on_progress: OnProgress,
 ) -> dict[_Trial, DealStats]:
-    boards = random_deals(deals, options.seed)
+    boards = random_deals(deals, options.flags.get("--seed"))
     problems = (Problem(board, *trial) for board in boards for trial in trials)
     lengths: dict[_Trial, Counter[int]] = {trial: Counter() for trial in trials}
     done = 0

@@ -1,10 +1,13 @@
-"""The solitaire in words and on a terminal."""
+"""The solitaire in words: moves, boards, and which moves keep the win."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import repeat, zip_longest
 
-from exabot.terminal.boards import NOTHING, RED, marked
+from exabot.terminal.console import count
+from exabot.terminal.tables import NOTHING, RED, marked
 from exabot_solver import CardMove, Solitaire
+from exabot_solver.solitaire.advice import Advice
 from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Cards, is_red
 from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name
 
@@ -56,3 +59,37 @@ def styles(board: Solitaire, move: CardMove | None) -> Iterator[str]:
         yield from (style(column, row) for column in range(COLUMNS))
     # The cell's label, then its card.
     yield from (NOTHING, style(CELL, 0))
+
+
+def other_moves(advice: Advice) -> str:
+    """The moves that lose are named, and the rest only counted."""
+    others = len(advice.safe.keys() - {advice.solution.moves[0]})
+    undecided = len(set(advice.undecided) - {advice.solution.moves[0]})
+    if not advice.losing and not undecided:
+        return "No move loses."
+    if not others and not undecided:
+        return "Every other move loses."
+    lines = ["Moves that lose:", *_by_cards(advice.losing)] if advice.losing else []
+    if others:
+        lines.append(f"{count(others, 'other move')} would keep the win too.")
+    if undecided:
+        lines.append(f"{count(undecided, 'move')} could not be judged in time.")
+    return "\n".join(lines)
+
+
+def _by_cards(moves: Iterable[CardMove]) -> list[str]:
+    """One line for all the places that the same cards can go."""
+    targets = defaultdict(list)
+    for move in moves:
+        targets[move.source, move.cards].append(move.target)
+    return [
+        f"  {describe_cards(cards)} from {pile_name(source)} to {_any_of(piles)}"
+        for (source, cards), piles in targets.items()
+    ]
+
+
+def _any_of(piles: list[int]) -> str:
+    """Such as `column 2, 5 or the cell`."""
+    first, *rest = sorted(piles)
+    *others, last = pile_name(first), *(pile_name(CELL) if p == CELL else str(p + 1) for p in rest)
+    return f"{', '.join(others)} or {last}" if others else last

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 from hypothesis import given
 
-from exabot.puzzles.sliding.puzzle import PUZZLE
+from exabot.puzzles.sliding.frontend import FRONTEND
 from exabot_solver import Sliding, solve
 from tests.support.sliding import any_boards
 
@@ -11,7 +11,7 @@ from tests.support.sliding import any_boards
 @given(any_boards(longest_side=5))
 def test_each_group_of_a_three_cycle_plan_turns_the_tiles_that_its_note_names(board):
     solution = solve(board, method="three-cycle")
-    notes = PUZZLE.step_notes(board, solution, "three-cycle")
+    notes = FRONTEND.step_notes(board, solution, "three-cycle")
     for first, end in pairwise([*notes, len(solution.moves)]):
         before, board = board, board.apply_all(solution.moves[first:end])
         if notes[first].startswith("Turn"):
@@ -26,8 +26,8 @@ def test_each_group_of_a_three_cycle_plan_turns_the_tiles_that_its_note_names(bo
 
 def test_other_methods_have_no_notes():
     board = Sliding([[1, 2], [0, 3]])
-    assert PUZZLE.step_notes(board, solve(board), "auto") == {}
+    assert FRONTEND.step_notes(board, solve(board), "auto") == {}
 
 
 def test_directions_say_which_way_each_tile_slides():
-    assert PUZZLE.plan_fields(Sliding([[1, 2], [3, 0]]), [2, 1, 3, 2]) == {"directions": "DRUL"}
+    assert FRONTEND.plan_fields(Sliding([[1, 2], [3, 0]]), [2, 1, 3, 2]) == {"directions": "DRUL"}

@@ -1,4 +1,4 @@
-"""The options of `exabot play`."""
+"""`exabot play`: a puzzle as a game in the terminal."""
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import Debug, PuzzleArgument, Seed, examples

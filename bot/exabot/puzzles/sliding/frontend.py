@@ -1,0 +1,98 @@
+"""The sliding board as the bot sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from exabot.geometry import Image, Point
+from exabot.puzzles.frontend import Frontend, OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.sliding.statistics import statistics
+from exabot.terminal.tables import HOME, NOTHING, marked
+from exabot.vision.observation import Observation
+from exabot_solver import Sliding, Solution
+from exabot_solver.sliding.grid import tile_numbers, to_grid
+from exabot_solver.sliding.rules import BLANK
+from exabot_solver.sliding.three_cycle import three_cycle_groups
+
+if TYPE_CHECKING:
+    from exabot.drawing.animation import Animation
+    from exabot.play.game import Game
+
+
+class SlidingFrontend(Frontend):
+    name, noun = Sliding.puzzle, "sliding board"
+
+    def describe_move(self, board: Sliding, move: int) -> str:
+        step = board.tiles.index(BLANK) - board.tiles.index(move)
+        return f"slide {move} {_ways(board)[step]}"
+
+    def styles(self, board: Sliding, move: int | None) -> Iterator[str]:
+        for tile, wanted in zip(board.tiles, board.goal_tiles, strict=True):
+            colour = NOTHING if tile == BLANK else HOME if tile == wanted else ""
+            yield marked(colour, tile == move)
+
+    def plan_fields(self, board: Sliding, moves: Sequence[int]) -> dict[str, Any]:
+        return {"directions": directions(board, moves)}
+
+    def step_notes(self, board: Sliding, solution: Solution[int], method: str) -> dict[int, str]:
+        return three_cycle_notes(board) if method == "three-cycle" else {}
+
+    def read(self, image: Image) -> Observation[Any]:
+        from exabot.puzzles.sliding.reader import read_sliding
+
+        return read_sliding(image)
+
+    def draw(self, board: Sliding) -> tuple[Image, Observation[Any]]:
+        from exabot.puzzles.sliding.drawing import draw
+
+        return draw(board)
+
+    def arrow(self, observation: Observation[Any], move: int) -> tuple[Point, Point]:
+        from exabot.puzzles.sliding.drawing import arrow
+
+        return arrow(observation, move)
+
+    def animation(self, board: Sliding, smooth: bool) -> "Animation":
+        from exabot.puzzles.sliding.drawing import animation
+
+        return animation(board, smooth)
+
+    def live_game(self, goal: str | None) -> "Game":
+        from exabot.puzzles.sliding.live import SlidingGame
+
+        return SlidingGame(goal)
+
+    def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
+        return statistics(options, on_progress)
+
+
+def directions(board: Sliding, moves: Sequence[int]) -> str:
+    """U, D, L or R for the way each tile slides."""
+    ways, letters = _ways(board), []
+    cell_of = {tile: cell for cell, tile in enumerate(board.tiles)}
+    for tile in moves:
+        letters.append(ways[cell_of[BLANK] - cell_of[tile]][0].upper())
+        cell_of[BLANK], cell_of[tile] = cell_of[tile], cell_of[BLANK]
+    return "".join(letters)
+
+
+def three_cycle_notes(board: Sliding) -> dict[int, str]:
+    """What each group of moves in the three-cycle plan does, by the index of its first move."""
+    numbers, notes, first = tile_numbers(board), {}, 0
+    for moves, tiles in three_cycle_groups(to_grid(board)):
+        if tiles:
+            a, b, c = (numbers[tile] for tile in tiles)
+            notes[first] = (
+                f"Turn {a}, {b} and {c}: {a} takes the place of {b}, {b} of {c}, and {c} of {a}."
+            )
+        elif moves:
+            notes[first] = "Walk the blank into place."
+        first += len(moves)
+    return notes
+
+
+def _ways(board: Sliding) -> dict[int, str]:
+    """By how many cells onward a tile goes."""
+    return {1: "right", -1: "left", board.width: "down", -board.width: "up"}
+
+
+FRONTEND = SlidingFrontend()
