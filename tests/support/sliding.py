@@ -23,6 +23,9 @@ def square_board(text):
     return board_of(tiles, math.isqrt(len(tiles)), "blank-first")
 
 
+KORFS_FIRST = square_board("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3")
+
+
 def shuffled_board(height, width, seed, goal="blank-last", first_tile=1):
     """Any of the solvable boards, each as likely as the next."""
     chance = random.Random(seed)

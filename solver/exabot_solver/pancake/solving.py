@@ -10,7 +10,6 @@ from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.pancake.space import PancakeSpace, PromisingFlips
 from exabot_solver.pancake.strategies import STRATEGIES, Strategy, follow, naive
 from exabot_solver.search import Budget, beam, ida_star
-from exabot_solver.search.best import Best
 from exabot_solver.solution import Solution
 
 FLIPS_FOR_EACH_STATE = 2
@@ -34,7 +33,8 @@ def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
     """
     sizes = sizes_of(board)
     space = PancakeSpace(sizes)
-    best = budget.best = Best(follow(naive, sizes), space.least_moves)
+    best = budget.keep_best(space.least_moves)
+    best.offer(follow(naive, sizes))
     # A beam easily strands one of several equal pancakes, so it also tries them in a fixed order.
     numberings = [sizes]
     if len(set(sizes)) < len(sizes):

@@ -12,6 +12,8 @@ from exabot_solver.search.space import UNREACHABLE, Children, Integers, Outcome,
 BATCH = 8192
 """A wider beam is expanded in parts, which fit the processor's cache and keep to the clock."""
 COPIES_AT_WORK = 6
+STEP_BYTES = 6
+"""What is kept of each state at each depth: its parent and its move."""
 SLOTS_FOR_EACH_STATE = 16
 FEWEST_SLOTS = 2**16
 
@@ -49,6 +51,12 @@ def beam(space: Space, budget: Budget, *, width: int, below: int = UNREACHABLE) 
         if len(best) and guesses[best[0]] == 0:
             return Outcome(_trace(history), bound)
     return Outcome(None, bound)
+
+
+def widest_beam(space: Space, budget: Budget, depth: int) -> int:
+    """The width at which a beam that goes so deep would fill the budget's memory."""
+    remembered = 2 * SLOTS_FOR_EACH_STATE * np.dtype(np.uint64).itemsize
+    return budget.memory // (COPIES_AT_WORK * space.start.nbytes + remembered + STEP_BYTES * depth)
 
 
 class _RecentKeys:

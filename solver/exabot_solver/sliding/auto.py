@@ -6,7 +6,7 @@ Without a timeout, effort is counted in positions rather than seconds, so that r
 import time
 
 from exabot_solver.search import Budget, astar, beam
-from exabot_solver.search.best import Best
+from exabot_solver.search.budget import Best
 from exabot_solver.sliding.grid import Grid
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.line_by_line import line_by_line_plan

@@ -4,6 +4,7 @@ Only the pattern's own tiles' moves count, so the tables of patterns that share 
 a lower bound.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -16,18 +17,20 @@ from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.packed import MOST_CELLS, Packed
 from exabot_solver.sliding.placings import orders, placing_index, placings
 from exabot_solver.sliding.table_building import Pattern, build_tables
-from exabot_solver.sliding.table_cache import Table, cached_table, saved_table
+from exabot_solver.sliding.table_cache import Table, cache_folder, cached_table, saved_table
 
-SMALL, LARGE = 7, 8
-"""The most tiles in a pattern: for a first hard board, and for one that needs more."""
+TINY, SMALL, LARGE = 5, 7, 8
+"""The most tiles in a pattern: for a light solve, a first hard board, and one that needs more."""
 FIFTEEN_PUZZLE = Shape(4, 4)
 FIFTEEN_PUZZLE_REGIONS: dict[int, Sequence[Sequence[int]]] = {
+    TINY: [(0, 1, 4, 5, 8, 12), (2, 3, 6, 7, 11), (9, 10, 13, 14, 15)],
     SMALL: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 15), (14,)],
     LARGE: [(0, 1, 4, 5, 8, 9, 12, 13), (2, 3, 6, 7, 10, 11, 14, 15)],
 }
-"""The left half, where the blank always belongs, and the right half."""
+"""The blank always belongs in the first region."""
 MOST_TILES_WITH_GAPS = 5
 """A table this small can afford gaps, so that the packed placing itself is the index."""
+ANNOUNCED_BYTES = 10_000_000
 
 
 class PatternTable(NamedTuple):
@@ -51,11 +54,21 @@ def tables_are_saved(grid: Grid, size: int, budget: Budget) -> bool:
 def pattern_tables(grid: Grid, size: int, budget: Budget) -> list[PatternTable] | None:
     """A table for each of the grid's patterns, or `None` if the budget ends while building."""
     patterns, tables = patterns_for(grid, size), []
-    for number, pattern in enumerate(patterns, 1):
+    missing = [pattern for pattern in patterns if saved_table(_name(grid, pattern), budget) is None]
+
+    def build(pattern: Pattern) -> Table | None:
         kind = "large pattern table" if size == LARGE else "pattern table"
+        number = patterns.index(pattern) + 1
         activity = f"building {kind} {number} of {len(patterns)} (first use only)"
-        build = partial(_build, grid, pattern, budget, activity)
-        table = cached_table(_name(grid, pattern), build, budget)
+        to_write = sum(math.perm(grid.shape.cells, len(pattern)) for pattern in missing)
+        if to_write >= ANNOUNCED_BYTES and pattern == missing[0]:
+            # Python from the Microsoft Store keeps its files elsewhere than it is told.
+            place = f"{to_write / 1e6:.0f} MB of pattern tables in {cache_folder().resolve()}"
+            budget.announce(activity, f"The proof needs {place}. They are safe to delete.")
+        return _build(grid, pattern, budget, activity)
+
+    for pattern in patterns:
+        table = cached_table(_name(grid, pattern), partial(build, pattern), budget)
         if table is None:
             return None
         tables.append(PatternTable(pattern, table))

@@ -4,11 +4,11 @@ import time
 from contextlib import suppress
 
 from exabot_solver.search import Budget, beam, ida_star
-from exabot_solver.search.best import Best, proof_budget
+from exabot_solver.search.budget import Best, proof_budget
 from exabot_solver.search.ida_star import branch_and_bound
 from exabot_solver.sliding.grid import Grid
 from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.patterns import LARGE, SMALL, pattern_tables, tables_are_saved
+from exabot_solver.sliding.patterns import LARGE, SMALL, TINY, pattern_tables, tables_are_saved
 from exabot_solver.sliding.table_space import TableSpace
 
 STRIDE = 2
@@ -23,6 +23,8 @@ LONG_GAP = 6
 """Each stride takes some eight times the work, so with this much left, large tables pay."""
 SPARE_TIME = 2.5
 """They are built only if so many times their building time is left."""
+SECONDS_THAT_ASK = 60
+"""And only for a user who asks for a long proof, by a timeout of this much or more."""
 
 # Efforts, in positions.
 QUICK_EFFORT = 2_000_000
@@ -32,10 +34,11 @@ PROOF_EFFORT = 300_000_000
 
 
 def prove(grid: Grid, best: Best, budget: Budget) -> None:
-    if not tables_are_saved(grid, SMALL, budget):
+    size = TINY if budget.light else SMALL
+    if not tables_are_saved(grid, size, budget):
         # Building the tables may take all the time there is.
         best.improve(beam, GuidedSpace(grid), budget, width=FIRST_BEAM)
-    space = _table_space(grid, SMALL, budget)
+    space = _table_space(grid, size, budget)
     if space is None:
         return
     best.improve(beam, space, budget, width=FIRST_BEAM)
@@ -45,7 +48,7 @@ def prove(grid: Grid, best: Best, budget: Budget) -> None:
     if best.to_beat - space.least_moves <= QUICK_GAP:
         best.improve(branch_and_bound, space, budget.part(QUICK_EFFORT), stride=STRIDE, batch=BATCH)
 
-    if not best.proved and _large_tables_pay(grid, space, best, budget):
+    if not best.proved and not budget.light and _large_tables_pay(grid, space, best, budget):
         with suppress(MemoryError):  # The small tables may still do.
             space = _table_space(grid, LARGE, budget) or space
     _deepen(space, best, proof_budget(budget, PROOF_EFFORT))
@@ -55,6 +58,8 @@ def _large_tables_pay(grid: Grid, small: TableSpace, best: Best, budget: Budget)
     """They do if they are there already, or if the small ones take as long as building would."""
     if tables_are_saved(grid, LARGE, budget):
         return True
+    if not (budget.has_deadline and budget.seconds >= SECONDS_THAT_ASK):
+        return False
     started = time.monotonic()
     _deepen(small, best, budget.part(QUICK_EFFORT))
     seconds_to_build = (time.monotonic() - started) * BUILDING_EFFORT / QUICK_EFFORT

@@ -1,7 +1,7 @@
 """Shortening a plan from within: each stretch of it is a small puzzle of its own."""
 
 from exabot_solver.search import Budget, beam
-from exabot_solver.search.best import Best
+from exabot_solver.search.budget import Best
 from exabot_solver.sliding.grid import Grid
 from exabot_solver.sliding.guided import GuidedSpace
 

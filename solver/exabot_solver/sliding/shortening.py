@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from exabot_solver.search import Budget, Space, beam, ida_star
-from exabot_solver.search.best import Best
+from exabot_solver.search.beam import widest_beam
+from exabot_solver.search.budget import Best
 from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.guided_mover import GuidedMover
 from exabot_solver.sliding.line_by_line import finish_lines, line_by_line_plan
-from exabot_solver.sliding.proving import STRIDE
+from exabot_solver.sliding.proving import FIRST_BEAM, STRIDE
 from exabot_solver.sliding.shortcuts import take_shortcuts
 from exabot_solver.sliding.space import SlidingSpace
 from exabot_solver.sliding.squares import squares_space
@@ -50,6 +51,8 @@ SHORTCUT_WIDTHS = [2**power for power in range(6, 18)]
 def shorten(grid: Grid, best: Best, budget: Budget, seconds_by_lines: float) -> None:
     """Beat the plan that was made line by line, in so many seconds."""
     if grid.shape in SQUARES_SHAPES:
+        # Building the tables may take all the time there is.
+        best.improve(beam, GuidedSpace(grid), budget, width=FIRST_BEAM)
         _search_whole(squares_space(grid, budget) or GuidedSpace(grid), WHOLE_WIDTH, best, budget)
     elif grid.shape.height <= WHOLE_SIDE:
         _search_whole(GuidedSpace(grid), WHOLE_WIDTH, best, budget)
@@ -61,7 +64,7 @@ def shorten(grid: Grid, best: Best, budget: Budget, seconds_by_lines: float) -> 
 
 
 def _search_whole(space: Space, usual_width: int, best: Best, budget: Budget) -> None:
-    for width in _widths(usual_width, best, budget):
+    for width in _widths(space, usual_width, best, budget):
         best.improve(beam, space, budget, width=width)
 
 
@@ -75,7 +78,7 @@ def _follow_trail(grid: Grid, best: Best, budget: Budget) -> bool:
     space, too_long = TrailSpace(part), TRAIL_LENGTH * distance
     # Time is kept back for the other ways, in case the trail is lost.
     share = budget.part(seconds=budget.seconds_left * SAFE_SHARE)
-    for width in _widths(TRAIL_WIDTH, best, share):
+    for width in _widths(space, TRAIL_WIDTH, best, share):
         if plan := beam(space, share, width=width, below=min(best.to_beat, too_long)).moves:
             best.offer([cells[cell] for cell in plan])
     if best.to_beat < too_long and not best.proved:
@@ -115,15 +118,16 @@ def near_proof(best: Best) -> bool:
     return best.to_beat - best.lower_bound <= PROOF_GAP
 
 
-def _widths(usual: int, best: Best, budget: Budget) -> Iterator[int]:
+def _widths(space: Space, usual: int, best: Best, budget: Budget) -> Iterator[int]:
     """A trial and the usual width. With a deadline, each is sized by how long the last one took."""
     effort = TRIAL_EFFORT
     while budget.seconds_left and not best.proved:
         started = time.perf_counter()
         yield math.ceil(effort * usual)
-        if effort == MOST_EFFORT or (effort >= 1 and (near_proof(best) or not budget.has_deadline)):
+        most = min(MOST_EFFORT, widest_beam(space, budget, best.to_beat) / usual)
+        if effort >= most or (effort >= 1 and (near_proof(best) or not budget.has_deadline)):
             return
         room = SAFE_SHARE * budget.seconds_left / (time.perf_counter() - started)
         if room < 1:
             return
-        effort = min(MOST_EFFORT, effort * min(room, GROWTH))
+        effort = min(most, effort * min(room, GROWTH))

@@ -7,7 +7,7 @@ from functools import partial
 
 from exabot_solver.errors import InputError
 from exabot_solver.search import Budget, astar, breadth_first
-from exabot_solver.search.best import Best
+from exabot_solver.search.budget import Best
 from exabot_solver.sliding.auto import best_plan
 from exabot_solver.sliding.grid import Grid, tiles_moved, to_grid
 from exabot_solver.sliding.parity import is_solvable, why_unsolvable
@@ -51,7 +51,7 @@ def _on_board(
     if not is_solvable(board):
         return Solution("unsolvable", explanation=why_unsolvable(board))
     grid = to_grid(board)
-    best = budget.best = Best(None, SlidingSpace(grid).least_moves, partial(tiles_moved, board))
+    best = budget.keep_best(SlidingSpace(grid).least_moves, partial(tiles_moved, board))
     method(grid, best, budget)
     solution = best.solution(budget)
     if solution.status == "unknown":

@@ -50,9 +50,12 @@ def cached_table(name: str, build: Callable[[], Table | None], budget: Budget) -
     return _in_memory.get(path)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("EXABOT_CACHE_DIR") or user_cache_path("exabot", appauthor=False))
+
+
 def _path(name: str) -> Path:
-    folder = os.environ.get("EXABOT_CACHE_DIR") or user_cache_path("exabot", appauthor=False)
-    return Path(folder, f"{name}.v{FORMAT_VERSION}.table")
+    return cache_folder() / f"{name}.v{FORMAT_VERSION}.table"
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from exabot_solver.search import Budget, astar, depth_first
-from exabot_solver.search.best import Best
 from exabot_solver.solitaire.piles import PileTables
 from exabot_solver.solitaire.rules import CardMove, Solitaire
 from exabot_solver.solitaire.space import CoarseSpace, SolitaireSpace, card_moves, splits_a_run
@@ -25,7 +24,7 @@ def shortest_win(
     tables = PileTables(board)
     coarse = CoarseSpace(tables)
     bound = coarse.least_moves
-    best = budget.best = Best(None, bound, partial(card_moves, board))
+    best = budget.keep_best(bound, partial(card_moves, board))
     # Nine deals in ten need at most one move more than the bound, and this proves as much.
     outcome = astar(coarse, budget, below=bound + QUICK_LENGTHS)
     best.offer(outcome.moves)
@@ -42,7 +41,7 @@ def shortest_win(
 def first_win(board: Solitaire, budget: Budget) -> Solution[CardMove]:
     """The first win that a depth-first search meets."""
     space = SolitaireSpace(PileTables(board), split_runs=True)
-    best = budget.best = Best(None, space.least_moves, partial(card_moves, board))
+    best = budget.keep_best(space.least_moves, partial(card_moves, board))
     outcome = depth_first(space, budget)
     best.offer(outcome.moves)
     best.raise_bound(outcome.lower_bound)

@@ -6,7 +6,7 @@ import pytest
 
 from exabot.cli import solve as command
 from exabot_solver.pancake.solving import METHODS
-from exabot_solver.search.best import Best
+from exabot_solver.search.budget import Best
 from tests.support.command_line import exabot
 
 # Two needless flips, then the one that sorts it.

@@ -4,7 +4,7 @@ import pytest
 
 from exabot_solver import solve
 from exabot_solver.search import UNREACHABLE, Budget
-from exabot_solver.search.best import Best, run_any_time
+from exabot_solver.search.budget import Best, run_any_time
 from exabot_solver.solution import Interrupted
 from tests.support.exhaustive import wins
 from tests.support.sliding import shuffled_board

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from exabot_solver import InputError, Sliding, solve
 from exabot_solver.search import Budget
-from exabot_solver.search.best import Best
+from exabot_solver.search.budget import Best
 from exabot_solver.sliding import auto, proving, shortening
 from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
 from exabot_solver.sliding.line_by_line import line_by_line_plan
@@ -13,6 +13,7 @@ from exabot_solver.sliding.three_cycle import three_cycle_groups
 from tests.support.exhaustive import CountedBudget, true_distances, wins
 from tests.support.positions import known_positions
 from tests.support.sliding import (
+    KORFS_FIRST,
     any_boards,
     any_goal,
     shuffled_board,
@@ -22,7 +23,6 @@ from tests.support.sliding import (
 )
 
 HARDEST_EIGHT = Sliding([[8, 6, 7], [2, 5, 4], [3, 0, 1]])
-KORFS_FIRST = square_board("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3")
 
 
 def three_cycle_plan(grid):
@@ -228,16 +228,20 @@ def test_any_goal_gets_its_shortest_plan(height, width, blank_cell, monkeypatch)
         assert len(solution.moves) == len(solve(board, method="astar").moves)
 
 
-def test_large_tables_are_built_only_for_a_board_that_needs_them(monkeypatch, tmp_path):
+def test_large_tables_are_built_only_for_a_long_proof_that_needs_them(monkeypatch, tmp_path):
     monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path))
     board, reports = shuffled_board(2, 5, seed=1), []
     monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
     monkeypatch.setattr(proving, "FIRST_BEAM", 1)
-    shortest = len(solve(board, on_progress=reports.append).moves)
+    shortest = len(solve(board, timeout=1e6, on_progress=reports.append).moves)
     assert not any("large" in report.activity for report in reports)
 
     for effort in ("QUICK_EFFORT", "BUILDING_EFFORT"):
         monkeypatch.setattr(proving, effort, 1)
-    solution = solve(board, on_progress=reports.append)
+    for unasked in ({}, {"timeout": 59}, {"timeout": 1e6, "light": True}):
+        solve(board, on_progress=reports.append, **unasked)
+    assert not any("large" in report.activity for report in reports)
+
+    solution = solve(board, timeout=1e6, on_progress=reports.append)
     assert any("large" in report.activity for report in reports)
     assert (len(solution.moves), solution.optimal) == (shortest, True)

@@ -12,7 +12,7 @@ from exabot_solver.sliding import table_cache
 from exabot_solver.sliding.solving import METHODS
 from exabot_solver.sliding.table_cache import cached_table
 from tests.support.exhaustive import CountedBudget, wins
-from tests.support.sliding import shuffled_board, stirred_board
+from tests.support.sliding import KORFS_FIRST, shuffled_board, stirred_board
 
 TABLE = np.arange(200, dtype=np.uint8)
 NEEDS_SMALL_TABLES = Sliding([[0, 9, 8, 7, 6], [5, 4, 3, 2, 1]])
@@ -139,3 +139,40 @@ def test_time_ending_in_a_build_still_gives_a_plan_and_saves_nothing_unfinished(
 def test_an_easy_board_needs_no_tables(folder):
     assert solve(stirred_board(4, 4, moves=25, seed=0)).optimal
     assert not folder.exists()
+
+
+def megabytes_in(folder):
+    return sum(path.stat().st_size for path in folder.glob("*")) / 1e6
+
+
+def test_a_light_solve_proves_a_hard_board_with_little_on_the_disk(folder):
+    reports = []
+    solution = solve(KORFS_FIRST, timeout=1e6, light=True, on_progress=reports.append)
+    assert (len(solution.moves), solution.optimal) == (57, True)
+    assert megabytes_in(folder) < 4
+    assert not any(report.notice for report in reports)
+
+
+@pytest.mark.parametrize("side", [4, 5])
+def test_a_short_plan_comes_before_any_table_and_the_search_can_be_dropped(folder, side):
+    board, plans = shuffled_board(side, side, seed=0), []
+
+    def drop_at_the_tables(progress):
+        if "tables" in progress.activity:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        solve(board, light=True, on_plan=plans.append, on_progress=drop_at_the_tables)
+    assert all(wins(board, plan) for plan in plans)
+    assert len(plans[-1]) < 0.7 * len(plans[0])
+    assert not list(folder.glob("*.table"))
+
+
+def test_the_size_and_place_of_big_tables_are_said_before_they_are_built(folder):
+    def stop_at_the_building(progress):
+        if "building" in progress.activity:
+            raise TimeoutError(progress.notice)
+
+    with pytest.raises(TimeoutError) as stop:
+        solve(KORFS_FIRST, on_progress=stop_at_the_building)
+    assert f"115 MB of pattern tables in {folder.resolve()}" in str(stop.value)
