@@ -96,7 +96,7 @@ class Frontend:
         return repeat("")
 
     def hint(self, board: Any, timeout: float, on_progress: OnProgress) -> Hint:
-        return Hint(solve(board, timeout=timeout, on_progress=on_progress))
+        return Hint(solve(board, timeout=timeout, light=True, on_progress=on_progress))
 
     def read(self, image: Image) -> Observation[Any]:
         """Raises `NotFoundError` if the puzzle is not there, or another `UnreadableError`."""

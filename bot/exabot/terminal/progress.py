@@ -31,6 +31,9 @@ class ProgressDisplay:
         self.clear()
 
     def update(self, progress: Progress, subject: str = "") -> None:
+        if progress.notice:
+            self.clear()
+            note(progress.notice)
         waited = self._now() - self._quiet_since
         if self._on_terminal and waited >= _SECONDS_BEFORE_BAR:
             self._draw(_describe(progress, subject), progress.share)

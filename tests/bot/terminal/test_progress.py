@@ -35,3 +35,9 @@ def test_a_terminal_gets_a_bar(capsys, monkeypatch):
 def test_a_search_shows_its_best_length_and_its_bound(capsys):
     ProgressDisplay(Mock(side_effect=[0, 9, 9])).update(Progress("trying", 1, None, 82, 74))
     assert capsys.readouterr().err == "Trying, best 82, at least 74, 1 position\n"
+
+
+def test_a_notice_is_printed_at_once(capsys):
+    with ProgressDisplay() as display:
+        display.update(Progress("building", 0, notice="A table of 519 MB goes to cache."))
+    assert capsys.readouterr().err == "A table of 519 MB goes to cache.\n"
