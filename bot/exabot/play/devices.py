@@ -4,11 +4,13 @@ Places are in desktop coordinates, the ones that the mouse uses. They may be neg
 Retina display one unit may span several pixels.
 """
 
+import math
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from exabot.errors import UnavailableError
+from exabot.errors import MouseTakenError, UnavailableError
 from exabot.geometry import Box, Image, Point, Transform
 
 Arrow = Literal["up", "down", "left", "right"]
@@ -99,10 +101,35 @@ class SystemClock:
         time.sleep(seconds)
 
 
-def await_rest(mouse: Mouse, clock: Clock, seconds: float) -> None:
-    """Wait until the user has left the mouse alone for that long."""
-    place, since = mouse.position(), clock.now()
-    while clock.now() - since < seconds:
-        clock.sleep(CHECK_INTERVAL)
-        if place != (place := mouse.position()):
-            since = clock.now()
+def poll(
+    clock: Clock, seconds: float = math.inf, interval: float = CHECK_INTERVAL
+) -> Iterator[float]:
+    """The turns of any loop that waits, each with the seconds that have passed.
+
+    The first is at once, and the last is begun when the time is up, so that however slow the
+    machine, something that happened in time is seen. A turn's own work counts as its interval.
+    """
+    start = clock.now()
+    while True:
+        passed = clock.now() - start
+        yield passed
+        if passed >= seconds:
+            return
+        if (left := start + min(passed + interval, seconds) - clock.now()) >= 0:
+            # The allowance keeps rounding from leaving a rest too small to pass.
+            clock.sleep(left + 1e-6)
+
+
+def await_rest(
+    mouse: Mouse, clock: Clock, seconds: float, on_wait: Callable[[float], None] = lambda _: None
+) -> None:
+    """Wait until the user has left mouse and keys alone for that long, telling what is left."""
+    stirred = 0.0
+    for passed in poll(clock):
+        try:
+            mouse.check()
+        except MouseTakenError:
+            stirred = passed
+        if passed - stirred >= seconds:
+            return
+        on_wait(seconds - (passed - stirred))

@@ -15,13 +15,14 @@ from exabot.errors import (
     UnreadableError,
 )
 from exabot.geometry import Box
-from exabot.play.devices import Clock, Frame, Screen
+from exabot.play.devices import Clock, Frame, Screen, poll
 from exabot.play.game import Game, ScreenReader, Snapshot
 from exabot.play.listener import Listener
 from exabot.vision.observation import Observation
 
 SEARCH_INTERVAL = 1.0
 """When nothing has been readable for this long, the window may have moved."""
+LOOK_INTERVAL = 0.03
 
 
 class Tracker:
@@ -88,13 +89,14 @@ class Tracker:
 
 
 def _alike(one: Frame, other: Frame) -> bool:
-    if one.region != other.region or one.image.shape != other.image.shape:
+    if (one.region, one.foreign, one.image.shape) != (
+        other.region,
+        other.foreign,
+        other.image.shape,
+    ):
         return False
     # Every third row is plenty to notice anything move, and this runs hundreds of times a second.
     return cv2.norm(one.image[::3], other.image[::3], cv2.NORM_INF) == 0
-
-
-POLL = 0.03
 
 
 def observe(
@@ -113,32 +115,31 @@ def observe(
 
 def follow(
     reader: ScreenReader, screen: Screen, clock: Clock, wait: float = 0
-) -> Iterator[Snapshot]:
-    """The board on screen, then each other board that it comes to show, without end."""
+) -> Iterator[Snapshot | None]:
+    """The board on screen, then what each later look shows, or None if unreadable, without end."""
     tracker = Tracker(reader, screen, clock, Listener())
-    last = _await_board(tracker, clock, wait, lambda _: None)
-    yield last
-    while True:
-        clock.sleep(POLL)
+    yield _await_board(tracker, clock, wait, lambda _: None)
+    for _ in poll(clock, interval=LOOK_INTERVAL):
+        seen = None
         with suppress(UnavailableError):
-            if (seen := tracker.look()) and seen.board != last.board:
-                yield (last := seen)
+            seen = tracker.look()
+        yield seen
 
 
-def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
+def await_game(
+    tracker: Tracker, clock: Clock, wait: float, on_wait: Callable[[str], None] = lambda _: None
+) -> None:
     """Look until the game is found, readable or not. Raises `NotReadyError` if it is not."""
-    deadline = clock.now() + wait
-    while True:
+    for _ in poll(clock, wait, LOOK_INTERVAL):
+        error = None
         try:
             tracker.look()
-        except UnavailableError:
-            if clock.now() >= deadline:
-                raise
+        except UnavailableError as unavailable:
+            error = unavailable
         if tracker.region is not None:
             return
-        if clock.now() >= deadline:
-            raise NoGameError(tracker.fault)
-        clock.sleep(POLL)
+        on_wait(str(error or tracker.fault).rstrip("."))
+    raise error or NoGameError(tracker.fault)
 
 
 def _await_board(
@@ -146,14 +147,13 @@ def _await_board(
 ) -> Snapshot:
     deadline = clock.now() + wait
     await_game(tracker, clock, wait)
-    while True:
+    for _ in poll(clock, deadline - clock.now(), LOOK_INTERVAL):
         try:
             if (snapshot := tracker.look()) is None:
                 raise tracker.fault
             check(snapshot)
-        except (UnreadableError, UnavailableError):
-            if clock.now() >= deadline:
-                raise
-            clock.sleep(POLL)
+        except (UnreadableError, UnavailableError) as error:
+            fault = error
         else:
             return snapshot
+    raise fault
