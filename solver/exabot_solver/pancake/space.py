@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exabot_solver.pancake.flips import flip_orders, reordered
-from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.search.space import Children, Flags, Integers, Space, States
 
 Changes = NDArray[np.int8]
 """By stack, and for the flips of 2, 3 and so on: the gaps that the flip adds, from -1 to 1."""
@@ -42,6 +42,9 @@ class PancakeSpace(Space):
         children[:, -1] += changes.take(places)
         return Children(children, parents, counts)
 
+    def won(self, states: States) -> Flags:
+        return np.equal(states[:, -1], 0)
+
     def bound(self, states: States) -> Integers:
         return states[:, -1].astype(np.int32)
 
@@ -49,8 +52,8 @@ class PancakeSpace(Space):
         """Few gaps, and few blocks of joined pancakes: a lone one can be joined on either side."""
         apart = np.abs(np.diff(states[:, :-1])) > 1
         blocks = (apart[:, 1:] > apart[:, :-1]).sum(axis=1, dtype=np.int16)
-        gaps = self.bound(states)
-        return np.where(gaps, GAP_WEIGHT * gaps + blocks, 0)
+        guesses: Integers = GAP_WEIGHT * states[:, -1].astype(np.int16) + blocks
+        return guesses
 
     def _choose(self, changes: Changes, spare: Integers) -> Integers:
         """The flips to make, as places in `changes`, when each stack can spare so many gaps."""

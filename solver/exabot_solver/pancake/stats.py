@@ -97,9 +97,6 @@ class _AllStacks(Space):
         parents = np.arange(len(states)).repeat(len(self._counts))
         return Children(children, parents, np.tile(self._counts, len(states)))
 
-    def bound(self, states: States) -> Integers:
-        return np.sign(_ranks(states))
-
     def key(self, states: States) -> Integers:
         return _ranks(states)
 

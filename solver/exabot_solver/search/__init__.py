@@ -1,12 +1,9 @@
 """Searches over batches of states. They know no puzzle, only a `Space`."""
 
-from exabot_solver.search.astar import astar
-from exabot_solver.search.beam import beam
-from exabot_solver.search.breadth_first import breadth_first, distance_table
 from exabot_solver.search.budget import Budget, Progress
-from exabot_solver.search.depth_first import depth_first
-from exabot_solver.search.ida_star import ida_star
+from exabot_solver.search.graph_search import astar, breadth_first, depth_first, distance_table
 from exabot_solver.search.space import UNREACHABLE, Children, Outcome, Space
+from exabot_solver.search.tree_search import beam, ida_star
 
 __all__ = [
     "UNREACHABLE",

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exabot_solver.errors import InputError
+
 States = NDArray[Any]
 """A batch of states along the first axis: one integer, row or record each."""
 
 Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 
 UNREACHABLE = 2**30
 """A distance beyond any plan."""
@@ -43,17 +46,25 @@ class Space(ABC):
     def expand(self, states: States, limit: int) -> Children:
         """Every move from every state. Children whose bound exceeds `limit` may be left out."""
 
-    @abstractmethod
+    def won(self, states: States) -> Flags:
+        """Which states are won. Only `distance_table` can do without it."""
+        raise NotImplementedError(
+            f"{type(self).__name__} must say which states are won: give it a method "
+            "won(self, states). If its bound is zero only for won states, that may return "
+            "self.bound(states) == 0"
+        )
+
     def bound(self, states: States) -> Integers:
-        """The least number of moves that each state can need; zero exactly when it is won."""
+        """A whole number of moves that each state needs at least. The higher, the quicker."""
+        return np.zeros(len(states), np.int8)
 
     @property
     def least_moves(self) -> int:
         """The bound of the start."""
-        return int(self.bound(self.start)[0])
+        return int(bounds_of(self, self.start)[0])
 
     def guess(self, states: States) -> Integers:
-        """How a beam ranks the states, lowest first; zero exactly when won. It proves nothing."""
+        """How a beam ranks the states, lowest first. It proves nothing."""
         return self.bound(states)
 
     def key(self, states: States) -> NDArray[Any]:
@@ -84,22 +95,29 @@ class Outcome:
 
 def bounds_of(space: Space, states: States) -> NDArray[np.int32]:
     """The bounds as signed integers up to `UNREACHABLE`, whatever type the space gives them."""
-    bounds = space.bound(states)
+    bounds: NDArray[Any] = space.bound(states)
+    if bounds.dtype.kind not in "ub":
+        wrong = bounds < 0
+        if bounds.dtype.kind != "i":
+            wrong |= bounds != np.floor(bounds)
+        if np.count_nonzero(wrong):
+            raise InputError(
+                f"a bound is a whole number of moves, from 0 up, but {type(space).__name__}.bound "
+                f"gave {bounds[wrong][0]}"
+            )
     if not np.can_cast(bounds.dtype, np.int16):
         bounds = np.minimum(bounds, np.int32(UNREACHABLE))
     return bounds.astype(np.int32, copy=False)
+
+
+def first_won(space: Space, states: States, bounds: Integers) -> int | None:
+    """The place of a won state. The space is asked only if some bound leaves that possible."""
+    if np.count_nonzero(bounds) == len(bounds) or not (winners := space.won(states)).any():
+        return None
+    return int(winners.argmax())
 
 
 def rows_as_keys(rows: NDArray[Any]) -> NDArray[np.void]:
     """View each row as one opaque value."""
     rows = np.ascontiguousarray(rows)
     return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
-
-
-def distinct(keys: NDArray[Any]) -> Integers:
-    """The place of one copy of each key, in the order of the keys."""
-    order = keys.argsort()
-    ordered = keys.take(order)
-    is_first = np.ones(len(keys), bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    return order.compress(is_first)

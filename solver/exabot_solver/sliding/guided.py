@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.search.space import Children, Flags, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
 
 START_COST = 2**24
@@ -84,11 +84,14 @@ class GuidedSpace(Space):
             cost[which] += self.CONFLICT_COST * conflicts
         return cost
 
+    def won(self, states: States) -> Flags:
+        return np.equal(self.bound(states), 0)
+
     def bound(self, states: States) -> Integers:
         return states["distance"]
 
     def guess(self, states: States) -> Integers:
-        return np.where(states["distance"], states["cost"], 0)
+        return states["cost"]
 
     def key(self, states: States) -> Integers:
         return states["hash"]

@@ -67,7 +67,8 @@ class _CarrySpace(GuidedSpace):
         carried = self._carried(states)
         to_go = self._moves_to_go[carried, states["blank"]]
         delay = np.maximum(0, states["depth"] + to_go - self._direct)
-        return np.where(carried == self._target, 0, states["cost"] + PULL * to_go + delay**2)
+        guesses: Integers = states["cost"] + PULL * to_go + delay**2
+        return guesses
 
     def _carried(self, states: States) -> Integers:
         cells: Integers = (states["tiles"] == self._tile).argmax(axis=1)

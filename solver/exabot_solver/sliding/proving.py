@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from exabot_solver.search import Budget, beam, ida_star
 from exabot_solver.search.budget import Best, proof_budget
-from exabot_solver.search.ida_star import branch_and_bound
+from exabot_solver.search.tree_search import branch_and_bound
 from exabot_solver.sliding.grid import Grid
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.patterns import LARGE, SMALL, TINY, pattern_tables, tables_are_saved

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from exabot_solver.search import Budget, Space, beam, ida_star
-from exabot_solver.search.beam import widest_beam
 from exabot_solver.search.budget import Best
+from exabot_solver.search.tree_search import widest_beam
 from exabot_solver.sliding.grid import Grid, Shape
 from exabot_solver.sliding.guided import GuidedSpace
 from exabot_solver.sliding.guided_mover import GuidedMover

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.search.space import Children, Flags, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid
 
 
@@ -25,6 +25,9 @@ class SlidingSpace(Space):
         children[each, blanks[parents]] = children[each, cells]
         children[each, cells] = self._blank
         return Children(children, parents, cells.astype(np.int16))
+
+    def won(self, states: States) -> Flags:
+        return np.equal(self.bound(states), 0)
 
     def bound(self, states: States) -> Integers:
         total: Integers = self._distances.take(states + self._row_starts).sum(axis=1)

@@ -53,7 +53,8 @@ class SquaresSpace(GuidedSpace):
             cells = side.take(blanks)
             gained = gains.take(blanks * self._shape.cells + tiles.take(firsts + cells))
             np.maximum(gain, gained * (cells != came_from), out=gain)
-        return np.where(states["distance"], states["cost"] - gain, 0)
+        guesses: Integers = states["cost"] - gain
+        return guesses
 
     def _fields(self, tiles: Sequence[int]) -> dict[str, NDArray[Any]]:
         firsts = np.arange(len(self._squares)) * len(tiles) ** TILES

@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.search.space import Children, Flags, Integers, Space, States
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, MOST_CELLS, Packed, pack, place_of
 from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, PatternTable, table_index
@@ -52,6 +52,9 @@ class TableSpace(Space):
         # The blank swaps cells with the tile on the target.
         views ^= (place_of(targets, views, self._ones) | 1) * (views & CELL_MASK ^ targets)
         return Children(self._states(views, steps), parents, targets[0])
+
+    def won(self, states: States) -> Flags:
+        return np.equal(states[:, BOUND], 0)
 
     def bound(self, states: States) -> Integers:
         return states[:, BOUND].astype(np.uint8)

@@ -52,8 +52,10 @@ class TrailSpace(GuidedSpace):
         blank = np.zeros_like(trail)
         rows, bits = self._rows_and_bits(states["blank"])
         blank[rows, np.arange(len(states))] = bits
-        cost = states["cost"] + PIECE_COST * _pieces(trail) + GAP_COST * _gaps(trail, blank)
-        return np.where(states["distance"], cost, 0)
+        guesses: Integers = (
+            states["cost"] + PIECE_COST * _pieces(trail) + GAP_COST * _gaps(trail, blank)
+        )
+        return guesses
 
     def _rows_and_bits(self, cells: Integers) -> tuple[Integers, Rows]:
         rows, columns = np.divmod(cells, self._shape.width)

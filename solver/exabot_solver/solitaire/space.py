@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot_solver.search.space import Children, Integers, PartialSpace, States, rows_as_keys
+from exabot_solver.search.space import Children, Flags, Integers, PartialSpace, States, rows_as_keys
 from exabot_solver.solitaire.cards import SUIT_SIZE, SUITS, top_run
 from exabot_solver.solitaire.piles import (
     ANY_CARD,
@@ -64,6 +64,9 @@ class SolitaireSpace(PartialSpace):
         starting = self._room.take(piles) & CARDS_TO_START_WITH.take(started)
         offers = self._whole_run.take(piles) ^ staying
         return self._make_moves(states, offers[None], self._next_card.take(piles) | starting)
+
+    def won(self, states: States) -> Flags:
+        return np.equal(self.bound(states), 0)
 
     def bound(self, states: States) -> Integers:
         """The runs that must still move, which is all but those that may stay for good.

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from exabot_solver import InputError
 from exabot_solver.search import (
     UNREACHABLE,
     Budget,
@@ -18,8 +19,8 @@ from exabot_solver.search import (
     breadth_first,
     depth_first,
     distance_table,
+    graph_search,
     ida_star,
-    nodes,
 )
 from exabot_solver.search.space import PartialSpace
 
@@ -35,6 +36,9 @@ class Doubling(Space):
         children = np.stack([states + 1, states * 2], axis=1)
         parents, moves = np.nonzero(children <= self.target)
         return Children(children[parents, moves], parents, moves)
+
+    def won(self, states):
+        return states == self.target
 
     def bound(self, states):
         return np.ceil(np.log2(self.target / states)).astype(int)
@@ -59,6 +63,9 @@ class Maze(Space):
         children = states[parents]
         children[:, 0] = self.doors[children[:, 0], moves]
         return Children(children, parents, moves)
+
+    def won(self, states):
+        return states[:, 0] == 0
 
     def bound(self, states):
         return np.minimum((self.truth[states[:, 0]] + 1) // 2, 3)
@@ -90,6 +97,9 @@ class Countdown(Space):
         children[np.arange(len(parents)), jars] -= beans.astype(np.uint8) + 1
         return Children(children, parents, 5 * jars + beans)
 
+    def won(self, states):
+        return ~states.any(axis=1)
+
     def bound(self, states):
         return ((states.sum(axis=1) + 4) // 5).astype(self.dtype)
 
@@ -103,6 +113,17 @@ class MarkedMaze(Maze):
 
     def bound(self, states):
         return np.where(self.truth[states[:, 0]] < self.ROOMS, super().bound(states), self.hopeless)
+
+
+class WeakMaze(Maze):
+    """Its bound is changed by a function."""
+
+    def __init__(self, seed, weaken):
+        super().__init__(seed)
+        self.weaken = weaken
+
+    def bound(self, states):
+        return self.weaken(super().bound(states))
 
 
 MAZES = [kind(seed) for seed in range(60) for kind in (Maze, PartialMaze)]
@@ -136,6 +157,44 @@ def test_the_shortest_way_is_found_and_proved(search):
         outcome = search(maze, Budget())
         assert maze.leads_out(outcome.moves)
         assert len(outcome.moves) == outcome.lower_bound == maze.truth[1]
+
+
+@pytest.mark.parametrize("name", [*ALL, "depth_first"])
+@pytest.mark.parametrize(
+    "weaken",
+    [lambda bounds: 0 * bounds, lambda bounds: np.floor(0.9 * bounds), lambda bounds: bounds > 1],
+    ids=["zero", "scaled and floored", "true or false"],
+)
+def test_a_weak_bound_still_gives_plans_that_win(name, weaken):
+    for maze in (WeakMaze(seed, weaken) for seed in range(25)):
+        if maze.truth[1] < Maze.ROOMS:
+            outcome = ALL.get(name, depth_first)(maze, Budget())
+            assert maze.leads_out(outcome.moves)
+            assert outcome.lower_bound <= maze.truth[1]
+            assert name not in EXACT or len(outcome.moves) == outcome.lower_bound
+
+
+@pytest.mark.parametrize("search", [astar, ida_star, depth_first, ALL["beam"]])
+@pytest.mark.parametrize("factor", [0.9, -1, np.nan])
+def test_a_bound_that_is_no_whole_number_is_refused(search, factor):
+    with pytest.raises(InputError, match=r"whole number .*WeakMaze\.bound gave"):
+        search(WeakMaze(0, lambda bounds: factor * bounds), Budget())
+
+
+@pytest.mark.parametrize("search", [*ALL.values(), depth_first])
+def test_a_space_needs_no_bound_but_must_say_what_is_won(search, monkeypatch):
+    monkeypatch.delattr(Doubling, "bound")
+    assert search(Doubling(2), Budget()).moves in ([0], [1])
+    monkeypatch.delattr(Doubling, "won")
+    with pytest.raises(NotImplementedError, match=r"Doubling must say .* won\(self, states\)"):
+        search(Doubling(2), Budget())
+
+
+@pytest.mark.parametrize("guess", [lambda states: 0 * states, lambda states: 0.5 - states / 7])
+def test_a_beam_takes_no_guess_for_a_win(guess):
+    space = Doubling(100)
+    space.guess = guess
+    assert len(beam(space, Budget(), width=1000).moves) == 8
 
 
 @pytest.mark.parametrize("search", [astar, ida_star])
@@ -179,7 +238,7 @@ def test_a_bound_may_mark_dead_ends_at_no_cost_in_memory(search, hopeless):
 def test_a_search_that_works_in_parts_loses_and_repeats_no_state(monkeypatch, limit):
     whole, in_parts = Budget(), Budget()
     assert astar(Doubling(255), whole, below=14).moves is None
-    monkeypatch.setattr(nodes, limit, 5)
+    monkeypatch.setattr(graph_search, limit, 5)
     assert astar(Doubling(255), in_parts, below=14).moves is None
     assert in_parts.expanded == whole.expanded
     assert len(astar(Doubling(255), Budget()).moves) == 14

@@ -13,7 +13,7 @@ class Unaided(Space):
     """The same moves and bound, with none of the shortcuts that a partial space allows."""
 
     def __init__(self, space):
-        self.start, self.key, self._space = space.start, space.key, space
+        self.start, self.key, self.won, self._space = space.start, space.key, space.won, space
 
     def expand(self, states, limit):
         return self._space.expand(states, limit)
