@@ -6,7 +6,7 @@ import random
 from hypothesis import strategies as st
 
 from exabot_solver import Sliding
-from exabot_solver.sliding.parity import is_solvable
+from exabot_solver.sliding.solving import is_solvable
 
 
 def board_of(tiles, width, goal="blank-last"):

@@ -211,11 +211,6 @@ class Best:
         )
 
 
-def proof_budget(budget: Budget, positions: float) -> Budget:
-    """All the time that the user has offered, or else a fixed effort."""
-    return budget if budget.has_deadline else budget.part(positions)
-
-
 def run_any_time(method: Callable[[], Solution[Any]], budget: Budget) -> Solution[Any]:
     """The method's answer, or `budget.best` if Ctrl-C or a lack of memory cuts it short."""
     limit: Limit

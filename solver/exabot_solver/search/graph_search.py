@@ -158,9 +158,9 @@ class _AStar:
             self.layers[length].push(group)
 
 
-def breadth_first(space: Space, budget: Budget) -> Outcome:
+def breadth_first(space: Space, budget: Budget, *, below: int = UNREACHABLE) -> Outcome:
     """Find a shortest plan with no help from the bound: Dijkstra's search, as moves cost one."""
-    return astar(_Blind(space), budget)
+    return astar(_Blind(space), budget, below=below)
 
 
 def distance_table(

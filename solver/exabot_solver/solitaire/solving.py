@@ -1,12 +1,17 @@
-"""The ways to win the solitaire, or to prove that it cannot be won."""
+"""The ways to win the solitaire or to prove that it cannot be won, and advice on each move."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from exabot_solver.search import Budget, astar, depth_first
-from exabot_solver.solitaire.piles import PileTables
 from exabot_solver.solitaire.rules import CardMove, Solitaire
-from exabot_solver.solitaire.space import CoarseSpace, SolitaireSpace, card_moves, splits_a_run
+from exabot_solver.solitaire.space import (
+    CoarseSpace,
+    PileTables,
+    SolitaireSpace,
+    card_moves,
+    splits_a_run,
+)
 from exabot_solver.solution import Solution
 
 QUICK_LENGTHS = 3
@@ -51,3 +56,32 @@ def first_win(board: Solitaire, budget: Budget) -> Solution[CardMove]:
 
 
 METHODS = {"auto": shortest_win, "depth-first": first_win}
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A shortest win from here, and every worthwhile move sorted by where it leads."""
+
+    solution: Solution[CardMove]
+    safe: dict[CardMove, int]
+    """Moves that keep the win, best first, each with the length of that win, itself included."""
+    losing: tuple[CardMove, ...]
+    undecided: tuple[CardMove, ...]
+    """Moves that the budget did not suffice to judge."""
+
+
+def advise(board: Solitaire, budget: Budget) -> Advice:
+    solution = shortest_win(board, budget)
+    # The plan's own move goes first, so that it heads the moves that are as good.
+    moves = dict.fromkeys([*solution.moves[:1], *([] if board.won else board.legal_moves())])
+    if solution.status == "unsolvable":
+        return Advice(solution, {}, tuple(moves), ())
+
+    after = {move: shortest_win(board.apply(move), budget) for move in moves}
+    lengths = {move: 1 + len(rest.moves) for move, rest in after.items() if rest.status == "solved"}
+    return Advice(
+        solution,
+        safe=dict(sorted(lengths.items(), key=lambda entry: entry[1])),
+        losing=tuple(move for move, rest in after.items() if rest.status == "unsolvable"),
+        undecided=tuple(move for move, rest in after.items() if rest.status == "unknown"),
+    )

@@ -3,8 +3,7 @@ from itertools import permutations
 import pytest
 
 from exabot_solver import Sliding, solve
-from exabot_solver.sliding.parity import is_solvable
-from exabot_solver.sliding.solving import METHODS
+from exabot_solver.sliding.solving import METHODS, is_solvable
 from tests.support.exhaustive import true_distances
 from tests.support.sliding import board_of, won_board
 

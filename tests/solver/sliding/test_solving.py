@@ -4,12 +4,13 @@ from hypothesis import given
 from exabot_solver import InputError, Sliding, solve
 from exabot_solver.search import Budget
 from exabot_solver.search.budget import Best
-from exabot_solver.sliding import auto, proving, shortening
+from exabot_solver.sliding import solving
+from exabot_solver.sliding.constructions import line_by_line_plan, three_cycle_groups
 from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
-from exabot_solver.sliding.line_by_line import line_by_line_plan
-from exabot_solver.sliding.shortcuts import take_shortcuts
+from exabot_solver.sliding.large import beams
+from exabot_solver.sliding.large.beams import take_shortcuts
+from exabot_solver.sliding.optimal import proving
 from exabot_solver.sliding.solving import METHODS
-from exabot_solver.sliding.three_cycle import three_cycle_groups
 from tests.support.exhaustive import CountedBudget, true_distances, wins
 from tests.support.positions import known_positions
 from tests.support.sliding import (
@@ -56,7 +57,7 @@ def test_the_textbook_searches_agree_and_the_bound_saves_work():
 @pytest.mark.parametrize("goal", ["blank-last", "blank-first"])
 @pytest.mark.parametrize(("height", "width"), [(2, 5), (5, 2), (3, 4)])
 def test_tables_and_astar_agree_on_rectangles(height, width, goal, monkeypatch):
-    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    monkeypatch.setattr(solving, "EASY_DISTANCE", 0)
     board = shuffled_board(height, width, seed=1, goal=goal, first_tile=2)
     solution = solve(board)
     assert solution.optimal
@@ -95,7 +96,7 @@ def test_a_twenty_four_puzzle_comes_within_a_twentieth_of_its_shortest():
 
 @pytest.mark.parametrize(("height", "width"), [(10, 11), (2, 20), (17, 3)])
 def test_large_boards_get_shorter_plans_than_line_by_line(height, width, monkeypatch):
-    monkeypatch.setattr(shortening, "ENDING_POSITIONS", 500_000)
+    monkeypatch.setattr(beams, "ENDING_POSITIONS", 500_000)
     board = shuffled_board(height, width, seed=0, goal="snail")
     assert len(solve(board).moves) < 0.9 * line_by_line(board)
 
@@ -113,8 +114,8 @@ def test_a_stirred_large_board_gets_no_plan_longer_than_the_stirring(side, goal)
 
 @pytest.mark.parametrize("side", [5, 8])
 def test_all_the_time_that_is_given_is_used(side, monkeypatch):
-    monkeypatch.setattr(shortening, "WHOLE_WIDTH", 2)
-    monkeypatch.setattr(shortening, "WIDEST_ENDING", 16)
+    monkeypatch.setattr(beams, "WHOLE_WIDTH", 2)
+    monkeypatch.setattr(beams, "WIDEST_ENDING", 16)
     board, budget = shuffled_board(side, side, seed=0), CountedBudget(2000)
     solution = METHODS["auto"](board, budget)
     assert solution.stopped_by == "time"
@@ -219,7 +220,7 @@ def test_goals_that_rename_or_mirror_the_tiles_share_their_tables(height, width,
 
 @pytest.mark.parametrize(("height", "width", "blank_cell"), [(2, 5, 2), (3, 4, 6), (4, 3, 1)])
 def test_any_goal_gets_its_shortest_plan(height, width, blank_cell, monkeypatch):
-    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    monkeypatch.setattr(solving, "EASY_DISTANCE", 0)
     monkeypatch.setattr(proving, "FIRST_BEAM", 2)
     for seed in range(4):
         board = stirred_board(height, width, 44, seed, any_goal(height, width, seed, blank_cell))
@@ -231,7 +232,7 @@ def test_any_goal_gets_its_shortest_plan(height, width, blank_cell, monkeypatch)
 def test_large_tables_are_built_only_for_a_long_proof_that_needs_them(monkeypatch, tmp_path):
     monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path))
     board, reports = shuffled_board(2, 5, seed=1), []
-    monkeypatch.setattr(auto, "EASY_DISTANCE", 0)
+    monkeypatch.setattr(solving, "EASY_DISTANCE", 0)
     monkeypatch.setattr(proving, "FIRST_BEAM", 1)
     shortest = len(solve(board, timeout=1e6, on_progress=reports.append).moves)
     assert not any("large" in report.activity for report in reports)

@@ -8,15 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exabot_solver.search import UNREACHABLE, Budget
-from exabot_solver.sliding import trail
 from exabot_solver.sliding.grid import Shape, tiles_moved, to_grid
-from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.patterns import LARGE, SMALL, pattern_tables, patterns_for
-from exabot_solver.sliding.space import SlidingSpace
-from exabot_solver.sliding.squares import squares_space
-from exabot_solver.sliding.table_building import build_tables
-from exabot_solver.sliding.table_space import TableSpace
-from exabot_solver.sliding.trail import TrailSpace
+from exabot_solver.sliding.large import guesses
+from exabot_solver.sliding.large.guesses import TrailSpace, squares_space
+from exabot_solver.sliding.optimal.building import build_tables
+from exabot_solver.sliding.optimal.proving import TableSpace
+from exabot_solver.sliding.optimal.tables import LARGE, SMALL, pattern_tables, patterns_for
+from exabot_solver.sliding.space import BeamSpace, SlidingSpace
 from tests.support.exhaustive import true_distances
 from tests.support.sliding import any_boards, any_goal, shuffled_board, stirred_board, won_board
 
@@ -45,8 +43,8 @@ def cost(grid):
         for axis in (0, 1)
     )
     distances = np.array([np.hypot(*np.subtract(at, home)) for at, home in places])
-    strays = (GuidedSpace.STEP_COST * distances**GuidedSpace.EXPONENT).round().sum()
-    return strays + GuidedSpace.CONFLICT_COST * conflicts
+    strays = (BeamSpace.STEP_COST * distances**BeamSpace.EXPONENT).round().sum()
+    return strays + BeamSpace.CONFLICT_COST * conflicts
 
 
 @given(any_boards(longest_side=20))
@@ -57,7 +55,7 @@ def test_rows_of_tiles_move_by_the_plain_rules(board):
 
 @given(any_boards(longest_side=6))
 def test_records_are_kept_up_to_date(board):
-    space = GuidedSpace(to_grid(board))
+    space = BeamSpace(to_grid(board))
     for state, child in children_of(board, space):
         grid = to_grid(child)
         assert tuple(state["tiles"][0]) == grid.tiles
@@ -139,4 +137,4 @@ def test_the_trail_is_kept_up_to_date(seed, moves, goal):
 )
 def test_a_broken_trail_has_pieces_and_gaps(rows, pieces, gaps):
     cells, blank = np.array(rows, np.uint32)[:, None], np.array([[1], [0], [0]], np.uint32)
-    assert (trail._pieces(cells), trail._gaps(cells, blank)) == (pieces, gaps)
+    assert (guesses._pieces(cells), guesses._gaps(cells, blank)) == (pieces, gaps)

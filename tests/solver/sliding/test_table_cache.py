@@ -8,9 +8,9 @@ from filelock import FileLock
 
 from exabot_solver import Sliding, solve
 from exabot_solver.search import Budget
-from exabot_solver.sliding import table_cache
+from exabot_solver.sliding.optimal import tables
+from exabot_solver.sliding.optimal.tables import cached_table
 from exabot_solver.sliding.solving import METHODS
-from exabot_solver.sliding.table_cache import cached_table
 from tests.support.exhaustive import CountedBudget, wins
 from tests.support.sliding import KORFS_FIRST, shuffled_board, stirred_board
 
@@ -21,13 +21,13 @@ NEEDS_SMALL_TABLES = Sliding([[0, 9, 8, 7, 6], [5, 4, 3, 2, 1]])
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(table_cache, "_in_memory", {})
+    monkeypatch.setattr(tables, "_in_memory", {})
     return tmp_path / "cache"
 
 
 def builds_in_a_new_run(name="numbers"):
     """How often the table has to be built when nothing is left in memory."""
-    table_cache._in_memory.clear()
+    tables._in_memory.clear()
     builds = []
     for _ in range(2):
         table = cached_table(name, lambda: builds.append(name) or TABLE, Budget())
@@ -67,7 +67,7 @@ def test_a_table_under_the_name_of_another_is_not_trusted(folder):
 
 def test_a_table_of_another_format_is_not_read(monkeypatch):
     builds_in_a_new_run()
-    monkeypatch.setattr(table_cache, "FORMAT_VERSION", table_cache.FORMAT_VERSION + 1)
+    monkeypatch.setattr(tables, "FORMAT_VERSION", tables.FORMAT_VERSION + 1)
     assert builds_in_a_new_run() == 1
 
 
@@ -81,14 +81,14 @@ def test_a_read_only_cache_costs_one_build_a_run(monkeypatch):
     def refuse(path, data):
         raise PermissionError(path)
 
-    monkeypatch.setattr(table_cache, "write_whole", refuse)
+    monkeypatch.setattr(tables, "write_whole", refuse)
     assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 1]
 
 
 def test_a_large_table_is_mapped_rather_than_copied(monkeypatch):
-    monkeypatch.setattr(table_cache, "MAPPED_FROM", len(TABLE))
+    monkeypatch.setattr(tables, "MAPPED_FROM", len(TABLE))
     assert [builds_in_a_new_run(), builds_in_a_new_run()] == [1, 0]
-    assert not table_cache.saved_table("numbers", Budget()).flags.writeable
+    assert not tables.saved_table("numbers", Budget()).flags.writeable
 
 
 def test_while_another_builds_we_wait_and_then_take_its_table(folder):
@@ -99,7 +99,7 @@ def test_while_another_builds_we_wait_and_then_take_its_table(folder):
 
     def finish(progress):
         if other.is_locked:
-            table_cache._write(table_cache._path("numbers"), TABLE)
+            tables._write(tables._path("numbers"), TABLE)
             other.release()
 
     assert cached_table("numbers", pytest.fail, Budget(on_progress=finish)).tolist() == list(TABLE)

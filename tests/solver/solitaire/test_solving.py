@@ -3,8 +3,7 @@ import pytest
 from exabot_solver import Solitaire, solve
 from exabot_solver.board import replay
 from exabot_solver.search import Budget
-from exabot_solver.solitaire.advice import advise
-from exabot_solver.solitaire.solving import shortest_win
+from exabot_solver.solitaire.solving import advise, shortest_win
 from exabot_solver.solitaire.stats import DealStats
 from tests.support.exhaustive import CountedBudget
 from tests.support.positions import known_positions

@@ -4,8 +4,7 @@ from hypothesis import given
 
 from exabot_solver import solve
 from exabot_solver.search import UNREACHABLE, Budget, Space, astar
-from exabot_solver.solitaire.piles import PileTables
-from exabot_solver.solitaire.space import CoarseSpace, SolitaireSpace, card_moves
+from exabot_solver.solitaire.space import CoarseSpace, PileTables, SolitaireSpace, card_moves
 from tests.support.solitaires import deal, endgame, positions
 
 

@@ -1,23 +1,34 @@
 """Pattern tables: for a few tiles, the moves they need among themselves from every placing.
 
 Only the pattern's own tiles' moves count, so the tables of patterns that share no tile add up to
-a lower bound.
+a lower bound. They take seconds to build, and are kept in the user's cache, each file ending in a
+checksum. Losing one only costs time.
 """
 
 import math
-from collections.abc import Callable, Sequence
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from platformdirs import user_cache_path
 
+from exabot_solver.atomic import write_whole
 from exabot_solver.search import Budget
 from exabot_solver.search.space import Integers
 from exabot_solver.sliding.grid import Grid, Shape
-from exabot_solver.sliding.packed import MOST_CELLS, Packed
-from exabot_solver.sliding.placings import orders, placing_index, placings
-from exabot_solver.sliding.table_building import Pattern, build_tables
-from exabot_solver.sliding.table_cache import Table, cache_folder, cached_table, saved_table
+from exabot_solver.sliding.optimal.building import Pattern, Table, build_tables
+from exabot_solver.sliding.optimal.placings import (
+    MOST_CELLS,
+    Packed,
+    orders,
+    placing_index,
+    placings,
+)
 
 TINY, SMALL, LARGE = 5, 7, 8
 """The most tiles in a pattern: for a light solve, a first hard board, and one that needs more."""
@@ -31,6 +42,15 @@ FIFTEEN_PUZZLE_REGIONS: dict[int, Sequence[Sequence[int]]] = {
 MOST_TILES_WITH_GAPS = 5
 """A table this small can afford gaps, so that the packed placing itself is the index."""
 ANNOUNCED_BYTES = 10_000_000
+
+FORMAT_VERSION = 2
+CHECKSUM_BYTES = 4
+MAPPED_FROM = 2**25
+"""Files this large are mapped, so that processes share them. A copy is quicker to look up in."""
+BYTES_BETWEEN_REPORTS = 2**25
+SECONDS_BETWEEN_TRIES = 0.05
+
+_in_memory: dict[Path, Table] = {}
 
 
 class PatternTable(NamedTuple):
@@ -63,7 +83,7 @@ def pattern_tables(grid: Grid, size: int, budget: Budget) -> list[PatternTable] 
         to_write = sum(math.perm(grid.shape.cells, len(pattern)) for pattern in missing)
         if to_write >= ANNOUNCED_BYTES and pattern == missing[0]:
             # Python from the Microsoft Store keeps its files elsewhere than it is told.
-            place = f"{to_write / 1e6:.0f} MB of pattern tables in {cache_folder().resolve()}"
+            place = f"{to_write / 1e6:.0f} MB of pattern tables in {_folder().resolve()}"
             budget.announce(activity, f"The proof needs {place}. They are safe to delete.")
         return _build(grid, pattern, budget, activity)
 
@@ -94,3 +114,75 @@ def _build(grid: Grid, pattern: Pattern, budget: Budget, activity: str) -> Table
     spread = np.zeros(MOST_CELLS ** len(pattern), np.uint8)
     spread[placings(grid.shape, orders(len(pattern)))] = table[:, 0]
     return spread
+
+
+def saved_table(name: str, budget: Budget) -> Table | None:
+    """The table from memory or from its file, if that is sound."""
+    path = _path(name)
+    if path not in _in_memory and (table := _read(path, budget)) is not None:
+        _in_memory[path] = table
+    return _in_memory.get(path)
+
+
+def cached_table(name: str, build: Callable[[], Table | None], budget: Budget) -> Table | None:
+    """The saved table, or else one from `build`, which may give up."""
+    if (table := saved_table(name, budget)) is not None:
+        return table
+    path = _path(name)
+    with _sole_builder(path.parent, budget) as may_build:
+        if may_build and saved_table(name, budget) is None and (table := build()) is not None:
+            _write(path, table)
+            if saved_table(name, budget) is None:
+                _in_memory[path] = table
+    return _in_memory.get(path)
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("EXABOT_CACHE_DIR") or user_cache_path("exabot", appauthor=False))
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{name}.v{FORMAT_VERSION}.table"
+
+
+@contextmanager
+def _sole_builder(folder: Path, budget: Budget) -> Iterator[bool]:
+    """Wait until no other process is building, and say whether that came within the budget."""
+    from filelock import FileLock, Timeout  # Slow to import, and seldom needed.
+
+    with ExitStack() as stack:
+        while in_time := budget.spend(0, "waiting for pattern tables"):
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(folder / "building.lock", SECONDS_BETWEEN_TRIES))
+            except Timeout:
+                continue
+            except (OSError, NotImplementedError):
+                pass  # Where there can be no lock, each process builds for itself.
+            break
+        yield in_time
+
+
+def _read(path: Path, budget: Budget) -> Table | None:
+    try:
+        read = partial(np.memmap, mode="r") if path.stat().st_size >= MAPPED_FROM else np.fromfile
+        content = np.asarray(read(path, np.uint8))
+    except OSError:
+        return None
+    table, checksum = content[:-CHECKSUM_BYTES], content[-CHECKSUM_BYTES:]
+    return table if checksum.tobytes() == _checksum(path, table, budget) else None
+
+
+def _write(path: Path, table: Table) -> None:
+    with suppress(OSError):
+        write_whole(path, b"".join([table.data, _checksum(path, table, Budget()) or b""]))
+
+
+def _checksum(path: Path, table: Table, budget: Budget) -> bytes | None:
+    """Covers the name too, so that a sound table under another's name is not trusted."""
+    checksum = zlib.crc32(path.name.encode())
+    for first in range(0, len(table), BYTES_BETWEEN_REPORTS):
+        if not budget.spend(0, "checking pattern tables", share=first / len(table)):
+            return None
+        checksum = zlib.crc32(table[first : first + BYTES_BETWEEN_REPORTS].data, checksum)
+    return checksum.to_bytes(CHECKSUM_BYTES)

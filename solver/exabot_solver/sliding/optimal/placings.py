@@ -2,22 +2,43 @@
 
 A placing is a set of cells, and the order in which the tiles stand on them, read row by row. A
 tile's rank is its place in that order. The last four tiles are the tail, and the others the head.
+Packed, a placing is one integer with four bits for the cell of each tile.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import combinations, permutations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exabot_solver.search.space import Integers
 from exabot_solver.sliding.grid import Shape
-from exabot_solver.sliding.packed import CELL_BITS, MOST_CELLS, Packed
+
+Packed = NDArray[np.int64]
+
+CELL_BITS = 4
+MOST_CELLS = 2**CELL_BITS
+CELL_MASK = MOST_CELLS - 1
 
 TAIL = 4
 ORDER_BITS = 10
 """Enough to number the orders of a head and a tail together."""
+
+
+def pack(cells: Iterable[int]) -> np.int64:
+    """The first cell takes the lowest bits."""
+    bits = sum(cell << CELL_BITS * place for place, cell in enumerate(cells))
+    return np.uint64(bits).view(np.int64)
+
+
+def place_of(cells: Packed, packed: Packed, ones: np.int64) -> Packed:
+    """A 1 in the place where each cell is packed, among the places where `ones` has a 1."""
+    different = packed ^ cells * ones
+    different |= different >> 2
+    different |= different >> 1
+    return ~different & ones
 
 
 @cache

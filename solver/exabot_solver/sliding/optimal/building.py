@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from exabot_solver.search import Budget
 from exabot_solver.search.space import Integers
 from exabot_solver.sliding.grid import NO_CELL, Shape
-from exabot_solver.sliding.placings import TAIL, cell_sets, orders
-from exabot_solver.sliding.table_cache import Table
+from exabot_solver.sliding.optimal.placings import TAIL, cell_sets, orders
 
+Table = NDArray[np.uint8]
 Pattern = tuple[int, ...]
 """Tiles in ascending order, each named after the cell where it belongs."""
 Bits = NDArray[np.uint32]

@@ -2,21 +2,21 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle
+
+import numpy as np
 
 from exabot_solver.search import Budget, Space, beam, ida_star
 from exabot_solver.search.budget import Best
+from exabot_solver.search.space import Integers, States
 from exabot_solver.search.tree_search import widest_beam
-from exabot_solver.sliding.grid import Grid, Shape
-from exabot_solver.sliding.guided import GuidedSpace
-from exabot_solver.sliding.guided_mover import GuidedMover
-from exabot_solver.sliding.line_by_line import finish_lines, line_by_line_plan
-from exabot_solver.sliding.proving import FIRST_BEAM, STRIDE
-from exabot_solver.sliding.shortcuts import take_shortcuts
-from exabot_solver.sliding.space import SlidingSpace
-from exabot_solver.sliding.squares import squares_space
-from exabot_solver.sliding.trail import TrailSpace
+from exabot_solver.sliding.constructions import Carrier, Spot, finish_lines, line_by_line_plan
+from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
+from exabot_solver.sliding.large.guesses import TrailSpace, squares_space
+from exabot_solver.sliding.optimal.proving import FIRST_BEAM, STRIDE
+from exabot_solver.sliding.rules import BLANK
+from exabot_solver.sliding.space import BeamSpace, SlidingSpace
 
 # An effort is a multiple of a beam's usual width.
 TRIAL_EFFORT, MOST_EFFORT = 1 / 16, 32
@@ -47,15 +47,23 @@ PROOF_GAP = 14
 STRETCHES = (40, 150, 70)
 SHORTCUT_WIDTHS = [2**power for power in range(6, 18)]
 
+CARRY_WIDTH = 48
+LONGEST_CARRY = 400
+MOVES_FOR_A_STEP = 5
+"""What it takes to pull a tile one step along a straight line."""
+BLOCKED = 10_000
+PULL = 2
+"""The cost of each move that the carried tile still needs."""
+
 
 def shorten(grid: Grid, best: Best, budget: Budget, seconds_by_lines: float) -> None:
     """Beat the plan that was made line by line, in so many seconds."""
     if grid.shape in SQUARES_SHAPES:
         # Building the tables may take all the time there is.
-        best.improve(beam, GuidedSpace(grid), budget, width=FIRST_BEAM)
-        _search_whole(squares_space(grid, budget) or GuidedSpace(grid), WHOLE_WIDTH, best, budget)
+        best.improve(beam, BeamSpace(grid), budget, width=FIRST_BEAM)
+        _search_whole(squares_space(grid, budget) or BeamSpace(grid), WHOLE_WIDTH, best, budget)
     elif grid.shape.height <= WHOLE_SIDE:
-        _search_whole(GuidedSpace(grid), WHOLE_WIDTH, best, budget)
+        _search_whole(BeamSpace(grid), WHOLE_WIDTH, best, budget)
     elif not _follow_trail(grid, best, budget):
         # When the time ends, the rest is done line by line, so that much is kept back.
         _lines_then_beam(grid, best, budget.part(seconds=budget.seconds_left - seconds_by_lines))
@@ -92,15 +100,15 @@ def _lines_then_beam(grid: Grid, best: Best, budget: Budget) -> None:
         return
     width = min(WIDEST_ENDING, ENDING_POSITIONS // best.to_beat)
     cornered, way_home = grid.cornered()
-    mover = GuidedMover(cornered, budget)
+    carrier = BeamCarrier(cornered, budget)
     for lines in ENDING_LINES:
-        finish_lines(mover, leaving=lines)
-        rest, cells = mover.remainder()
-        plain_plan, space = line_by_line_plan(rest), GuidedSpace(rest)
+        finish_lines(carrier, leaving=lines)
+        rest, cells = carrier.remainder()
+        plain_plan, space = line_by_line_plan(rest), BeamSpace(rest)
         ending = Best(plain_plan, space.least_moves)
         for effort in (TRIAL_EFFORT, 1):
             ending.improve(beam, space, budget, width=math.ceil(effort * width))
-            best.offer([*mover.plan, *(cells[cell] for cell in ending.moves or []), *way_home])
+            best.offer([*carrier.plan, *(cells[cell] for cell in ending.moves or []), *way_home])
         if ending.proved or ending.moves != plain_plan or not budget.seconds_left:
             break
         width //= 2
@@ -131,3 +139,78 @@ def _widths(space: Space, usual: int, best: Best, budget: Budget) -> Iterator[in
         if room < 1:
             return
         effort = min(most, effort * min(room, GROWTH))
+
+
+def take_shortcuts(grid: Grid, best: Best, budget: Budget, *, stretch: int, width: int) -> None:
+    """Go once along the best plan: each stretch of so many moves is a small puzzle of its own."""
+    plan, first = list(best.moves or []), 0
+    while first < len(plan) and budget.seconds_left:
+        moves = plan[first : first + stretch]
+        part, cells = _towards(grid, grid.after(moves)).unsolved_part()
+        shortcut = beam(BeamSpace(part), budget, width=width, below=len(moves)).moves
+        if shortcut is not None:
+            plan[first : first + stretch] = [cells[cell] for cell in shortcut]
+            best.offer(tuple(plan))
+        grid = grid.after(plan[first : first + stretch // 2])
+        first += stretch // 2
+
+
+def _towards(start: Grid, end: Grid) -> Grid:
+    """The start, with the end for its goal."""
+    homes = {tile: cell for cell, tile in enumerate(end.tiles)}
+    return Grid(start.shape, tuple(homes[tile] for tile in start.tiles), homes[start.blank])
+
+
+class BeamCarrier(Carrier):
+    """While the budget lasts, a beam finds routes that bring other tiles nearer home on the way."""
+
+    def __init__(self, grid: Grid, budget: Budget) -> None:
+        super().__init__(grid)
+        self._space = _CarrySpace(grid)
+        self._budget = budget
+
+    def carry(self, tile: int, target: Spot, *, blank_to: Spot | None = None) -> None:
+        if self._budget.seconds_left:
+            tiles = [self.tile_at[spot] for spot in self.homes]
+            free = [spot in self.free for spot in self.homes]
+            self._space.aim(tiles, free, tile, self.cell_at[target])
+            route = beam(self._space, self._budget, width=CARRY_WIDTH, below=LONGEST_CARRY).moves
+            self.follow(route or [])
+        super().carry(tile, target, blank_to=blank_to)
+
+
+class _CarrySpace(BeamSpace):
+    """Won when one tile is on its target."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._lines = []  # Conflicts say little about tiles that will be pushed about again.
+        # By the tile's cell, one of its sides and the blank's cell: the blank's way to that side.
+        direct = self._distances[self._neighbours]
+        in_line = np.minimum(*grid.shape.offsets())[self._neighbours] == 0
+        self._approaches = direct + np.int16(2) * (in_line & (direct > self._distances[:, None]))
+
+    def aim(self, tiles: Sequence[int], free: list[bool], tile: int, target: int) -> None:
+        """Start again from these tiles. A cell that is not free stays closed for good."""
+        self.start = self._state(tiles)
+        self._tile, self._target = tile, target
+        self._neighbours[~np.take(free, self._neighbours)] = NO_CELL
+        onwards = MOVES_FOR_A_STEP * self._distances[target][self._neighbours]
+        onwards[self._neighbours == NO_CELL] = BLOCKED
+        self._moves_to_go = (self._approaches + onwards[:, :, None]).min(axis=1)
+        self._direct = self._moves_to_go[tiles.index(tile), tiles.index(BLANK)]
+
+    def bound(self, states: States) -> Integers:
+        return self._distances.take(self._target, axis=0).take(self._carried(states))
+
+    def guess(self, states: States) -> Integers:
+        """Delay costs more and more, or else the blank would help the other tiles for ever."""
+        carried = self._carried(states)
+        to_go = self._moves_to_go[carried, states["blank"]]
+        delay = np.maximum(0, states["depth"] + to_go - self._direct)
+        guesses: Integers = states["cost"] + PULL * to_go + delay**2
+        return guesses
+
+    def _carried(self, states: States) -> Integers:
+        cells: Integers = (states["tiles"] == self._tile).argmax(axis=1)
+        return cells

@@ -1,15 +1,58 @@
-"""The sliding rules on grids of up to 16 cells, with the pattern tables as their bound."""
+"""The shortest plan for a grid of up to 16 cells, by pattern tables as large as it needs."""
 
+import time
+from contextlib import suppress
 from functools import cache
 from itertools import chain, groupby
 
 import numpy as np
 
+from exabot_solver.search import Budget, beam, ida_star
+from exabot_solver.search.budget import Best
 from exabot_solver.search.space import Children, Flags, Integers, Space, States
+from exabot_solver.search.tree_search import branch_and_bound
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
-from exabot_solver.sliding.packed import CELL_BITS, CELL_MASK, MOST_CELLS, Packed, pack, place_of
-from exabot_solver.sliding.patterns import FIFTEEN_PUZZLE, PatternTable, table_index
-from exabot_solver.sliding.table_cache import Table
+from exabot_solver.sliding.optimal.building import Table
+from exabot_solver.sliding.optimal.placings import (
+    CELL_BITS,
+    CELL_MASK,
+    MOST_CELLS,
+    Packed,
+    pack,
+    place_of,
+)
+from exabot_solver.sliding.optimal.tables import (
+    FIFTEEN_PUZZLE,
+    LARGE,
+    SMALL,
+    TINY,
+    PatternTable,
+    pattern_tables,
+    table_index,
+    tables_are_saved,
+)
+from exabot_solver.sliding.space import BeamSpace
+
+STRIDE = 2
+"""On a chessboard the blank would change colour with each move, so lengths go up in twos."""
+BATCH = 4096
+FIRST_BEAM = 256
+BEAMS_FOR_GAPS = ((12, 1024), (16, 8192))
+"""With a plan this far above the bound, the proof is worth a wider beam first."""
+QUICK_GAP = 14
+"""A plan this close to the bound is usually proved in a moment."""
+LONG_GAP = 6
+"""Each stride takes some eight times the work, so with this much left, large tables pay."""
+SPARE_TIME = 2.5
+"""They are built only if so many times their building time is left."""
+SECONDS_THAT_ASK = 60
+"""And only for a user who asks for a long proof, by a timeout of this much or more."""
+
+# Efforts, in positions.
+QUICK_EFFORT = 2_000_000
+BUILDING_EFFORT = 50_000_000
+"""Building the large tables takes about as long as this."""
+PROOF_EFFORT = 300_000_000
 
 SIDES = 4
 VIEW, REFLECTED_VIEW, STEP, BOUND = COLUMNS = range(4)
@@ -22,8 +65,9 @@ it came from, so that it never goes straight back.
 
 
 class TableSpace(Space):
-    """If the goal is its own reflection, a board and its reflection are equally far from won.
+    """The sliding rules with the pattern tables as their bound.
 
+    If the goal is its own reflection, a board and its reflection are equally far from won.
     Most batches are small, so views and patterns are handled together, to save calls to NumPy.
     """
 
@@ -104,3 +148,49 @@ def _next_steps(shape: Shape) -> Table:
         onward = (neighbours[cell] != NO_CELL) & (neighbours[cell] != came_from)
         steps[came_from, cell] = onward * (cell << CELL_BITS | neighbours[cell])
     return steps.reshape(MOST_CELLS**2, -1)
+
+
+def prove(grid: Grid, best: Best, budget: Budget) -> None:
+    size = TINY if budget.light else SMALL
+    if not tables_are_saved(grid, size, budget):
+        # Building the tables may take all the time there is.
+        best.improve(beam, BeamSpace(grid), budget, width=FIRST_BEAM)
+    space = _table_space(grid, size, budget)
+    if space is None:
+        return
+    best.improve(beam, space, budget, width=FIRST_BEAM)
+    for gap, width in BEAMS_FOR_GAPS:
+        if best.to_beat - space.least_moves >= gap:
+            best.improve(beam, space, budget, width=width)
+    if best.to_beat - space.least_moves <= QUICK_GAP:
+        best.improve(branch_and_bound, space, budget.part(QUICK_EFFORT), stride=STRIDE, batch=BATCH)
+
+    if not best.proved and not budget.light and _large_tables_pay(grid, space, best, budget):
+        with suppress(MemoryError):  # The small tables may still do.
+            space = _table_space(grid, LARGE, budget) or space
+    _deepen(space, best, budget if budget.has_deadline else budget.part(PROOF_EFFORT))
+
+
+def _large_tables_pay(grid: Grid, small: TableSpace, best: Best, budget: Budget) -> bool:
+    """They do if they are there already, or if the small ones take as long as building would."""
+    if tables_are_saved(grid, LARGE, budget):
+        return True
+    if not (budget.has_deadline and budget.seconds >= SECONDS_THAT_ASK):
+        return False
+    started = time.monotonic()
+    _deepen(small, best, budget.part(QUICK_EFFORT))
+    seconds_to_build = (time.monotonic() - started) * BUILDING_EFFORT / QUICK_EFFORT
+    if budget.seconds_left <= SPARE_TIME * seconds_to_build:
+        return False
+    if best.to_beat - best.lower_bound < LONG_GAP:
+        _deepen(small, best, budget.part(BUILDING_EFFORT))
+    return not best.proved
+
+
+def _table_space(grid: Grid, size: int, budget: Budget) -> TableSpace | None:
+    tables = pattern_tables(grid, size, budget)
+    return None if tables is None else TableSpace(grid, tables)
+
+
+def _deepen(space: TableSpace, best: Best, budget: Budget) -> None:
+    best.improve(ida_star, space, budget, at_least=best.lower_bound, stride=STRIDE, batch=BATCH)
