@@ -1,16 +1,30 @@
-"""The ways to sort a stack of pancakes."""
+"""The ways to sort a stack of pancakes: a search for the fewest flips, and two strategies.
+
+A strategy needs no search. It settles one pancake a round, on many stacks at once.
+"""
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from exabot_solver.pancake.flips import sizes_of
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.pancake.space import PancakeSpace, PromisingFlips
-from exabot_solver.pancake.strategies import STRATEGIES, Strategy, follow, naive
+from exabot_solver.pancake.space import (
+    PancakeSpace,
+    PromisingFlips,
+    flip_orders,
+    reordered,
+    sizes_of,
+)
 from exabot_solver.search import Budget, beam, ida_star
+from exabot_solver.search.budget import Best
+from exabot_solver.search.space import Integers, States
 from exabot_solver.solution import Solution
+
+SHORT_STACK, PLAIN_EFFORT = 20, 2000
+"""Most stacks up to here take so few positions that plain Python is quicker than NumPy."""
 
 FLIPS_FOR_EACH_STATE = 2
 
@@ -27,13 +41,49 @@ PROOF_EFFORT = 25_000_000
 
 
 def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
+    sizes = sizes_of(board)
+    best = budget.keep_best(0)
+    if len(set(sizes)) == len(sizes) <= SHORT_STACK and budget.seconds_left:
+        _search_plainly(sizes, best, budget)
+    if not best.proved:
+        _shorten_and_prove(sizes, best, budget)
+    return best.solution(budget)
+
+
+def _search_plainly(sizes: list[int], best: Best, budget: Budget) -> None:
+    """IDA* with the gap bound, on one stack at a time. The sizes must all differ."""
+    expanded = 0
+
+    def plan(stack: list[int], gaps: int, flips: int, last: int) -> list[int] | None:
+        nonlocal expanded
+        if not gaps:
+            return []
+        expanded += 1
+        for count in range(2, len(stack)):
+            opens = abs(stack[count - 1] - stack[count]) == 1
+            left = gaps + opens - (abs(stack[0] - stack[count]) == 1)
+            if left < flips and count != last and expanded < PLAIN_EFFORT:
+                rest = plan(stack[count - 1 :: -1] + stack[count:], left, flips - 1, count)
+                if rest is not None:
+                    return [count, *rest]
+        return None
+
+    on_plate = [*sizes, len(sizes)]
+    flips = gaps = sum(abs(upper - lower) != 1 for upper, lower in pairwise(on_plate))
+    while best.moves is None and expanded < PLAIN_EFFORT:
+        best.raise_bound(flips)
+        best.offer(plan(on_plate, gaps, flips, last=0))
+        flips += 1
+    budget.spend(expanded, f"trying plans of {best.lower_bound} moves")
+
+
+def _shorten_and_prove(sizes: list[int], best: Best, budget: Budget) -> None:
     """Start from the naive plan, shorten it with beams, and prove it if the gaps are few enough.
 
     A deadline takes the place of the fixed effort: the search goes on until it has its proof.
     """
-    sizes = sizes_of(board)
     space = PancakeSpace(sizes)
-    best = budget.keep_best(space.least_moves)
+    best.raise_bound(space.least_moves)
     best.offer(follow(naive, sizes))
     # A beam easily strands one of several equal pancakes, so it also tries them in a fixed order.
     numberings = [sizes]
@@ -64,7 +114,56 @@ def fewest_flips(board: Pancakes, budget: Budget) -> Solution[int]:
         prove(budget)
     elif can_prove:
         prove(budget.part(PROOF_EFFORT / position_cost))
-    return best.solution(budget)
+
+
+class Round(NamedTuple):
+    """How each stack settles its bottom place. A flip of fewer than two pancakes is no flip."""
+
+    lift: Integers
+    drop: Integers
+    last: Integers
+    """The flip to make once the rest is sorted."""
+    rest: States
+    """The pancakes still unsettled, to be put in ascending order."""
+
+
+Strategy = Callable[[States], Round]
+
+
+def naive(stacks: States) -> Round:
+    """Bring the largest pancake to the top, then flip it home."""
+    each, height = np.arange(len(stacks)), stacks.shape[1]
+    largest = stacks.argmax(axis=1)
+    misplaced = stacks[each, largest] != stacks[:, -1]
+    lift, drop = misplaced * (largest + 1), misplaced * height
+    lifted = reordered(stacks, each, flip_orders(lift, height))
+    rest = np.where(misplaced[:, None], lifted[:, :0:-1], stacks[:, :-1])
+    return Round(lift, drop, np.zeros_like(lift), rest)
+
+
+def two_sided(stacks: States) -> Round:
+    """As `naive`, but leave the smallest pancake at the bottom rather than lift the largest.
+
+    The rest is then sorted the other way up, which is to sort its negative, and flipped last.
+    """
+    lift, drop, _, rest = naive(stacks)
+    turned = (lift > 1) & (stacks[:, -1] == stacks.min(axis=1))
+    rest = np.where(turned[:, None], -stacks[:, :-1], rest)
+    return Round(lift * ~turned, drop * ~turned, turned * stacks.shape[1], rest)
+
+
+STRATEGIES: dict[str, Strategy] = {"naive": naive, "two-sided": two_sided}
+
+
+def follow(strategy: Strategy, sizes: list[int]) -> list[int]:
+    """The flips that the strategy makes on one stack."""
+    stacks = np.array([sizes])
+    flips, last_flips = [], []
+    while stacks.size > 1:
+        lift, drop, last, stacks = strategy(stacks)
+        flips += [lift.item(), drop.item()]
+        last_flips.append(last.item())
+    return [count for count in flips + last_flips[::-1] if count > 1]
 
 
 def by_strategy(strategy: Strategy, board: Pancakes, budget: Budget) -> Solution[int]:

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from exabot_solver.pancake.flips import flip_orders, reordered
+from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.search.space import Children, Flags, Integers, Space, States
 
 Changes = NDArray[np.int8]
@@ -106,3 +106,25 @@ def _changes_with_equals(stacks: States) -> Changes:
     closes |= (lower == top - 1) & (met.take(tallies + top - 1) == 0)
     changes: Changes = (opens[:, 1:].view(np.int8) - closes.view(np.int8)) * (upper != top)
     return changes
+
+
+def sizes_of(board: Pancakes) -> list[int]:
+    """Number the items from 0 in ascending order, equal ones alike. They need not be hashable."""
+    stack = board.stack
+    order = sorted(range(len(stack)), key=stack.__getitem__)
+    sizes = [0] * len(stack)
+    for smaller, larger in pairwise(order):
+        sizes[larger] = sizes[smaller] + bool(stack[smaller] < stack[larger])
+    return sizes
+
+
+def flip_orders(counts: Integers, length: int) -> Integers:
+    """For each count, the places of a row in their order after so many are flipped."""
+    places, count = np.arange(length), counts[:, None]
+    return np.where(places < count, count - 1 - places, places)
+
+
+def reordered(stacks: States, which: Integers, orders: Integers) -> States:
+    """Stack `which[i]` in the order `orders[i]`, for each i."""
+    places: Integers = orders + (which * stacks.shape[1])[:, None]
+    return stacks.take(places)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from exabot_solver.errors import InputError
-from exabot_solver.pancake.flips import flip_orders
-from exabot_solver.pancake.strategies import STRATEGIES
+from exabot_solver.pancake.solving import STRATEGIES
+from exabot_solver.pancake.space import flip_orders
 from exabot_solver.search import Budget, Progress, distance_table
 from exabot_solver.search.space import Children, Integers, Space, States
 
@@ -69,15 +71,22 @@ def check_size(size: int) -> None:
         raise InputError(f"stats cover stacks of {SIZES[0]} to {SIZES[-1]} pancakes, not {size}")
 
 
+def pancake_stats(size: int, on_progress: Callable[[Progress], None], jobs: int) -> PancakeStats:
+    """The strategies are followed on other threads, if there are cores for those."""
+    check_size(size)
+    with ThreadPoolExecutor(max(1, jobs - 1)) as threads:
+        counts = (threads.map if jobs > 1 else map)(partial(count_flips, size), STRATEGIES)
+        fewest = count_flips(size, None, on_progress)
+        return PancakeStats(size, fewest, dict(zip(STRATEGIES, counts, strict=True)))
+
+
 def count_flips(
     size: int, strategy: str | None, on_progress: Callable[[Progress], None] | None = None
 ) -> Integers:
     """The strategy's flips, or for None the fewest, on every stack in dictionary order."""
-    check_size(size)
-    budget = Budget(on_progress=on_progress)
     if strategy is not None:
-        return _follow_on_all(strategy, size, budget)
-    stacks = math.factorial(size)
+        return _follow_on_all(strategy, size)
+    budget, stacks = Budget(on_progress=on_progress), math.factorial(size)
     fewest = distance_table(_AllStacks(size), budget, keys=stacks, activity="flipping every stack")
     if fewest is None:
         raise MemoryError
@@ -101,7 +110,7 @@ class _AllStacks(Space):
         return _ranks(states)
 
 
-def _follow_on_all(name: str, size: int, budget: Budget) -> Integers:
+def _follow_on_all(name: str, size: int) -> Integers:
     """A stack takes the flips of one round, plus the count for the smaller stack that is left."""
     counts = np.zeros(1, np.int8)
     for height in range(2, size + 1):
@@ -109,7 +118,6 @@ def _follow_on_all(name: str, size: int, budget: Budget) -> Integers:
         for first in range(0, len(stacks), BATCH):
             *flips, rest = STRATEGIES[name](stacks[first : first + BATCH])
             parts.append(counts[_ranks(rest)] + sum(flip > 1 for flip in flips))
-            budget.spend(0, f"following the {name} strategy", share=first / math.factorial(size))
         counts = np.concatenate(parts, dtype=np.int8)
     return counts
 

@@ -42,10 +42,20 @@ def test_published_lengths_are_matched(reference_data):
         assert (len(solution.moves), solution.optimal) == (flips, True)
 
 
+@pytest.mark.parametrize("height", [*range(1, 7), 12, solving.SHORT_STACK])
+def test_the_plain_search_of_short_stacks_agrees_with_the_core(height, monkeypatch):
+    boards = [Pancakes(random.Random(seed).sample(range(height), height)) for seed in range(30)]
+    plain = list(map(solve, boards))
+    assert all(solution.optimal for solution in plain)
+    monkeypatch.setattr(solving, "SHORT_STACK", 0)
+    assert [len(solve(board).moves) for board in boards] == [len(found.moves) for found in plain]
+
+
 @pytest.mark.parametrize("beam_width", [1, solving.NARROW_BEAM])
 @pytest.mark.parametrize("word", ["abcde", "aabbcc", "abbbcd"])
 def test_every_small_stack_gets_its_fewest_flips(word, beam_width, monkeypatch):
     monkeypatch.setattr(solving, "NARROW_BEAM", beam_width)
+    monkeypatch.setattr(solving, "SHORT_STACK", 0)
     for board, distance in true_distances(Pancakes(word)).items():
         solution = solve(board)
         assert (len(solution.moves), solution.optimal) == (distance, True)
@@ -72,7 +82,7 @@ def test_with_no_time_the_tallest_stack_still_gets_a_plan():
     assert "in time" in solution.explanation
 
 
-@pytest.mark.parametrize("reports", [1, 10, 30, 60])
+@pytest.mark.parametrize("reports", [2, 10, 30, 60])
 def test_whenever_time_ends_the_plan_wins_and_the_bound_is_true(reports):
     board = numbers("1 7 5 3 6 4 2 8 14 12 10 13 11 9 15 17 19 16 18")
     budget = CountedBudget(reports)

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exabot_solver import Pancakes
-from exabot_solver.pancake.flips import sizes_of
-from exabot_solver.pancake.space import PancakeSpace
+from exabot_solver.pancake.space import PancakeSpace, sizes_of
 from exabot_solver.search import UNREACHABLE
 from tests.support.exhaustive import true_distances
 

@@ -3,14 +3,13 @@ from collections import Counter
 import pytest
 
 from exabot_solver import InputError, Pancakes, solve
-from exabot_solver.pancake.stats import Excess, PancakeStats, count_flips
-from exabot_solver.pancake.strategies import STRATEGIES
+from exabot_solver.pancake.solving import STRATEGIES
+from exabot_solver.pancake.stats import Excess, PancakeStats, count_flips, pancake_stats
 from tests.support.exhaustive import true_distances
 
 
-def pancake_stats(size):
-    by_strategy = {name: count_flips(size, name) for name in STRATEGIES}
-    return PancakeStats(size, count_flips(size, None), by_strategy)
+def stats_of(size, jobs=2):
+    return pancake_stats(size, lambda _: None, jobs)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +25,7 @@ def pancake_stats(size):
 )
 def test_the_strategies_waste_the_published_flips(size, naive, two_sided):
     expected = {"naive": Excess(*naive), "two-sided": Excess(*two_sided)}
-    assert pancake_stats(size).strategies == expected
+    assert stats_of(size).strategies == expected
 
 
 def test_ten_pancakes_have_the_published_distances():
@@ -37,7 +36,7 @@ def test_ten_pancakes_have_the_published_distances():
 @pytest.mark.parametrize("size", [1, 2, 3, 5])
 def test_the_figures_are_those_of_solving_each_stack(size):
     truth = true_distances(Pancakes(range(size)))
-    stats = pancake_stats(size)
+    stats = stats_of(size, jobs=1)
     assert dict(enumerate(stats.distances)) == Counter(truth.values())
     for method, excess in stats.strategies.items():
         extra = [len(solve(board, method=method).moves) - truth[board] for board in truth]
@@ -47,11 +46,11 @@ def test_the_figures_are_those_of_solving_each_stack(size):
 @pytest.mark.parametrize("size", [0, 11])
 def test_a_size_out_of_range_is_named(size):
     with pytest.raises(InputError, match=f"1 to 10 pancakes, not {size}"):
-        pancake_stats(size)
+        stats_of(size)
 
 
 def test_the_lists_are_those_of_solving_each_stack():
-    truth, stats = true_distances(Pancakes(range(1, 6))), pancake_stats(5)
+    truth, stats = true_distances(Pancakes(range(1, 6))), stats_of(5)
     listed = enumerate(stats.stacks_by_distance())
     assert {Pancakes(stack): flips for flips, stacks in listed for stack in stacks} == truth
     for method in STRATEGIES:
