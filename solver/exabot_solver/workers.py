@@ -1,18 +1,46 @@
-"""Solve a stream of boards on several cores."""
+"""Solve a stream of boards on several cores, with the answers in order.
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from functools import partial
+This process starts alone, and hands boards to workers only once it falls behind. It also solves
+whatever a worker has failed at. Beside each board's future, a narrow channel carries the progress
+of the board that is due, and the word to stop.
+"""
+
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from threading import Semaphore, Thread
 from typing import Any, NamedTuple
 
 from exabot_solver import InputError, Interrupted, Solution, solve
-from exabot_solver.pool import default_jobs, in_order
-from exabot_solver.process import OnProgress
 from exabot_solver.puzzle import DEFAULT_METHOD
-from exabot_solver.search.budget import MEMORY
+from exabot_solver.search.budget import MEMORY, Progress
 
+MOST_JOBS = 16
+"""Unless more are asked for. Each worker takes some 30 MB before it does anything."""
 WORKERS_MEMORY = MEMORY // 2
 """For the searches of all workers together. A board that needs more is solved again, here."""
+READ_AHEAD = 256
+"""How many boards may be under way, so that the others go on while one takes long."""
+
+SECONDS_ALONE = 0.05
+"""Work that is over by then starts no process."""
+SECONDS_TO_HAND_OVER = 0.001
+"""Nor do any number of boards that each take less than this."""
+SECONDS_BETWEEN_REPORTS = 0.05
+"""Every wait is cut into such pieces. On Windows, Ctrl-C could not end it otherwise."""
+SECONDS_TO_STOP = 2.0
+STOP = -1
+"""In place of the number of the board that is due."""
+
+OnProgress = Callable[[Progress], None]
+Answer = Solution[Any] | InputError
 
 
 class Problem(NamedTuple):
@@ -24,43 +52,219 @@ class Problem(NamedTuple):
     """Whatever the caller wants back with the answer."""
 
 
-Answer = tuple[Problem, Solution[Any] | InputError]
+def default_jobs() -> int:
+    """The cores that this process may use, within its container's quota if it has one."""
+    from loky import cpu_count  # type: ignore[import-untyped]
+
+    return min(int(cpu_count()), MOST_JOBS)
 
 
 def solve_all(
     problems: Iterable[Problem], jobs: int | None, on_progress: OnProgress
-) -> Generator[Answer, None, None]:
-    """Each problem with its answer, in order. Close it to end the workers.
+) -> Generator[tuple[Problem, Answer], None, None]:
+    """Each problem with its answer, once those before it are out. Close it to end the workers.
 
     On Ctrl-C it first yields the best plan so far for the problem that is due, if there is one.
     """
-    jobs = jobs or default_jobs()
-    answers = in_order(
-        problems,
-        here=partial(_answer, MEMORY),
-        in_worker=partial(_answer, WORKERS_MEMORY // jobs),
-        jobs=jobs,
-        on_progress=on_progress,
-    )
-    with closing(answers):
-        for problem, answer in answers:
+    with closing(_Batch(problems, jobs, on_progress)) as batch:
+        for problem, answer in batch.answers():
             is_stopped = isinstance(answer, Solution) and answer.stopped_by == "user"
-            if not is_stopped or answer.status == "solved":
+            if not is_stopped or (isinstance(answer, Solution) and answer.status == "solved"):
                 yield problem, answer
-            if is_stopped:
+            if is_stopped or batch.is_interrupted:
                 raise KeyboardInterrupt
 
 
-def _answer(memory: int, problem: Problem, on_progress: OnProgress) -> Answer:
+def _answer(problem: Problem, on_progress: OnProgress, memory: int = MEMORY) -> Answer:
     board, method, timeout, _ = problem
     if isinstance(board, InputError):
-        return problem, board
+        return board
     try:
-        found = solve(board, method=method, timeout=timeout, on_progress=on_progress, memory=memory)
+        return solve(board, method=method, timeout=timeout, on_progress=on_progress, memory=memory)
     except InputError as error:
-        return problem, error
+        return error
     except Interrupted as stop:
-        return problem, stop.solution
-    if found.stopped_by == "memory" and memory < MEMORY:
+        return stop.solution
+
+
+@dataclass
+class _Task:
+    number: int
+    problem: Problem
+    future: Future[Answer] | None = None
+
+
+class _Batch:
+    """A thread reads the problems, since that may block. All else happens on the caller's."""
+
+    def __init__(self, problems: Iterable[Problem], jobs: int | None, on_progress: OnProgress):
+        self.is_interrupted = False
+        self._problems, self._jobs, self._on_progress = problems, jobs, on_progress
+        self._in_order: SimpleQueue[_Task | Exception] = SimpleQueue()
+        self._unclaimed: deque[_Task] = deque()
+        self._room = Semaphore(READ_AHEAD)
+        self._is_closed = False
+        self._workers: _Workers | None = None
+        self._alone_until = time.monotonic() + SECONDS_ALONE
+
+    def answers(self) -> Iterator[tuple[Problem, Answer]]:
+        if self._jobs == 1:
+            yield from ((each, _answer(each, self._on_progress)) for each in self._problems)
+            return
+        Thread(target=self._read, daemon=True).start()
+        while task := self._next_due():
+            if task.future is None:
+                self._unclaimed.popleft()
+            self._share()
+            answer = self._from_worker(task) or _answer(task.problem, self._report_and_share)
+            if not self._workers:
+                earned = self._alone_until + SECONDS_TO_HAND_OVER
+                self._alone_until = min(earned, time.monotonic() + SECONDS_ALONE)
+            yield task.problem, answer
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._room.release()
+        if self._workers:
+            self._workers.close()
+
+    def _read(self) -> None:
+        try:
+            for number, problem in enumerate(self._problems):
+                self._room.acquire()
+                if self._is_closed:
+                    return
+                self._unclaimed.append(task := _Task(number, problem))
+                self._in_order.put(task)
+            self._in_order.put(StopIteration())
+        except Exception as error:
+            self._in_order.put(error)
+
+    def _next_due(self) -> _Task | None:
+        while True:
+            try:
+                task = self._in_order.get(timeout=SECONDS_BETWEEN_REPORTS)
+            except Empty:  # To wait for input is not to fall behind.
+                self._alone_until = time.monotonic() + SECONDS_BETWEEN_REPORTS + SECONDS_ALONE
+                continue
+            if isinstance(task, StopIteration):
+                return None
+            if isinstance(task, Exception):
+                raise task
+            self._room.release()
+            return task
+
+    def _from_worker(self, task: _Task) -> Answer | None:
+        """Wait for the answer. None if no worker has the task, or it has failed."""
+        if task.future is None or self._workers is None:
+            return None
+        try:
+            self._workers.due.value = task.number
+            while not wait([task.future], SECONDS_BETWEEN_REPORTS).done:
+                self._share()
+        except KeyboardInterrupt:
+            self.is_interrupted, self._workers.due.value = True, STOP
+            if not wait([task.future], SECONDS_TO_STOP).done or task.future.exception():
+                raise
+        return None if task.future.exception() else task.future.result()
+
+    def _report_and_share(self, progress: Progress) -> None:
+        self._on_progress(progress)
+        self._share()
+
+    def _share(self) -> None:
+        """If this process is behind, hand over what is unclaimed. Pass on the workers' reports."""
+        try:
+            if self._jobs != 1 and self._unclaimed and time.monotonic() > self._alone_until:
+                self._hand_over()
+        except (OSError, NotImplementedError, BrokenExecutor):
+            self._jobs = 1  # No process can start, or one was killed. The rest is done here.
+        while self._workers and not self._workers.reports.empty():
+            self._on_progress(self._workers.reports.get())
+
+    def _hand_over(self) -> None:
+        self._jobs = self._jobs or default_jobs()
+        if self._jobs > 1:
+            self._workers = self._workers or _Workers(self._jobs, len(self._unclaimed))
+            while self._unclaimed and self._workers.are_ready():
+                self._unclaimed[0].future = self._workers.submit(self._unclaimed[0])
+                self._unclaimed.popleft()
+
+
+class _Workers:
+    """A pool of processes that are deaf to Ctrl-C, and end with this one."""
+
+    def __init__(self, jobs: int, needed_now: int) -> None:
+        import multiprocessing  # Slow to import, and a small batch does without.
+        from concurrent.futures import ProcessPoolExecutor
+
+        # Windows can only spawn, and elsewhere it is unsafe to fork a process that has threads.
+        context = multiprocessing.get_context("spawn")
+        self.due, self.reports = context.RawValue("q", 0), context.SimpleQueue()
+        self._memory = WORKERS_MEMORY // jobs
+        self._children = multiprocessing.active_children
+        self._others = set(self._children())
+        self._pool = ProcessPoolExecutor(jobs, context, _begin_work, (self.due, self.reports))
+        with _ctrl_c_blocked():
+            self._starts = [self._pool.submit(os.getpid) for _ in range(min(jobs, needed_now))]
+
+    def are_ready(self) -> bool:
+        return any(start.done() for start in self._starts)
+
+    def submit(self, task: _Task) -> Future[Answer]:
+        with _ctrl_c_blocked():
+            return self._pool.submit(_work, task.number, task.problem, self._memory)
+
+    def close(self) -> None:
+        for process in set(self._children()) - self._others:
+            process.kill()
+        self._pool.shutdown()
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block it in this thread, and so in a process that this thread starts. Windows cannot."""
+    with ExitStack() as restore:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+# What follows runs in a worker.
+
+_channel: Any = None
+
+
+def _begin_work(due: Any, reports: Any) -> None:
+    global _channel
+    _channel = due, reports
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(number: int, problem: Problem, memory: int) -> Answer:
+    due, reports = _channel
+    reported = time.monotonic()
+
+    def report(progress: Progress) -> None:
+        nonlocal reported
+        if due.value == STOP:
+            raise KeyboardInterrupt
+        is_time = due.value == number and time.monotonic() - reported > SECONDS_BETWEEN_REPORTS
+        if is_time or progress.notice:
+            reports.put(progress)
+            reported = time.monotonic()
+
+    answer = _answer(problem, report, memory)
+    if isinstance(answer, Solution) and answer.stopped_by == "memory":
         raise MemoryError
-    return problem, found
+    return answer

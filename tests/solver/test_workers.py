@@ -1,113 +1,158 @@
-import os
+import multiprocessing
+import random
+import subprocess
+import sys
 from contextlib import closing
-from functools import partial
 from itertools import count, islice
-from multiprocessing import active_children
 from threading import Event
 
 import pytest
 
-from exabot_solver import pool, process
-from tests.support.work import PATIENCE, obey, wait_until
+from exabot_solver import Pancakes, solve, workers
+from exabot_solver.workers import Problem, solve_all
+from tests.support.sliding import KORFS_FIRST
+from tests.support.solitaires import deal
 
-HERE = os.getpid()
+PATIENCE = 120
+QUICK = Problem(Pancakes([3, 1, 2]))
+ENDLESS = Problem(Pancakes(random.Random(0).sample(range(300), 300)), timeout=10 * PATIENCE)
+DEALS = [Problem(deal(seed), label=seed) for seed in range(12)]
 
 
-def at_once(item, on_progress):
-    return item, HERE
+def ignore(progress):
+    pass
 
 
 @pytest.fixture
-def work_on(tmp_path):
-    """A pool of two, in which this process is held up until a worker has taken an item."""
-    mark = tmp_path / "taken"
+def solved_here(monkeypatch):
+    """The boards that this process solves. It is held up at the first until workers have more."""
+    boards, submitted, submit = [], Event(), workers._Workers.submit
 
-    def held_up(item, on_progress):
-        wait_until(mark.exists)
-        return item, HERE
+    def held_up(board, on_progress, **options):
+        boards.append(board)
+        while not submitted.wait(0.01):
+            on_progress(workers.Progress("waiting", 0))
+        return solve(board, on_progress=on_progress, **options)
 
-    def start(items, here=held_up, on_progress=lambda _: None):
-        work = partial(obey, mark)
-        return pool.in_order(items, here=here, in_worker=work, jobs=2, on_progress=on_progress)
-
-    yield start
-    assert not active_children()
-
-
-def test_the_work_is_shared_and_the_results_keep_their_order(work_on):
-    items, processes = zip(*work_on(range(600)), strict=True)
-    assert items == tuple(range(600))
-    assert processes[0] == HERE != processes[1]
+    monkeypatch.setattr(workers, "solve", held_up)
+    monkeypatch.setattr(
+        workers._Workers, "submit", lambda *given: submitted.set() or submit(*given)
+    )
+    yield boards
+    assert not multiprocessing.active_children()
 
 
-def test_quick_work_starts_no_process(work_on, monkeypatch):
-    started = []
-    monkeypatch.setattr(pool, "SECONDS_ALONE", PATIENCE)
-    monkeypatch.setattr(pool, "Worker", started.append)
-    assert list(work_on(range(5), at_once)) == [(item, HERE) for item in range(5)]
-    assert not started
+def assert_all_deals(answers):
+    expected = [(problem, solve(problem.board).moves) for problem in DEALS]
+    assert [(problem, answer.moves) for problem, answer in answers] == expected
 
 
-def test_only_so_much_of_an_endless_stream_is_read(work_on):
-    items = count()
-    with closing(work_on(items)) as results:
-        assert len(list(islice(results, 10))) == 10
-    assert next(items) <= 10 + pool.READ_AHEAD + 1
+def test_the_work_is_shared_and_the_answers_keep_their_order(solved_here):
+    assert_all_deals(solve_all(DEALS, 2, ignore))
+    assert solved_here == [DEALS[0].board]
 
 
-def test_a_result_does_not_wait_for_the_next_item(work_on):
+def test_quick_work_starts_no_process(monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_ALONE", PATIENCE)
+    monkeypatch.setattr(workers, "_Workers", lambda *_: pytest.fail("a process was started"))
+    assert_all_deals(solve_all(DEALS, 2, ignore))
+
+
+def test_only_so_much_of_an_endless_stream_is_read():
+    numbers = count()
+    with closing(solve_all((QUICK for _ in numbers), 2, ignore)) as answers:
+        assert len(list(islice(answers, 10))) == 10
+    assert next(numbers) <= 10 + workers.READ_AHEAD + 2
+
+
+def test_an_answer_does_not_wait_for_the_next_problem():
     answered = Event()
 
-    def items():
-        yield "question"
-        yield answered.wait(PATIENCE)
+    def problems():
+        yield QUICK
+        yield QUICK._replace(label=answered.wait(PATIENCE))
 
-    results = work_on(items(), at_once)
-    assert next(results)[0] == "question"
+    answers = solve_all(problems(), 2, ignore)
+    assert next(answers)[0] == QUICK
     answered.set()
-    assert [item for item, _ in results] == [True]
+    assert [problem.label for problem, _ in answers] == [True]
 
 
-@pytest.mark.parametrize("fault", ["raise", "die"])
-def test_what_a_worker_fails_at_is_done_here(work_on, fault):
-    first, second, third = work_on(["first", fault, "third"])
-    assert (first, second, third[0]) == (("first", HERE), (fault, HERE), "third")
+def test_a_board_that_needs_more_than_a_workers_memory_is_solved_here(solved_here, monkeypatch):
+    monkeypatch.setattr(workers, "WORKERS_MEMORY", 1000)
+    assert_all_deals(solve_all(DEALS, 2, ignore))
+    assert solved_here == [problem.board for problem in DEALS]
 
 
-def test_a_machine_that_can_start_no_worker_still_gets_its_results(work_on, monkeypatch):
-    tried = Event()
+def test_a_killed_worker_loses_no_answer(solved_here):
+    def kill_a_worker(progress):
+        if progress.activity != "waiting" and len(solved_here) == 1:
+            for process in multiprocessing.active_children():
+                process.kill()
+        if len(solved_here) > 1:
+            raise MemoryError  # Ends the endless search, which has come back here.
 
-    def refuse(closing):
-        tried.set()
+    _, (_, rescued), (_, last) = solve_all([QUICK, ENDLESS, QUICK], 2, kill_a_worker)
+    assert solved_here[1] == ENDLESS.board
+    assert (rescued.status, last.status) == ("solved", "solved")
+
+
+def test_a_machine_that_can_start_no_worker_still_gets_its_answers(monkeypatch):
+    tries = []
+
+    def refuse(process):
+        tries.append(process)
         raise OSError
 
-    monkeypatch.setattr(pool, "Worker", refuse)
-    assert list(work_on(range(3), lambda item, _: tried.wait(PATIENCE))) == [True] * 3
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
+    monkeypatch.setattr(multiprocessing.get_context("spawn").Process, "start", refuse)
+    assert_all_deals(solve_all(DEALS, 2, ignore))
+    assert len(tries) == 1
 
 
-def test_a_fault_in_the_items_comes_after_the_results_before_it(work_on):
-    results = work_on((1 / number for number in (1, 0)), at_once)
-    assert next(results)[0] == 1
+def test_a_fault_in_the_problems_comes_after_the_answers_before_it():
+    answers = solve_all((QUICK._replace(label=1 / number) for number in (1, 0)), 2, ignore)
+    assert next(answers)[0].label == 1
     with pytest.raises(ZeroDivisionError):
-        next(results)
+        next(answers)
 
 
-def test_ctrl_c_reaches_the_work_that_is_due_and_its_answer_comes_first(work_on, monkeypatch):
+def test_ctrl_c_reaches_the_worker_that_is_due_and_its_plan_comes_first(solved_here, monkeypatch):
     def press(progress):
-        assert progress.activity == "going on"
-        raise KeyboardInterrupt
+        if progress.lower_bound > 100:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(pool, "SECONDS_TO_STOP", PATIENCE)
-    results = work_on(["first", "go on", "go on"], on_progress=press)
-    assert [item for item, _ in islice(results, 2)] == ["first", "stopped"]
+    monkeypatch.setattr(workers, "SECONDS_TO_STOP", PATIENCE)
+    answers = solve_all([QUICK, ENDLESS, ENDLESS], 2, press)
+    assert [answer.stopped_by for _, answer in islice(answers, 2)] == [None, "user"]
     with pytest.raises(KeyboardInterrupt):
-        next(results)
+        next(answers)
+    assert solved_here == [QUICK.board]
 
 
-def test_a_busy_worker_ends_by_itself_when_its_parent_is_gone(tmp_path):
-    with closing(process.Worker(Event())) as worker:
-        worker.load(partial(obey, tmp_path / "taken"))
-        worker._pipe.send("go on")
-        worker._pipe.close()
-        wait_until(lambda: not active_children())
-        assert worker._process.exitcode == 0
+def test_a_notice_is_passed_on_though_its_board_is_not_due(solved_here, monkeypatch, tmp_path):
+    def stop_at_a_notice(progress):
+        if progress.notice:
+            raise TimeoutError(progress.notice)
+
+    monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path))
+    with pytest.raises(TimeoutError, match="115 MB"):
+        list(solve_all([QUICK, ENDLESS, Problem(KORFS_FIRST)], 2, stop_at_a_notice))
+
+
+def test_busy_workers_end_when_their_parent_is_killed():
+    code = f"""
+import multiprocessing, os
+from exabot_solver import Pancakes
+from exabot_solver.workers import Problem, solve_all
+
+def die_once_a_worker_is_busy(progress):
+    if multiprocessing.active_children() and progress.expanded > 200_000:
+        os._exit(7)
+
+endless = Problem(Pancakes({ENDLESS.board.stack}), timeout={ENDLESS.timeout})
+list(solve_all([endless] * 3, 2, die_once_a_worker_is_busy))
+"""
+    # The workers inherit the pipes, so this returns only when they have gone too.
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=PATIENCE)
+    assert ended.returncode == 7

@@ -9,11 +9,10 @@ from subprocess import PIPE, Popen
 
 import pytest
 
-from exabot_solver import workers as solving
 from tests.support.command_line import COMMAND, exabot
 from tests.support.solitaires import deal
-from tests.support.work import PATIENCE
 
+PATIENCE = 120
 ENDLESS = " ".join(map(str, random.Random(0).sample(range(300), 300)))
 
 
@@ -31,11 +30,6 @@ def test_the_results_do_not_depend_on_the_number_of_cores():
     assert [line.split(":")[0] for line in two.out.splitlines()] == [
         f"line {number}" for number in range(1, 64)
     ]
-
-
-def test_a_worker_gives_back_a_board_that_needs_more_than_its_share_of_memory():
-    with pytest.raises(MemoryError):
-        solving._answer(1000, solving.Problem(deal(1)), lambda _: None)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process group")
