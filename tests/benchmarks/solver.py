@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from statistics import mean, median
 
-from exabot_solver.pool import default_jobs
+from exabot_solver.workers import default_jobs
 from tests.support.checkouts import add_release_option, checkouts
 from tests.support.positions import known_positions
 

@@ -20,7 +20,7 @@ from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.vision.observation import WinBanner
 from exabot.vision.pictures import encode_picture, load_picture
 from exabot_solver import CardMove, InputError, Sliding, Solution, parse_board, solve
-from exabot_solver.solitaire.advice import Advice
+from exabot_solver.solitaire.solving import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
 from tests.support.terminal import exabot_on_terminal, on_terminal

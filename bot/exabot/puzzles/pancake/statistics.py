@@ -1,18 +1,15 @@
 """The flips that stacks need, and that each strategy takes."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
 from exabot_solver import InputError
-from exabot_solver.pancake.stats import PancakeStats, check_size, count_flips
-from exabot_solver.pancake.strategies import STRATEGIES
-from exabot_solver.pool import default_jobs, in_order
+from exabot_solver.pancake.stats import pancake_stats
+from exabot_solver.workers import default_jobs
 
 _MOST_LISTED = 9
 """The lists for ten pancakes would have ten million lines."""
@@ -20,17 +17,10 @@ _MOST_LISTED = 9
 
 def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
     size = options.whole_size("how many pancakes", "pancake 8")
-    check_size(size)
     if "--list" in options.flags and size > _MOST_LISTED:
         raise InputError(f"--list covers stacks of up to {_MOST_LISTED} pancakes, not {size}")
 
-    work, jobs = partial(count_flips, size), options.jobs or default_jobs()
-    tables = in_order(
-        [None, *STRATEGIES], here=work, in_worker=work, jobs=jobs, on_progress=on_progress
-    )
-    with closing(tables):
-        stats = PancakeStats(size, next(tables), dict(zip(STRATEGIES, tables, strict=True)))
-
+    stats = pancake_stats(size, on_progress, options.jobs or default_jobs())
     strategies = {name: asdict(excess) for name, excess in stats.strategies.items()}
     fields: dict[str, Any] = {"size": size, "distances": stats.distances, "strategies": strategies}
     lines = [

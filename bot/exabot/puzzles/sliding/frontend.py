@@ -9,9 +9,9 @@ from exabot.puzzles.sliding.statistics import statistics
 from exabot.terminal.tables import HOME, NOTHING, marked
 from exabot.vision.observation import Observation
 from exabot_solver import Sliding, Solution
+from exabot_solver.sliding.constructions import three_cycle_groups
 from exabot_solver.sliding.grid import tile_numbers, to_grid
 from exabot_solver.sliding.rules import BLANK
-from exabot_solver.sliding.three_cycle import three_cycle_groups
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation

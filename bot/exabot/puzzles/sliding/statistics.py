@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
-from exabot_solver.pool import default_jobs
 from exabot_solver.sliding.grid import Shape
 from exabot_solver.sliding.stats import sliding_stats
+from exabot_solver.workers import default_jobs
 
 _SIZE = re.compile(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*")
 

@@ -11,7 +11,7 @@ from exabot.terminal.tables import can_show_signs
 from exabot.vision.observation import Observation
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget
-from exabot_solver.solitaire.advice import advise
+from exabot_solver.solitaire.solving import advise
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation

@@ -7,9 +7,9 @@ from itertools import repeat, zip_longest
 from exabot.terminal.console import count
 from exabot.terminal.tables import NOTHING, RED, marked
 from exabot_solver import CardMove, Solitaire
-from exabot_solver.solitaire.advice import Advice
 from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Cards, is_red
 from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name
+from exabot_solver.solitaire.solving import Advice
 
 _NO_CARD = "."
 
