@@ -1,4 +1,4 @@
-"""The pancake reader, on pictures of ours. tests/benchmarks/guards names a test for each guard."""
+"""The pancake reader, on pictures of ours."""
 
 from pathlib import Path
 
