@@ -1,5 +1,8 @@
 """A sliding board as a picture."""
 
+from itertools import product
+
+import cv2
 import numpy as np
 
 from exabot.drawing.animation import Animation
@@ -15,26 +18,24 @@ _TILE = Box(0, 0, 1, 1).grown(-0.04)
 _AT_HOME = (214, 190, 134)
 
 
-class SlidingArt:
-    """Draws the positions of one board. A tile turns gold when it is at home."""
+Seen = tuple[Image, Observation[Sliding]]
+"""A picture, and the board that was read in it."""
 
-    def __init__(self, board: Sliding) -> None:
-        self._side = min(_LARGEST_TILE, _LARGEST_BOARD // max(board.width, board.height))
-        widest = text_width(str(max(board.tiles)), 1)
-        self._font_size = min(0.44, 0.7 / widest)
-        self._squares = {
-            (tile, at_home): self._paint_square(tile, at_home)
-            for tile in board.tiles
-            for at_home in (False, True)
-            if tile != BLANK
-        }
+
+class SlidingArt:
+    """Draws the positions of one board, with the tiles that were `seen` or else with numbers."""
+
+    def __init__(self, board: Sliding, seen: Seen | None = None) -> None:
+        side = min(_LARGEST_TILE, _LARGEST_BOARD // max(board.width, board.height))
+        self._faces = _cut_faces(*seen, side) if seen else _numbered_faces(board, side)
+        down, across = next(iter(self._faces.values())).shape[:2]
         self._corners = [
-            Point(_MARGIN + column * self._side, _MARGIN + row * self._side)
+            Point(_MARGIN + column * across, _MARGIN + row * down)
             for row in range(board.height)
             for column in range(board.width)
         ]
-        height, width = (count * self._side + 2 * _MARGIN for count in (board.height, board.width))
-        self._tray = np.full((height, width, 3), SURROUND[::-1], np.uint8)
+        size = (board.height * down + 2 * _MARGIN, board.width * across + 2 * _MARGIN, 3)
+        self._tray = np.full(size, SURROUND[::-1], np.uint8)
 
     def draw(self, board: Sliding, move: int | None = None, progress: float = 0) -> Image:
         """The board, with the tile `move` partway into the blank."""
@@ -46,15 +47,36 @@ class SlidingArt:
             if tile == move:
                 corner = partway(corner, self._corners[board.tiles.index(BLANK)], progress)
             left, top = map(round, corner)
-            square = self._squares[tile, tile == wanted]
-            picture[top : top + self._side, left : left + self._side] = square
+            face = self._faces[tile, tile == wanted]
+            picture[top : top + face.shape[0], left : left + face.shape[1]] = face
         return picture
 
-    def _paint_square(self, tile: int, at_home: bool) -> Image:
-        canvas = Canvas(self._side, self._side, Transform.uniform(self._side), SURROUND)
+
+def _numbered_faces(board: Sliding, side: int) -> dict[tuple[int, bool], Image]:
+    """By tile, and by whether it is at home, where it turns gold."""
+    font_size = min(0.44, 0.7 / text_width(str(max(board.tiles)), 1))
+    faces = {}
+    for tile, at_home in product(set(board.tiles) - {BLANK}, (False, True)):
+        canvas = Canvas(side, side, Transform.uniform(side), SURROUND)
         canvas.box(_TILE, _AT_HOME if at_home else PAPER, radius=0.08)
-        canvas.text(str(tile), _TILE.centre, self._font_size, INK)
-        return canvas.image()
+        canvas.text(str(tile), _TILE.centre, font_size, INK)
+        faces[tile, at_home] = canvas.image()
+    return faces
+
+
+def _cut_faces(
+    image: Image, observation: Observation[Sliding], side: int
+) -> dict[tuple[int, bool], Image]:
+    faces = {}
+    for text, box in observation.labels:
+        scale = side / max(box.width, box.height)
+        left, top, right, bottom = (
+            max(0, round(edge)) for edge in (*box.corner, box.right, box.bottom)
+        )
+        size = round(box.width * scale), round(box.height * scale)
+        face = cv2.resize(image[top:bottom, left:right, :3], size, interpolation=cv2.INTER_AREA)
+        faces[int(text), False] = faces[int(text), True] = np.asarray(face, np.uint8)
+    return faces
 
 
 def draw_sliding(board: Sliding) -> Image:
@@ -81,6 +103,6 @@ def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
     return partway(middle_of(observation, move), blank, 0.35), blank
 
 
-def animation(board: Sliding, smooth: bool) -> Animation:
-    tiles = SlidingArt(board)
+def animation(board: Sliding, smooth: bool, seen: Seen | None = None) -> Animation:
+    tiles = SlidingArt(board, seen)
     return Animation(tiles.draw, tiles.draw, frames_a_move=5, pause_ms=60)
