@@ -1,46 +1,72 @@
-"""The learned pace beside the best fixed one, in memory, in frames a move of the second game.
+"""Frames a move from the second game on, on a simulated clock, beside the limit.
 
-python -m tests.benchmarks.pace
+python -m tests.benchmarks.pace [--games N] [--jobs N]
+
+The limit is what a player would take who knew the game's habits, needed no time to think, and saw
+each move land before letting go of the next. The replica's rows need EXABOT_REFERENCE_DATA.
 """
 
+import argparse
+import os
+import sys
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from functools import partial
+from pathlib import Path
+from statistics import mean
 
 from tests.support.faulty_game import Run, desktop_with
+from tests.support.replica_frames import ReplicaDesktop
 from tests.support.solitaires import deal
 
-PACES = (0, 0.01, 0.02, 0.035, 0.05, 0.1, 0.2)
-HABITS = [
-    {},
-    {"grab_seconds": 1 / 60},
-    {"land": 0.15, "busy": True},
-    {"land": 0.3, "busy": True, "hover_lift": 4},
-    {"needs_hover": 0.015},
-    {"threshold": 10, "threshold_rebase": True},
-    {"double_click": 0.25},
-    {"lose": 0.2},
-    {"fps": 20, "lag": 5},
+PRACTICE_TABLE = [
+    ({}, 2),
+    ({"grab_seconds": 1 / 60}, 2),
+    ({"land": 0.15, "busy": True}, 11),
+    ({"land": 0.3, "busy": True, "hover_lift": 4}, 20),
+    ({"needs_hover": 0.015}, 3),
+    ({"threshold": 10, "threshold_rebase": True}, 3),
+    ({"double_click": 0.25}, 17),
+    ({"lose": 0.2}, 2.5),
+    ({"fps": 20, "lag": 5}, 6),
+    ({"click_seconds": 0.2}, 4),
+    ({"click_distance": 5}, 2),
+]
+REPLICA = [
+    ("", 2),
+    ("--size 1366x768 --fps 30", 2),
+    ("--click-carries --click-seconds 0.2", 4),
+    ("--land 0.2 --busy", 14),
+    ("--land 0.2 --busy --hover-lift 4", 14),
+    ("--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05", 10),
 ]
 
 
-def frames_a_move(habits, pace):
-    desktop = desktop_with(deal(2), deal(3), **habits)
-    Run(desktop, games=2, pace=pace).play()
-    return desktop.frames_a_move(1)
+def frames_a_move(habits, games):
+    if isinstance(habits, str):
+        desktop = ReplicaDesktop(Path(os.environ["EXABOT_REFERENCE_DATA"]), habits)
+        retries = Run(desktop, games).play().retries
+        return desktop.referee.frames_a_move, retries
+    desktop = desktop_with(*map(deal, range(2, 2 + games)), **habits)
+    retries = Run(desktop, games).play().retries
+    return mean(map(desktop.frames_a_move, range(1, games))), retries
 
 
 def main():
-    with ProcessPoolExecutor() as pool:
-        results = pool.map(frames_a_move, *zip(*product(HABITS, PACES), strict=True))
-        for habits in HABITS:
-            frames = {pace: next(results) for pace in PACES}
-            learned, best = frames.pop(0), min(frames, key=frames.get)
-            print(
-                f"{habits}: learned {learned:.1f}, --pace {best} {frames[best]:.1f},"
-                f" ratio {learned / frames[best]:.2f}",
-                flush=True,
-            )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=4)
+    parser.add_argument("--jobs", type=int)
+    options, misses = parser.parse_args(), 0
+    rows = PRACTICE_TABLE + (REPLICA if "EXABOT_REFERENCE_DATA" in os.environ else [])
+    print("frames  limit  target  retries  habits")
+    with ProcessPoolExecutor(options.jobs) as pool:
+        results = pool.map(partial(frames_a_move, games=options.games), [row[0] for row in rows])
+        for (habits, limit), (frames, retries) in zip(rows, results, strict=True):
+            target = limit + max(2, limit / 3)
+            misses += frames > target
+            name = f"replica {habits}" if isinstance(habits, str) else f"practice table {habits}"
+            print(f"{frames:6.1f} {limit:6.1f} {target:7.1f} {retries:8}  {name}", flush=True)
+    return misses > 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

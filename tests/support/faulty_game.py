@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from dataclasses import replace
 from itertools import pairwise
 from statistics import mean
 
@@ -28,7 +29,8 @@ class FaultyDesktop(SimulatedDesktop):
         habits = self.habits = table.habits
         super().__init__(table, size, habits.fps, habits.lag)
         self.events, self.presses, self.grabs = [], 0, 0
-        self._cover, self._covered_at = None, 0
+        self._cover, self._covered_at, self._is_window = None, 0, False
+        self.uncovered = 0
         self._stalled_until = self._locked_until = 0
         self._chance = random.Random(seed)
         self._effects = deque([()], maxlen=habits.lag + 1)
@@ -37,6 +39,13 @@ class FaultyDesktop(SimulatedDesktop):
             moves, box, seconds = habits.pop_up
             grey = self._chance.choice((40, 130, 240, 255))
             self.after_move(moves, lambda: self.cover_for(seconds, Box(*box), grey))
+        if habits.overlay:
+            moves, box, seconds = habits.overlay
+            self.after_move(moves, lambda: self.cover_for(seconds, Box(*box), 60, is_window=False))
+        if habits.starts_holding:
+            table.hold(self._chance.randrange(9))
+            self.pointer = self._view.point(table.pointer)
+            self.down = table._down = habits.starts_holding == "button"
         if habits.lock_screen:
             self.after_move(habits.lock_screen[0], lambda: self.lock_for(habits.lock_screen[1]))
 
@@ -46,7 +55,8 @@ class FaultyDesktop(SimulatedDesktop):
     def after_move(self, moves, action):
         self.when(lambda: self.table.log["move"] >= moves, action)
 
-    def cover_for(self, seconds, box, grey=240):
+    def cover_for(self, seconds, box, grey=240, is_window=True):
+        self._is_window = is_window
         self._cover, self._covered_at = (tint, box, grey, 1), self.now()
         until = self.now() + seconds
         self.when(lambda: self.now() > until, lambda: setattr(self, "_cover", None))
@@ -85,18 +95,29 @@ class FaultyDesktop(SimulatedDesktop):
         self.grabs += 1
         frame = super().grab(region)
         self.sleep(self.habits.grab_seconds)
-        return frame
+        is_foreign = self._cover and self._is_window
+        return replace(frame, foreign=(self._view.box(self._cover[1]),) if is_foreign else ())
+
+    def uncover(self):
+        self.uncovered += 1
 
     def position(self):
         self._require_unlocked()
         return super().position()
 
     def press(self):
-        self.presses += 1
         if not (self._cover and self._cover[1].contains(self._view.inverse.point(self.pointer))):
             super().press()
+        elif self._is_window:
+            raise UnavailableError("Another window would take the press.")
         elif self.now() - self._covered_at > REACTION:
             self.table.log["harmful_click"] += 1
+        self.presses += 1
+
+    def release(self):
+        """Like the real mouse, it lets go only of its own press."""
+        if self.presses:
+            super().release()
 
     def frames_a_move(self, game):
         """The mean from move to move, in that game, counting from 0."""
@@ -124,6 +145,7 @@ class Run(Listener):
     """One run of the player on a desktop."""
 
     def __init__(self, desktop, games=1, puzzle=None, goal=None, **options):
+        self.steps = []
         self.game = live_game(puzzle, goal)
         self.desktop, self.options = desktop, Options(games, **options)
         self.tally, self.news, self.waits, self.goals, self.learned = Tally(), [], set(), [], {}
@@ -134,6 +156,9 @@ class Run(Listener):
 
     def on_goal(self, games):
         self.goals.append(games)
+
+    def on_step(self, step, steps_left):
+        self.steps.append(step)
 
     def on_wait(self, reason):
         self.waits.add(reason)

@@ -28,11 +28,21 @@ class FaultyTable(PracticeTable):
         super().__init__(iter(deals), deal_seconds=0.5)
         self.habits, self.faults, self.log = habits or Habits(), faults, Counter()
         self.landing_seconds = self.habits.land
-        self.move_times = []
+        self.click_seconds = self.habits.click_seconds
+        self.click_distance = self.habits.click_distance
+        self.move_times, self.played = [], []
         self._chance = random.Random(seed)
         self._dealt, self._moved_at, self._released_at = self.board, 0, -math.inf
         self._last_pointer = self._drawn = self.pointer
         self._pending, self._armed, self._locking = None, False, None
+
+    def hold(self, pile):
+        """Put the pile's last card on the pointer, which lies on it, as the user might have."""
+        row = len(self.board.piles[pile]) - 1
+        x, y = self._drawn = place(pile, row)
+        self.pointer = Point(x + self._chance.randrange(120), y + self._chance.randrange(180))
+        super().grab(pile, row)
+        self._grabbed = -math.inf, Point(0, 0)
 
     def strikes(self, fault):
         self.log[fault] += 1
@@ -45,7 +55,7 @@ class FaultyTable(PracticeTable):
         self.now, self.pointer = now, pointer
         if self._pending and down:
             self._start_drag()
-        if self.held and (down or not self.habits.drop_stale):
+        if self.held and (down or not self._down or not self.habits.drop_stale):
             self._follow(passed)
         if self._down and not down:
             self._pending, self._released_at = None, now
@@ -64,7 +74,7 @@ class FaultyTable(PracticeTable):
             or self.now - self._released_at < habits.double_click
         ):
             return
-        if habits.stale_press:
+        if habits.stale_press and not self.held:
             self.pointer = self._last_pointer
         super().press()
         self.pointer = pointer
@@ -139,6 +149,7 @@ class FaultyTable(PracticeTable):
 
     def play(self, move):
         self.log["move"] += 1
+        self.played.append(move)
         self.move_times.append((self.log["deal"], self.now))
         stack = self.board.piles[move.target] + move.cards
         super().play(move)

@@ -21,6 +21,10 @@ class Habits:
     threshold_rebase: bool = False
     no_split: bool = False
     lose_grab: float = 0
+    click_seconds: float = 0
+    """A press shorter than this leaves the cards on the pointer, until the next press."""
+    click_distance: float = 0
+    """So does one that ends nearer than this to where it began."""
     # The held cards.
     snap: tuple | None = None
     """The point of the card that snaps to the pointer."""
@@ -63,8 +67,12 @@ class Habits:
     """Freezes a second."""
     stall_seconds: float = 0.4
     grab_seconds: float = 0
+    starts_holding: str = ""
+    """The user has left a card on the pointer, by a "click" or with the "button" down."""
     pop_up: tuple | None = None
     """After so many moves, a window with this box stays for so many seconds."""
+    overlay: tuple | None = None
+    """The same, but drawn by the game, so that the system knows nothing of it."""
     lock_screen: tuple | None = None
     """After so many moves, for so many seconds."""
 
@@ -83,6 +91,8 @@ CHOICES = {
     "threshold_rebase": (True,),
     "no_split": (True,),
     "lose_grab": (0.05, 0.15),
+    "click_seconds": (0.03, 0.1, 0.2, 0.5),
+    "click_distance": (5, 20),
     "snap": ((60, 15), (60, 90)),
     "inertia": (0.03, 0.08, 0.15),
     "top_speed": (4000,),
@@ -115,6 +125,7 @@ CHOICES = {
     "stalls": (0.1, 0.5),
     "stall_seconds": (0.15, 1.2),
     "grab_seconds": (1 / 60, 1 / 30),
+    "starts_holding": ("click", "button"),
 }
 GO_WITH = {
     "threshold": "threshold_rebase",
@@ -136,7 +147,8 @@ def mixture(seed):
     chosen = {name: chance.choice(CHOICES[name]) for name in names}
     if chance.random() < 0.25:
         box = [chance.randint(*span) for span in ((300, 1400), (200, 850), (40, 600), (30, 400))]
-        chosen["pop_up"] = (chance.randint(1, 50), tuple(box), chance.choice((1, 5, 45)))
+        cover = chance.randint(1, 50), tuple(box), chance.choice((1, 5, 45))
+        chosen[chance.choice(("pop_up", "overlay"))] = cover
     if chance.random() < 0.1:
         chosen["lock_screen"] = (chance.randint(1, 50), chance.choice((2, 90)))
     return Habits(**chosen)

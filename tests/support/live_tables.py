@@ -4,7 +4,7 @@ from exabot.errors import UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Frame
 from exabot.play.game import Snapshot
-from exabot.puzzles.solitaire.live import covers
+from exabot.puzzles.solitaire.live import table as covers
 from exabot.puzzles.solitaire.live.game import SolitaireGame
 from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place

@@ -7,7 +7,7 @@ from tests.support.faulty_table import FaultyTable
 from tests.support.habits import mixture
 
 GAMES = 2
-FAULTS = ("not_won", "miscounted", "harmful_click", "abandoned", "early_new_game")
+FAULTS = ("not_won", "miscounted", "harmful_click", "abandoned", "early_new_game", "unplanned")
 
 
 def play_mixture(seed):
@@ -18,11 +18,13 @@ def play_mixture(seed):
         run.play()
     except StuckError as stuck:
         error = str(stuck)
+    planned = {step.move for step in run.steps}
     counts = {
         "wins": table.wins,
         "moves": table.log["move"],
         "retries": run.tally.retries,
         "lost_deals": table.log["lost_deal"],
+        "unplanned": sum(move not in planned for move in table.played),
         "not_won": GAMES - table.wins,
         "miscounted": int(run.tally.wins != table.wins),
     }

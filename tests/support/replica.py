@@ -7,6 +7,8 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from itertools import pairwise
+from statistics import mean
 
 from exabot_solver.solitaire.cards import SUIT_SIZE, SUITS
 from exabot_solver.solitaire.rules import LOCKED
@@ -32,13 +34,12 @@ def wait_for(condition, what, seconds=60):
 
 
 class Referee:
-    def __init__(self, log):
-        self._log = log
+    def __init__(self, read_log):
+        self._read_log = read_log
 
     @property
     def events(self):
-        text = self._log.read_text() if self._log.exists() else ""
-        return [json.loads(line) for line in text.split("\n")[:-1]]
+        return [json.loads(line) for line in self._read_log().split("\n")[:-1]]
 
     @property
     def counts(self):
@@ -46,6 +47,14 @@ class Referee:
         events = self.events
         abandoned = ["abandoned" for event in events if event.get("abandoned")]
         return Counter([event["event"] for event in events] + abandoned)
+
+    @property
+    def frames_a_move(self):
+        """The mean from move to move, from the second game on."""
+        events = [event for event in self.events if event["event"] in ("move", "deal")]
+        second = [index for index, event in enumerate(events) if event["event"] == "deal"][1]
+        pairs = (pair for pair in pairwise(events[second:]) if pair[0]["event"] == pair[1]["event"])
+        return mean(later["frame"] - earlier["frame"] for earlier, later in pairs)
 
     def await_moves(self, moves):
         wait_for(lambda: self.counts["move"] >= moves, f"move {moves}")
@@ -57,7 +66,8 @@ def replica(reference_data, display, folder, *options, deals=()):
     (folder / "deals.txt").write_text("\n".join(map(_as_line, deals)))
     command = [sys.executable, reference_data / "replica" / "replica.py", *options]
     command += ["--deals", folder / "deals.txt", "--log", folder / "replica.jsonl"]
-    referee = Referee(folder / "replica.jsonl")
+    (folder / "replica.jsonl").write_text("")
+    referee = Referee((folder / "replica.jsonl").read_text)
     with running(command, display):
         wait_for(lambda: referee.events, "the replica")
         yield referee

@@ -1,16 +1,23 @@
-"""The replica's frames, drawn in memory, with the board that each one truly shows."""
+"""The replica in memory: its frames with the boards that they show, and a desktop to play on."""
 
 import importlib.util
 import io
 import json
 import os
+import random
+from collections import deque
 from functools import cache
 from unittest import mock
 
+import cv2
 import numpy as np
 
+from exabot.drawing.sprite import slices_of
+from exabot.geometry import Box, Point
+from exabot.play.devices import Frame, Mouse, Screen
 from exabot.puzzles.solitaire.layout import grip
 from exabot_solver import Solitaire, solve
+from tests.support.replica import Referee
 
 LOOKS = [
     "--vignette 0.4",
@@ -68,6 +75,92 @@ class ReplicaFrames:
         surface = self._game.draw(self._game.scene())
         pixels = np.frombuffer(self._module.pg.image.tobytes(surface, "BGRA"), np.uint8)
         return pixels.reshape(1080, 1920, 4)
+
+
+class ReplicaDesktop(Screen, Mouse):
+    """The replica's own loop on a simulated clock, so that frames count the same on any machine.
+
+    Drawing a frame, reading a new one and sending an event each take the time given, give or take
+    `jitter` as a share. A frame that takes too long to draw delays the next, as it really does.
+    """
+
+    def __init__(self, reference_data, switches="", draw=0.013, read=0.006, send=0.001, jitter=0.2):
+        module, art = _load(reference_data)
+        options = self._options = module.parse_options(switches.split())
+        options.log, self._now = io.StringIO(), 0.0
+        self.referee = Referee(options.log.getvalue)
+        self._game = module.Replica(options, art, now=self.now)
+        self._costs, self._jitter = {"draw": draw, "read": read, "send": send}, jitter
+        self._chance = random.Random(options.seed)
+        self.pointer, self.down = Point(200, 50), False
+        self._pipeline, self._drawn = deque(maxlen=options.lag + 1), deque()
+        self._next_frame, self._captured = 0.0, (None, None)
+        self.sleep(0.1)
+
+    def now(self):
+        return self._now
+
+    def sleep(self, seconds):
+        until = self._now + seconds
+        while self._next_frame <= until:
+            self._now = self._next_frame
+            self._run_frame()
+        self._now = until
+
+    def areas(self):
+        return [Box(0, 0, *self._options.size)]
+
+    def grab(self, region):
+        while len(self._drawn) > 1 and self._drawn[1][0] <= self._now:
+            self._drawn.popleft()
+        if (shown := self._drawn[0][1]) is not self._captured[0]:
+            self._captured = shown, self._picture(*shown)
+            self.sleep(self._cost("read"))
+        region = Box(*map(round, region))
+        return Frame(self._captured[1][slices_of(region)], region, ())
+
+    def position(self):
+        return self.pointer
+
+    def check(self):
+        pass
+
+    def move(self, point):
+        self.pointer = Point(*map(round, point))
+        self.sleep(self._cost("send"))
+
+    def press(self):
+        self.down = True
+        self.sleep(self._cost("send"))
+
+    def release(self):
+        self.down = False
+
+    clear_button = release
+
+    def _run_frame(self):
+        game, options, spent = self._game, self._options, 0
+        view, scale = game.view()
+        x, y = self.pointer
+        game.sample_mouse((round((x - view.x) / scale), round((y - view.y) / scale)), self.down)
+        self._pipeline.append((game.scene(), view))
+        if not self._drawn or self._drawn[-1][1] != self._pipeline[0]:
+            spent = self._cost("draw")
+            self._drawn.append((self._now + spent, self._pipeline[0]))
+        spent += 0.4 * (game.faults.random() < options.stalls / options.fps)
+        self._next_frame = self._now + max(spent, 1 / options.fps)
+
+    def _picture(self, scene, view):
+        pixels = np.frombuffer(self._game.draw(scene).get_buffer().raw, np.uint8)
+        pixels = pixels.reshape(1080, 1920, 4)
+        if view.size == self._options.size == (1920, 1080):
+            return pixels
+        picture = np.full((*self._options.size[::-1], 4), 96, np.uint8)
+        picture[slices_of(Box(*view))] = cv2.resize(pixels, view.size, interpolation=cv2.INTER_AREA)
+        return picture
+
+    def _cost(self, work):
+        return self._costs[work] * (1 + self._jitter * self._chance.uniform(-1, 1))
 
 
 def moments_of_a_game(replica, every=3):

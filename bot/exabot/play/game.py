@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from subprocess import Popen
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Clock, Frame, Mouse, Screen
+from exabot.play.mover import Mover
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
 from exabot_solver.puzzles import with_goal
@@ -32,10 +33,6 @@ class ScreenReader:
     def read(self, frame: Frame) -> Observation[Any]:
         observation = self._read(frame.image)
         return replace(observation, board=with_goal(observation.board, self._goal))
-
-
-if TYPE_CHECKING:
-    from exabot.play.controls import Controls
 
 
 class Step(NamedTuple):
@@ -79,9 +76,9 @@ class Game(ScreenReader, ABC):
     ) -> list[Step] | None:
         """The steps to a win, or None if it is proved that there are none."""
 
-    def allows(self, step: Step) -> bool:
-        """False once the game has turned out to refuse such a step."""
-        return True
+    def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:
+        """Asked before each step: what is left of the plan, a better one, or none to plan anew."""
+        return plan
 
     @abstractmethod
     def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
@@ -96,13 +93,31 @@ class Game(ScreenReader, ABC):
         if plan != []:
             self.press_point(snapshot, plan[0] if plan else None)
 
-    @abstractmethod
+    def early_press_point(self, snapshot: Snapshot, step: Step, following: Step) -> Point | None:
+        """Where the following step may be pressed on before this one shows, if that is harmless.
+
+        It must be, whatever has come of this step, as long as it is let go at the parking point.
+        """
+        return None
+
     def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
-        """Whether a later frame, with the pointer on the press point, shows the game there."""
+        """Whether a later frame shows nothing that the game has drawn over the press point.
+
+        Other windows are the mouse's business.
+        """
+        return True
 
     @abstractmethod
-    def perform(self, snapshot: Snapshot, step: Step, controls: "Controls") -> None:
+    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
         """Make the step from its press point. Whether it took is for the next look to say."""
+
+    def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
+        """Learn from what came of the step. False if it failed, and haste cannot be to blame."""
+        return True
+
+    def put_down(self, mover: Mover, on_found: Callable[[str], None]) -> None:
+        """The board stays unreadable: if a piece hangs on the pointer, say so and be rid of it."""
+        return
 
     @abstractmethod
     def parking_point(self) -> Point:
@@ -111,6 +126,10 @@ class Game(ScreenReader, ABC):
     def learned(self) -> Mapping[str, object]:
         """What has come to light about the game's behaviour, as fields for JSON."""
         return {}
+
+    def close(self) -> None:
+        """The run is over: end any work in the background."""
+        return
 
 
 def steps_of(board: Board[Any], moves: Iterable[Any]) -> list[Step]:

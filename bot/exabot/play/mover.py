@@ -1,111 +1,114 @@
-"""Makes one move at a time, and waits for the screen to say what came of it."""
+"""What a move is made with: mouse events at the game's pace, and a watch on the picture."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 
-from exabot.errors import UnreadableError
-from exabot.play.controls import POLL, Controls
-from exabot.play.game import Game, Snapshot, Step
-from exabot.play.pace import FRAME, RETRY_GAP
-from exabot.play.patience import LONGEST_DEAL, Patience
+from exabot.geometry import Point
+from exabot.play.devices import CHECK_INTERVAL, Arrow, Clock, Frame, Mouse, poll
+from exabot.play.pace import Gaps, Pace
 
-SETTLING = 0.6
-"""How long a board other than the expected one must stay before it is believed."""
-NEW_GAME_TIMEOUT = 2.5
-"""A second click on a button that did answer would throw away a fresh deal, so wait longer."""
-STALE = 0.09
-"""A window may have come up since a frame this old, so it is not pressed on."""
-SLOW_POLL = 0.1
+CAPTURE_INTERVAL = 0.002
+"""The least time from one capture to the next. A capture that waits for a refresh takes more."""
 
 
 class Mover:
-    def __init__(self, game: Game, controls: Controls, patience: Patience) -> None:
-        self._game, self._controls, self._patience = game, controls, patience
-        self._pointer, self._tracker = controls.pointer, controls.tracker
-        self._pace, self._clock = controls.pace, controls.clock
+    """Each event waits until the pace allows it.
 
-    def make(self, snapshot: Snapshot, step: Step) -> Snapshot | None:
-        """The board that follows, or None if it was not safe to press."""
-        if not self._pace.is_proven and self._pace.gap < FRAME:
-            # Should the game take so hasty a press at the pointer's last place, that is harmless.
-            self.park()
-        if not self._approach(snapshot, step, self._pace.gap):
-            return None
-        self._game.perform(snapshot, step, self._controls)
-        self._patience.end_wait()
-        released = self._pointer.last_event
+    Every wait, and every event but `let_go`, raises `MouseTakenError` if the user is at the PC.
+    """
 
-        def settling(seen: Snapshot) -> float:
-            if self._game.confirms(seen, step):
-                return 0
-            # A retry is safe even if the picture was only late, so there is no need to be sure.
-            return 2 * self._pace.lag + RETRY_GAP if seen.board == step.before else SETTLING
+    def __init__(self, mouse: Mouse, clock: Clock, pace: Pace, grab: Callable[[], Frame]) -> None:
+        self._mouse, self.clock, self.pace, self.grab = mouse, clock, pace, grab
+        self.place: Point | None = None
+        """Where the pointer was last sent."""
+        self.is_down = False
+        self.moved_at = self.pressed_at = self.released_at = -math.inf
+        self._shortest: dict[str, float] = {}
 
-        seen = self.await_board(settling)
-        if same_board(seen.board, step.after):
-            self._pace.landed(self._tracker.captured_at - released)
-        else:
-            self._pace.failed()
-        return seen
+    @property
+    def move_due(self) -> float:
+        """When the game will have seen the last event."""
+        return max(self.moved_at, self.pressed_at, self.released_at) + self.pace.gaps.hold
 
-    def deal(self, old: Snapshot) -> Snapshot | None:
-        """Click the new-game button. Returns the board that follows, or None as `make` does."""
-        if not self._approach(old, None, max(self._pace.gap, RETRY_GAP)):
-            return None
-        self._pointer.click(max(self._pace.gap, RETRY_GAP, 2 * self._pace.lag))
-        self._patience.end_wait()
-        self._patience.expect_deal()
-        # The last card may look dealt a moment before the game lets anything be moved.
-        return self.await_board(
-            lambda seen: NEW_GAME_TIMEOUT if same_board(seen.board, old.board) else self._pace.lag
-        )
+    @property
+    def press_due(self) -> float:
+        gaps = self.pace.gaps
+        return max(self.moved_at + gaps.hover, self.released_at + getattr(gaps, self._up_gap))
 
-    def await_board(self, settling: Callable[[Snapshot], float] = lambda _: 0) -> Snapshot:
-        """The first board that stays on screen for as long as `settling` asks of it."""
-        steady, since = None, self._clock.now()
-        while True:
-            started, seen = self._clock.now(), self._tracker.look()
-            if seen is None:
-                steady = None
-                self._obstructed(self._tracker.fault)
-            else:
-                if steady is None or not same_board(seen.board, steady.board):
-                    steady, since = seen, self._clock.now()
-                if self._clock.now() - since >= settling(seen):
-                    return seen
-            is_idle = self._patience.waited > LONGEST_DEAL
-            self._pointer.wait_until(started + (SLOW_POLL if is_idle else POLL))
+    def move(self, point: Point) -> None:
+        """Jump there, dragging if the button is down."""
+        if point != self.place:
+            self.wait_until(self.move_due)
+            self._mouse.move(point)
+            self.place, self.moved_at = point, self.clock.now()
 
-    def _approach(self, snapshot: Snapshot, step: Step | None, hover: float) -> bool:
-        """Go to the press point, and say whether the game is known to be under it."""
+    def press(self) -> None:
+        """The button may be down already, if the move was begun early."""
+        if not self.is_down:
+            self._push(self._mouse.press)
+            self.is_down = True
+
+    def release(self, held: float = 0) -> None:
+        """Let go, once the button has been down for at least that long."""
+        gaps = self.pace.gaps
+        self.wait_until(max(self.pressed_at + max(held, gaps.hold), self.moved_at + gaps.carry))
+        self.let_go()
+        if self.moved_at > self.pressed_at:
+            self._note("carry", self.released_at - self.moved_at)
+
+    def let_go(self) -> None:
+        """Release at once. This always works."""
+        self._mouse.release()
+        if self.is_down:
+            self.is_down, self.released_at = False, self.clock.now()
+
+    def clear_button(self) -> None:
+        """Let go of a button that somebody else left down."""
+        self._mouse.clear_button()
+
+    def click(self, held: float = 0) -> None:
+        self.press()
+        self.release(held)
+
+    def tap(self, key: Arrow) -> None:
         try:
-            point = self._game.press_point(snapshot, step)
-        except UnreadableError as fault:
-            self._obstructed(fault)
-            self._pointer.wait_until(self._clock.now() + FRAME)
-            return False
-        self._pointer.pause(self._pace.hold)
-        self._pointer.move(point)
-        self._pointer.pause(hover)
-        if self._clock.now() - self._tracker.captured_at < STALE:
-            return True
-        if self._game.is_still_clear(snapshot, step, self._tracker.grab()):
-            return True
-        self._obstructed(UnreadableError("something has come up under the pointer"))
-        return False
+            self._push(lambda: self._mouse.set_key(key, True))
+            self.wait_until(self.move_due)
+        finally:
+            self._mouse.set_key(key, False)
+            self.released_at = self.clock.now()
 
-    def _obstructed(self, fault: UnreadableError) -> None:
-        """Wait, with the pointer out of the way: it may be what spoils the picture."""
-        self._patience.wait(fault)
-        if self._clock.now() >= self._pointer.last_event + self._pace.hold:
-            self.park()
+    def wait_until(self, time: float) -> None:
+        if (seconds := time - self.clock.now()) > 0:
+            for _ in self.poll(seconds, CHECK_INTERVAL):
+                pass
 
-    def park(self) -> None:
-        point = self._game.parking_point()
-        if self._pointer.sent_to != point:
-            self._pointer.pause(self._pace.hold)
-            self._pointer.move(point)
+    def poll(self, seconds: float, interval: float = CAPTURE_INTERVAL) -> Iterator[float]:
+        for passed in poll(self.clock, seconds, interval):
+            self._mouse.check()
+            yield passed
 
+    def frames(self, seconds: float) -> Iterator[Frame]:
+        """Watch the game for that long, and for one frame at least."""
+        return (self.grab() for _ in self.poll(seconds))
 
-def same_board(one: object, other: object) -> bool:
-    """A won board and the banner that covers it are one."""
-    return one == other or all(getattr(board, "won", False) for board in (one, other))
+    def end_move(self) -> Gaps:
+        """The shortest pause of each kind since the last call, or infinity if there was none."""
+        shortest, self._shortest = self._shortest | {"hold": self.pace.gaps.hold}, {}
+        return Gaps(*(shortest.get(name, math.inf) for name in Gaps._fields))
+
+    @property
+    def _up_gap(self) -> str:
+        return "again" if "rest" in self._shortest else "rest"
+
+    def _push(self, send: Callable[[], None]) -> None:
+        self.wait_until(self.press_due)
+        # Timed before it is sent, since the game may see it any time from now.
+        now = self.clock.now()
+        send()
+        self._note("hover", now - self.moved_at)
+        self._note(self._up_gap, now - self.released_at)
+        self.pressed_at = self.clock.now()
+
+    def _note(self, gap: str, seconds: float) -> None:
+        self._shortest[gap] = min(seconds, self._shortest.get(gap, math.inf))

@@ -1,90 +1,130 @@
-"""How fast the game can be played, learned from which moves land."""
+"""How long the game needs between one mouse event and the next, learned from which moves land.
+
+A failed move does not say which pause was too short, or whether the game lost it by chance. So
+every combination of needs has a probability, and each try updates them all by Bayes' rule.
+"""
 
 from collections import deque
-from itertools import accumulate
+from functools import reduce
 from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Chances = NDArray[np.float64]
 
 FRAME = 0.017
 """Just over a frame at 60 a second. The game may miss anything shorter."""
-GAPS = (0.0, FRAME, 0.035, 0.052, 0.075, 0.1, 0.14, 0.2, 0.28, 0.4)
-"""The pauses between mouse events to choose from."""
-GAPS_IN_A_MOVE = 4
-RETRY_GAP = 0.05
-RETRY_SECONDS, LAGS_IN_A_RETRY = 0.3, 3
+
+
+class Gaps(NamedTuple):
+    """The pauses in a move, in seconds."""
+
+    hover: float
+    """From arriving to the press."""
+    hold: float
+    """After a press or a release, for the game to see it before the pointer moves on."""
+    carry: float
+    """From arriving with the button down to the release."""
+    rest: float
+    """From a release to the next move's press."""
+    again: float
+    """From a release to another press of the same move."""
+
+
+NEEDS = (
+    (0, FRAME, 0.035, 0.06, 0.11, 0.25),
+    (FRAME, 0.024, 0.035, 0.052, 0.085, 0.14, 0.3),
+    (0, FRAME, 0.035, 0.06, 0.15),
+    (0, 0.05, 0.08, 0.11, 0.14, 0.175, 0.215, 0.265, 0.32, 0.42, 0.53, 0.7, 1.05),
+    (0, 0.11, 0.27),
+)
+"""What the game may need of each of the `Gaps`, and so the pauses to choose from."""
+NEEDS_NOTHING = (0.8, 0.7, 0.8, 0.5, 0.9)
+"""How likely the least of each is, before any move is made."""
+LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.06}
+"""The shares of moves that the game may lose at any pace, and how likely each is."""
+LUCK = 0.02
+"""How often a pause that is far too short works all the same."""
+CHANGE = 1e-5
+"""The chance, at each try, that the needs have changed, as on a machine that is no longer busy."""
+RETRY_SECONDS, LAGS_IN_A_RETRY = 0.2, 4
 """About what it takes to notice a failed move and make it again."""
-OUTCOMES_KEPT = 50
-TRIALS = 2
-"""How many moves at a new gap are followed on screen before any is made unseen."""
-FIRST_LAG, LONGEST_LAG, LAGS_KEPT = 0.2, 1.0, 9
+HORIZON = 8
+"""A pause that proves too short fails only once, while one that will do saves time on every move.
+So a trial is weighed against the savings of this many."""
+SURE = 0.95
+FIRST_LAG, LONGEST_LAG, LAGS_KEPT = 0.25, 1.0, 9
 
 
 class Pace:
-    """Chooses the gap that costs least time for each move that lands.
+    """Chooses the pauses that promise the least time for each move that lands."""
 
-    Drops that a game loses by chance are lost at every gap, so they do not slow it down.
-    """
-
-    def __init__(self, least_gap: float = 0) -> None:
-        gaps = (least_gap, *(gap for gap in GAPS if gap > least_gap))
-        self._outcomes: dict[float, deque[bool]] = {
-            gap: deque(maxlen=OUTCOMES_KEPT) for gap in gaps
-        }
+    def __init__(self, least: float = 0) -> None:
+        self.least = least
+        self._choices = [np.unique(np.maximum(needs, least)) for needs in NEEDS]
+        priors = [
+            np.array([first, *[(1 - first) / (len(needs) - 1)] * (len(needs) - 1)])
+            for first, needs in zip(NEEDS_NOTHING, NEEDS, strict=True)
+        ]
+        self._belief = self._prior = _outer([*priors, np.array(list(LOSSES.values()))])
+        hover, hold, carry, rest, again = np.ix_(*self._choices)
+        self._seconds = hover + 2 * hold + carry + rest + again
         self._lags: deque[float] = deque([FIRST_LAG], LAGS_KEPT)
-        self._moves = 0
-        self.best_gap = least_gap
         self.failures_in_a_row = 0
-
-    @property
-    def gap(self) -> float:
-        """The pause between the events of the next move. Each retry is slower than the last."""
-        if not self.failures_in_a_row:
-            return self.best_gap
-        doubled = RETRY_GAP * 2.0 ** min(self.failures_in_a_row - 1, len(GAPS))
-        return max(self.best_gap, min(doubled, GAPS[-1]))
-
-    @property
-    def hold(self) -> float:
-        """The pause after a press or a release, which the game must see before the next move."""
-        return max(self.gap, FRAME)
-
-    @property
-    def is_proven(self) -> bool:
-        """Whether the next move is a first try, at a gap that has worked before."""
-        return not self.failures_in_a_row and sum(self._outcomes[self.best_gap]) >= TRIALS
+        self.gaps = self._choose()
+        """For the next try."""
 
     @property
     def lag(self) -> float:
         """How long the picture usually takes to show a move."""
         return min(median_low(self._lags), LONGEST_LAG)
 
-    def landed(self, lag: float) -> None:
+    @property
+    def trusts_hover(self) -> bool:
+        """Whether the game is sure to know where the pointer is by the time of a press."""
+        by_need = self._belief.reshape(len(NEEDS[0]), -1).sum(axis=1)
+        return bool(by_need[np.less_equal(NEEDS[0], self.gaps.hover)].sum() > SURE)
+
+    def landed(self, gaps: Gaps, lag: float) -> None:
+        """A move worked with those pauses, which are infinite where it had none."""
         self._lags.append(lag)
-        self._record(landed=True)
         self.failures_in_a_row = 0
+        self._update(self._chance_of_landing(gaps))
 
-    def failed(self) -> None:
-        self._record(landed=False)
+    def failed(self, gaps: Gaps | None) -> None:
+        """A move failed: with those pauses, or for a known reason that is not the pace."""
         self.failures_in_a_row += 1
+        if gaps is not None:
+            self._update(1 - self._chance_of_landing(gaps))
 
-    def _record(self, landed: bool) -> None:
-        # A retry is slower and comes later, so it says nothing of the gap.
-        if not self.failures_in_a_row:
-            self._moves += 1
-            self._outcomes[self.best_gap].append(landed)
-            self.best_gap = min(self._outcomes, key=self._cost)
+    def _chance_of_landing(self, gaps: Gaps) -> Chances:
+        return _outer([*map(_chance_of_doing, gaps, NEEDS), 1 - np.array(list(LOSSES))])
 
-    def _cost(self, gap: float) -> float:
-        """Seconds a move. What fails at slower gaps would fail at this one too."""
-        slower = (list(outcomes) for other, outcomes in self._outcomes.items() if other >= gap)
-        rate = max(map(self._failure_rate, accumulate(slower)))
-        retry = RETRY_SECONDS + LAGS_IN_A_RETRY * self.lag
-        return max(GAPS_IN_A_MOVE * gap, FRAME) + retry * rate / (1 - rate)
+    def _update(self, likelihood: Chances) -> None:
+        belief = self._belief * likelihood
+        self._belief = belief / belief.sum() + CHANGE * self._prior
+        self.gaps = self._choose()
 
-    def _failure_rate(self, outcomes: list[bool]) -> float:
-        """A low estimate, since a few failures may be bad luck.
+    def _choose(self) -> Gaps:
+        """A retry tries nothing out, and each is more careful than the last."""
+        moves = 1 if self.failures_in_a_row else HORIZON
+        retry = (RETRY_SECONDS + LAGS_IN_A_RETRY * self.lag) * 2 ** min(self.failures_in_a_row, 9)
+        all_land = self._belief @ np.ones(len(LOSSES))
+        for choices, needs in zip(self._choices, NEEDS, strict=True):
+            all_land = np.tensordot(all_land, _chance_of_doing(choices, needs) ** moves, (0, 1))
+        cost = self._seconds - retry / moves * np.log(all_land)
+        best = np.unravel_index(cost.argmin(), cost.shape)
+        return Gaps(*(float(each[index]) for each, index in zip(self._choices, best, strict=True)))
 
-        It sinks as the run goes on, so a gap that was given up is tried again, ever more rarely.
-        """
-        if not (failures := outcomes.count(False)):
-            return 0
-        return float(failures / len(outcomes) * (self._moves + 1) ** (-1 / failures))
+
+def _chance_of_doing(gaps: ArrayLike, needs: tuple[float, ...]) -> Chances:
+    """By gap and by need. A gap that is only a little short may still span the game's frame."""
+    short = -np.subtract.outer(gaps, needs)
+    return np.asarray(np.clip(1 - short / np.clip(needs, 1e-9, 2 * FRAME), LUCK, 1))
+
+
+def _outer(factors: list[Chances]) -> Chances:
+    # From the right, so that NumPy's inner loops are the long ones.
+    return reduce(lambda right, left: np.multiply.outer(left, right), reversed(factors))

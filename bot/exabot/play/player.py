@@ -1,21 +1,39 @@
 """The playing loop, for any puzzle: look, plan, act, and believe only the screen."""
 
 import math
-from collections import deque
+from contextlib import closing
 from dataclasses import dataclass
 
 import cv2
 
-from exabot.errors import MouseTakenError, NoCounterError, StuckError, UnavailableError
-from exabot.play.controls import Controls
-from exabot.play.devices import Clock, Mouse, Screen
+from exabot.errors import (
+    MouseTakenError,
+    NoCounterError,
+    StuckError,
+    UnavailableError,
+    UnreadableError,
+)
+from exabot.play.devices import Clock, Mouse, Screen, await_rest, poll
 from exabot.play.game import Game, Snapshot, Step
 from exabot.play.listener import Listener
-from exabot.play.mover import SETTLING, SLOW_POLL, Mover, same_board
-from exabot.play.pace import Pace
-from exabot.play.patience import Patience
-from exabot.play.pointer import AT_REST, Pointer
+from exabot.play.mover import Mover
+from exabot.play.pace import FRAME, Pace
 from exabot.play.tracker import Tracker, await_game
+from exabot.play.waiting import SLOW_INTERVAL, Waiter, same_board
+
+SETTLING = 0.6
+"""How long a board other than the expected one must stay before it is believed."""
+STALE = 0.09
+"""Something may have come up since a frame this old, so it is not pressed on."""
+BUTTON_GAP = 0.05
+"""The least pause round the press on the new-game button, which is too rare to be hasty with."""
+NEW_GAME_TIMEOUT = 2.5
+"""A second click on a button that did answer would throw away a fresh deal, so wait longer."""
+COUNTER_TIMEOUT = 2.0
+MOST_LOSSES_IN_A_ROW = 10
+MOST_UNCOUNTED_WINS = 3
+LANDINGS_TO_TRUST = 2
+"""So many moves in a row must have landed before the next is begun early."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +44,7 @@ class Options:
     wait: float = 30
     """Seconds to look for the game at the start."""
     pace: float = 0
-    """The least seconds between mouse events."""
+    """The fewest seconds between mouse events."""
     patience: float = 600
     """Seconds to wait for a game that is covered or gone."""
     resume: float | None = None
@@ -46,58 +64,74 @@ class Tally:
         return vars(self) | {"seconds": round(seconds, 1)}
 
 
-MOST_LOSSES_IN_A_ROW = 10
-MOST_UNCOUNTED_WINS = 3
-COUNTER_TIMEOUT = 2.0
-
-
 class Player:
     """Each turn does one thing, on a board that the screen has only just confirmed."""
 
     def __init__(
-        self, game: Game, controls: Controls, options: Options, tally: Tally, listener: Listener
+        self,
+        game: Game,
+        options: Options,
+        screen: Screen,
+        mouse: Mouse,
+        clock: Clock,
+        tally: Tally,
+        listener: Listener,
     ) -> None:
-        self._game, self._controls, self._options = game, controls, options
+        self._game, self._options, self._mouse, self._clock = game, options, mouse, clock
         self._tally, self._listener = tally, listener
-        self._patience = Patience(options.patience, options.pace, controls.clock, listener)
-        self._mover = Mover(game, controls, self._patience)
+        self._pace = Pace(options.pace)
+        self._tracker = Tracker(game, screen, clock, listener)
+        self._mover = Mover(mouse, clock, self._pace, self._tracker.grab)
+        self._waiter = Waiter(game, screen, self._tracker, self._mover, listener, options.patience)
         self._games: int | None = None
         self._pause: float | None = None
-        self._plan: deque[Step] = deque()
+        self._plan: list[Step] = []
+        self._announced: Step | None = None
         self._fewest_steps = math.inf
         self._has_moved = False
         self._losses_in_a_row = self._uncounted_wins = 0
+        self._landings_to_trust, self._distrust = LANDINGS_TO_TRUST, 1
 
     def play(self) -> None:
         """Win the games, through any interruption that may pass. Raises `StuckError` if not."""
-        self._patience.expect_deal()
-        while True:
+        await_game(self._tracker, self._clock, self._options.wait)
+        self._waiter.begin()
+        for _ in poll(self._clock, interval=SLOW_INTERVAL):
             try:
-                self._take_mouse()
-                return self._take_turns()
+                self._take_turns(self._take_mouse())
+                return
             except MouseTakenError:
-                if self._options.resume is None:
-                    raise
-                self._pause = self._options.resume
+                # Until the first press it is the hand that started the run.
+                if self._mover.pressed_at > -math.inf:
+                    if self._options.resume is None:
+                        raise
+                    self._pause = self._options.resume
             except UnavailableError as error:
-                self._patience.wait(error)
-                self._controls.clock.sleep(SLOW_POLL)
+                self._waiter.wait(error)
+            finally:
+                self._mover.let_go()
 
-    def _take_mouse(self) -> None:
+    def _take_mouse(self) -> Snapshot:
+        """The first board once the user has left off, with nothing on the pointer."""
         if self._pause is None:
-            self._controls.pointer.take(AT_REST)
-            return
-        self._listener.on_wait(f"paused until the mouse has rested for {self._pause:g} s")
-        self._controls.pointer.take(self._pause)
-        self._pause = None
-        self._patience.progressed()
+            self._waiter.await_hand(self._mouse)
+        else:
+            await_rest(self._mouse, self._clock, self._pause, self._listener.on_pause)
+            self._pause = self._announced = None
+            self._waiter.progressed()
+        self._mover.place = None
+        self._mover.end_move()
+        # A piece that was picked up and not yet moved shows only once the pointer has left.
+        self._waiter.park()
+        snapshot = self._waiter.await_board(lambda _: self._pace.lag + self._pace.gaps.hold)
+        self._mover.clear_button()
+        return snapshot
 
-    def _take_turns(self) -> None:
-        snapshot = self._mover.await_board()
+    def _take_turns(self, snapshot: Snapshot) -> None:
         if self._games is None:
             self._set_goal(self._first_goal())
         while self._tally.wins < (self._games or 0):
-            snapshot = self._take_turn(snapshot) or self._mover.await_board()
+            snapshot = self._take_turn(snapshot) or self._waiter.await_board()
 
     def _take_turn(self, snapshot: Snapshot) -> Snapshot | None:
         """Returns the board that has been confirmed since, if one has."""
@@ -106,50 +140,117 @@ class Player:
             return None
         if self._game.shows_win(snapshot):
             return self._deal(snapshot)
-        if snapshot.board.won:
-            self._patience.keep_trying("the game is won, but does not say so")
-        else:
-            self._patience.keep_trying("the game does not follow the mouse")
         if self._plan and self._plan[0].before == snapshot.board:
-            return self._make_step(snapshot, self._plan[0])
-        plan = self._game.plan(snapshot, lambda _: self._controls.pointer.check())
+            if not self._mover.is_down:
+                self._plan = self._game.revise(snapshot, self._plan)
+            if self._plan:
+                self._waiter.keep_trying("the game does not follow the mouse")
+                return self._make_step(snapshot, self._plan[0])
+        plan = self._game.plan(snapshot, lambda _: self._mouse.check())
         if plan is None:
             return self._give_up(snapshot)
-        self._plan = deque(plan)
+        self._plan = plan
         self._note_progress()
         if not plan:
-            self._controls.pointer.wait_until(self._controls.clock.now() + SLOW_POLL)
+            self._waiter.await_win()
         return None
 
     def _make_step(self, snapshot: Snapshot, step: Step) -> Snapshot | None:
-        self._listener.on_step(step, len(self._plan))
-        self._has_moved = True
-        seen = self._mover.make(snapshot, step)
-        if seen is None:
+        """The board that follows, or None if it was not safe to press."""
+        if step is not self._announced:
+            self._announced = step
+            self._listener.on_step(step, len(self._plan))
+        if not self._approach(snapshot, step):
             return None
+        self._has_moved = True
+        self._game.perform(snapshot, step, self._mover)
+        self._waiter.end_wait()
+        self._announced = None
+        gaps, released = self._mover.end_move(), self._mover.released_at
+        seen = self._begin_following(snapshot, step) or self._await_outcome(step)
         landed = same_board(seen.board, step.after)
-        self._tally.moves += landed or seen.board != step.before
-        self._tally.retries += not landed
+        pace_matters = self._game.review(step, seen, landed)
         if landed:
-            self._plan.popleft()
+            self._pace.landed(gaps, self._tracker.captured_at - released)
+            self._landings_to_trust -= 1
+            self._tally.moves += 1
+            del self._plan[0]
             self._note_progress()
-        elif not self._game.allows(step):
-            self._plan.clear()
-        pace = self._controls.pace
-        self._listener.on_learned({"lag": pace.lag, "pace": pace.best_gap, **self._game.learned()})
+        else:
+            self._pace.failed(gaps if pace_matters else None)
+            self._landings_to_trust = max(self._landings_to_trust, LANDINGS_TO_TRUST)
+            self._tally.moves += seen.board != step.before
+            self._tally.retries += 1
+        pace = {"lag": self._pace.lag, "pace": self._pace.gaps._asdict()}
+        self._listener.on_learned({**pace, **self._game.learned()})
         return seen
+
+    def _approach(self, snapshot: Snapshot, step: Step | None, hover: float = 0) -> bool:
+        """Go to the press point, and say whether the game is known to be under it."""
+        try:
+            point = self._game.press_point(snapshot, step)
+            if self._mover.is_down:
+                return True
+            if not self._pace.trusts_hover:
+                # Should the game take the press at the pointer's last place, that is harmless.
+                self._waiter.park()
+            self._mover.move(point)
+            self._mover.wait_until(max(self._mover.press_due, self._mover.moved_at + hover))
+            is_stale = self._clock.now() - self._tracker.captured_at > STALE
+            if is_stale and not self._game.is_still_clear(snapshot, step, self._tracker.grab()):
+                raise UnreadableError("something has come up under the pointer")
+        except UnreadableError as fault:
+            self._waiter.park_and_let_go()
+            self._waiter.obstructed(fault)
+            self._mover.wait_until(self._clock.now() + FRAME)
+            return False
+        return True
+
+    def _begin_following(self, snapshot: Snapshot, step: Step) -> Snapshot | None:
+        """Press for the following step while the picture catches up with this one.
+
+        Returns the board if it confirms this step, and then the button stays down.
+        """
+        mover, pace = self._mover, self._pace
+        due = max(pace.gaps.hold + pace.gaps.hover, pace.gaps.rest)
+        if self._landings_to_trust > 0 or len(self._plan) < 2 or due > min(pace.lag, STALE):
+            return None
+        point = self._game.early_press_point(snapshot, step, self._plan[1])
+        if point is None or not pace.trusts_hover:
+            return None
+        mover.move(point)
+        mover.press()
+        for _ in mover.frames(1.25 * pace.lag + pace.gaps.hold):
+            if (seen := self._tracker.snapshot) and self._game.confirms(seen, step):
+                self._distrust = max(1, self._distrust // 2)
+                return seen
+        # The step may have failed, or the game may draw held pieces so that it cannot be read.
+        self._waiter.park_and_let_go()
+        seen = self._await_outcome(step)
+        if same_board(seen.board, step.after):
+            self._landings_to_trust = self._distrust = 4 * self._distrust
+        return seen
+
+    def _await_outcome(self, step: Step) -> Snapshot:
+        def settling(seen: Snapshot) -> float:
+            if self._game.confirms(seen, step):
+                return 0
+            # A retry is safe even if the picture was only late, so there is no need to be sure.
+            return self._pace.lag + self._pace.gaps.hold if seen.board == step.before else SETTLING
+
+        return self._waiter.await_board(settling)
 
     def _count_win(self) -> None:
         self._tally.wins += 1
         self._has_moved, self._losses_in_a_row = False, 0
-        self._patience.progressed()
+        self._waiter.progressed()
         self._listener.on_win()
         if self._options.until is not None:
             self._follow_counter(self._options.until)
 
     def _give_up(self, snapshot: Snapshot) -> Snapshot | None:
         """Deal again, once it is beyond doubt that the lost board is really there."""
-        steady = self._mover.await_board(lambda _: SETTLING)
+        steady = self._waiter.await_board(lambda _: SETTLING)
         if steady.board != snapshot.board:
             return steady
         if self._losses_in_a_row >= MOST_LOSSES_IN_A_ROW:
@@ -162,21 +263,29 @@ class Player:
         return fresh
 
     def _deal(self, old: Snapshot) -> Snapshot | None:
-        self._patience.keep_trying("the game does not deal")
+        """Click the new-game button. The board that follows, or None as for a step."""
+        self._waiter.keep_trying("the game does not deal")
+        if not self._approach(old, None, hover=BUTTON_GAP):
+            return None
+        self._mover.click(held=max(BUTTON_GAP, 2 * self._pace.lag))
+        self._mover.end_move()
+        self._waiter.expect_deal()
         self._listener.on_deal()
-        fresh = self._mover.deal(old)
-        if fresh is not None and same_board(fresh.board, old.board):
+        # The last card may look dealt a moment before the game lets anything be moved.
+        fresh = self._waiter.await_board(
+            lambda seen: NEW_GAME_TIMEOUT if same_board(seen.board, old.board) else self._pace.lag
+        )
+        if same_board(fresh.board, old.board):
             self._tally.retries += 1
-        elif fresh is not None:
-            self._plan.clear()
-            self._has_moved, self._fewest_steps = False, math.inf
-            self._patience.progressed()
+        else:
+            self._plan, self._has_moved, self._fewest_steps = [], False, math.inf
+            self._waiter.progressed()
         return fresh
 
     def _note_progress(self) -> None:
         if len(self._plan) < self._fewest_steps:
             self._fewest_steps = len(self._plan)
-            self._patience.progressed()
+            self._waiter.progressed()
 
     def _first_goal(self) -> int:
         if self._options.until is None:
@@ -198,14 +307,12 @@ class Player:
 
     def _read_counter(self, at_least: int) -> int | None:
         """Give the counter a moment: the pointer may hide it, or it may be about to rise."""
-        clock, count = self._controls.clock, None
-        deadline = clock.now() + COUNTER_TIMEOUT
-        while clock.now() < deadline:
-            count = self._game.win_count(self._mover.await_board())
+        count = None
+        for _ in poll(self._clock, COUNTER_TIMEOUT, SLOW_INTERVAL):
+            count = self._game.win_count(self._waiter.await_board())
             if count is not None and count >= at_least:
                 break
-            self._mover.park()
-            self._controls.pointer.wait_until(clock.now() + SLOW_POLL)
+            self._waiter.park()
         return count
 
     def _set_goal(self, games: int) -> None:
@@ -225,7 +332,5 @@ def play(
     """Win the games, counting in `tally`, which stays true however the run ends."""
     # Threads only delay work on patches this small, and take a core from the game.
     cv2.setNumThreads(1)
-    tracker = Tracker(game, screen, clock, listener)
-    await_game(tracker, clock, options.wait)
-    controls = Controls(Pointer(mouse, clock), tracker, Pace(options.pace), clock)
-    Player(game, controls, options, tally, listener).play()
+    with closing(game):
+        Player(game, options, screen, mouse, clock, tally, listener).play()

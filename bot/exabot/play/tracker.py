@@ -33,7 +33,8 @@ class Tracker:
     ) -> None:
         self._reader, self._screen, self._clock, self._listener = reader, screen, clock, listener
         self._search_due = -math.inf
-        self._snapshot: Snapshot | None = None
+        self.snapshot: Snapshot | None = None
+        """What the last capture showed, if it could be read."""
         self.region: Box | None = None
         """Where the game was last found."""
         self.frame: Frame | None = None
@@ -44,12 +45,12 @@ class Tracker:
 
     def look(self) -> Snapshot | None:
         """What the screen shows now, or None if that cannot be said for certain."""
-        if self._snapshot is None and self._clock.now() >= self._search_due:
+        if self.snapshot is None and self._clock.now() >= self._search_due:
             self._search()
             self._search_due = self._clock.now() + SEARCH_INTERVAL
         if self.region is not None:
             self.grab()
-        return self._snapshot
+        return self.snapshot
 
     def grab(self) -> Frame:
         """Capture the game where it was last found. An unchanged picture is the same `Frame`."""
@@ -58,18 +59,28 @@ class Tracker:
         if self.frame is None or not _alike(self.frame, frame):
             self.frame = frame
             self._read(frame)
-        if self._snapshot is not None:
+        if self.snapshot is not None:
             self._search_due = self._clock.now() + SEARCH_INTERVAL
         return self.frame
 
+    def cause(self) -> UnreadableError:
+        """Why the game cannot be read, with what the system knows of other windows."""
+        frame, place = self.frame, self.fault.place
+        if frame is None or not frame.foreign:
+            return self.fault
+        at_fault = frame.to_desktop.box(place) if place else frame.region
+        if any(window.overlap(at_fault).area for window in frame.foreign):
+            return UnreadableError("another window covers the game", place)
+        return self.fault
+
     def _read(self, frame: Frame) -> None:
         try:
-            self._snapshot = Snapshot(frame, self._reader.read(frame))
+            self.snapshot = Snapshot(frame, self._reader.read(frame))
         except UnreadableError as fault:
-            if self._snapshot is not None and isinstance(fault, NotFoundError):
+            if self.snapshot is not None and isinstance(fault, NotFoundError):
                 self._search_due = -math.inf
-            self._snapshot, self.fault = None, fault.with_traceback(None)
-        self._listener.on_frame(frame, self._snapshot.observation if self._snapshot else self.fault)
+            self.snapshot, self.fault = None, fault.with_traceback(None)
+        self._listener.on_frame(frame, self.snapshot.observation if self.snapshot else self.fault)
 
     def _search(self) -> None:
         """Look at every area. If the game is in none, it may only be covered: keep its place."""
@@ -126,9 +137,7 @@ def follow(
         yield seen
 
 
-def await_game(
-    tracker: Tracker, clock: Clock, wait: float, on_wait: Callable[[str], None] = lambda _: None
-) -> None:
+def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
     """Look until the game is found, readable or not. Raises `NotReadyError` if it is not."""
     for _ in poll(clock, wait, LOOK_INTERVAL):
         error = None
@@ -138,7 +147,6 @@ def await_game(
             error = unavailable
         if tracker.region is not None:
             return
-        on_wait(str(error or tracker.fault).rstrip("."))
     raise error or NoGameError(tracker.fault)
 
 

@@ -3,48 +3,65 @@ from statistics import mean
 
 import pytest
 
-from exabot.play.pace import GAPS_IN_A_MOVE, Pace
+from exabot.play.pace import FRAME, Gaps, Pace
+
+FASTEST = Gaps(hover=0, hold=FRAME, carry=0, rest=0, again=0)
 
 
-def play(lands, moves, least_gap=0):
-    """The gap of each move's first try, and how many tries failed."""
-    pace, gaps, failures = Pace(least_gap), [], 0
+def play(lands, moves, least=0):
+    """The gaps of each move's first try, and how many tries failed."""
+    pace, firsts, failures = Pace(least), [], 0
     for _ in range(moves):
-        gaps.append(pace.gap)
-        while not lands(pace):
-            pace.failed()
+        firsts.append(gaps := pace.gaps)
+        while not lands(gaps):
+            pace.failed(gaps)
             failures += 1
-        pace.landed(0.03)
-    return gaps, failures
+            # Noticing a failure takes time, in which the game rests.
+            gaps = pace.gaps._replace(rest=max(pace.gaps.rest, 0.12))
+        pace.landed(gaps, 0.035)
+    return firsts, failures
 
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.2])
 def test_drops_lost_by_chance_slow_the_game_by_little_more_than_their_retries(share):
     chance = random.Random(1)
-    gaps, _ = play(lambda _: chance.random() >= share, 3000)
+    firsts, _ = play(lambda _: chance.random() >= share, 600)
     seconds_a_move = 0.05 + 0.5 * share / (1 - share)
-    assert GAPS_IN_A_MOVE * mean(gaps) <= 0.3 * seconds_a_move
+    assert mean(map(sum, firsts)) - sum(FASTEST) <= 0.1 * seconds_a_move
 
 
-@pytest.mark.parametrize("needed", [0.017, 0.034, 0.05, 0.1, 0.19])
-def test_a_gap_that_the_game_needs_is_found_in_one_game_and_kept(needed):
-    gaps, failures = play(lambda pace: pace.gap >= needed, 3000)
-    assert needed <= gaps[30] <= 1.3 * needed
-    assert failures < 0.02 * len(gaps)
+@pytest.mark.parametrize(
+    "needs",
+    [
+        {"hover": 0.017},
+        {"hover": 0.05},
+        {"hold": 0.034},
+        {"hold": 0.08},
+        {"carry": 0.017},
+        {"rest": 0.1},
+        {"rest": 0.25},
+        {"rest": 0.5},
+        {"hover": 0.017, "rest": 0.2},
+    ],
+    ids=str,
+)
+def test_a_gap_that_the_game_needs_is_found_in_one_game_and_the_others_stay_short(needs):
+    def lands(gaps):
+        return all(getattr(gaps, name) >= seconds for name, seconds in needs.items())
 
-
-def test_failures_that_alternate_with_successes_teach_it_too():
-    gaps, _ = play(lambda pace: pace.failures_in_a_row or pace.gap >= 0.05, 60)
-    assert sorted(gaps[30:])[15] == 0.052
+    firsts, failures = play(lands, 600)
+    assert lands(firsts[30])
+    assert mean(map(sum, firsts[30:])) <= 1.25 * sum(FASTEST._replace(**needs))
+    assert failures < 0.05 * len(firsts)
 
 
 def test_it_speeds_up_again_after_bad_luck_at_the_start():
-    tries = iter([False, True, False, True])
-    gaps, _ = play(lambda _: next(tries, True), 200)
-    assert max(gaps) > 0
-    assert gaps[-1] == 0
+    tries = iter([False, False, True, False, True])
+    firsts, _ = play(lambda _: next(tries, True), 200)
+    assert set(firsts) != {FASTEST}
+    assert firsts[-1] == FASTEST
 
 
 def test_the_users_own_pace_is_the_least():
-    gaps, _ = play(lambda _: True, 50, least_gap=0.7)
-    assert set(gaps) == {0.7}
+    firsts, _ = play(lambda _: True, 50, least=0.7)
+    assert {gap for gaps in firsts for gap in gaps} == {0.7}

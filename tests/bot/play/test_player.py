@@ -6,7 +6,7 @@ import pytest
 
 from exabot.errors import NotReadyError, StoppedError, StuckError
 from exabot.geometry import Box, Point
-from exabot.play import patience, player
+from exabot.play import player, waiting
 from exabot.play.devices import Frame
 from exabot.play.player import Tally
 from exabot.puzzles.solitaire.drawing.scene import Scene, lifted
@@ -41,7 +41,7 @@ def just_before_the_split():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(patience, "TRYING", 5)
+    monkeypatch.setattr(waiting, "TRYING", 5)
 
 
 def test_it_wins_in_the_fewest_moves_and_leaves_the_last_win_on_screen():
@@ -263,11 +263,10 @@ def test_it_waits_for_a_user_who_is_still_switching_windows():
     assert Run(desktop).play().wins == 1
 
 
-@pytest.mark.parametrize(("grey", "words"), [(90, "no solitaire table"), (0, "black")])
-def test_with_no_game_in_view_it_says_what_it_saw(grey, words):
+def test_with_no_game_in_view_it_says_what_it_saw():
     desktop = FaultyDesktop(FaultyTable(repeat(SHORT)))
-    desktop.cover_for(1000, Box(0, 0, 1921, 1080), grey)
-    with pytest.raises(NotReadyError, match=words):
+    desktop.cover_for(1000, Box(0, 0, 1921, 1080), grey=90)
+    with pytest.raises(NotReadyError, match="no solitaire table"):
         Run(desktop, wait=2).play()
     assert desktop.now() == pytest.approx(2, abs=0.1)
 

@@ -2,20 +2,16 @@
 
 from collections.abc import Callable
 
-import cv2
-
 from exabot.errors import GameOverError
 from exabot.geometry import Box, Point
-from exabot.play.controls import Controls
 from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.play.mover import Mover
 from exabot.puzzles.sliding.drawing import middle_of
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot_solver import solve
 from exabot_solver.search.budget import Progress
 
-CHANGED = 8
-"""Colour levels."""
 PARKING_INSET = 8
 """Clear of a corner of the screen, which would stop the run."""
 
@@ -46,16 +42,8 @@ class SlidingGame(Game):
     def check_first_press(self, snapshot: Snapshot) -> None:
         """Every tile that was read can be pressed."""
 
-    def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
-        """The pointer may light its own tile, but a window would change more than one."""
-        if frame.region != snapshot.frame.region:
-            return False
-        changed = cv2.absdiff(frame.image, snapshot.frame.image)[..., :3].max(axis=2) > CHANGED
-        tile = snapshot.observation.area.area / len(snapshot.board.tiles)
-        return bool(changed.sum() <= tile)
-
-    def perform(self, snapshot: Snapshot, step: Step, controls: Controls) -> None:
-        controls.pointer.click(controls.pace.hold)
+    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
+        mover.click()
 
     def parking_point(self) -> Point:
         return self._parking

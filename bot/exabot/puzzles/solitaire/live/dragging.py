@@ -1,13 +1,21 @@
-"""One drag of cards: by the clock where that is known to work, or else by the picture."""
+"""Carrying cards: by the clock where that is known to work, or else by the picture.
 
+Some games leave a card on the pointer after a click. Then two clicks make a move, and a card that
+hangs there unasked is put down.
+"""
+
+import math
+from collections.abc import Callable
 from enum import Enum, auto
+from itertools import permutations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from exabot.geometry import Box, Point
-from exabot.play.controls import Controls
 from exabot.play.devices import Frame
+from exabot.play.mover import Mover
 from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.table import Table
@@ -28,6 +36,14 @@ MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
 CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
 """Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
+PARKING_SPOTS = (Point(960, 220), Point(1210, 220))
+"""On the bare header. However a card is held there, it touches no pile and goes back if let go."""
+ROUND_POINTER, UNDER_POINTER = Box(-120, -70, 240, 140), Box(-4, -4, 8, 8)
+BARE_TONE = 0.12
+CARD_TONE = 0.08
+"""A card on the pointer lightens the header round it by more than this, a drawn pointer by less."""
+LONGEST_ANSWER = 0.8
+
 
 class Outcome(Enum):
     """What a watched drag showed. Whether the cards then landed is for the next look to say."""
@@ -35,6 +51,8 @@ class Outcome(Enum):
     NOT_LIFTED = auto()
     LANDED_BEFORE = auto()
     """The picture was late: an earlier try has made the move, so these cards were put back."""
+    LIFTED = auto()
+    """The rest of the way was not watched."""
     ARRIVED = auto()
     """The way was too short to tell how."""
     JUMPED = auto()
@@ -42,72 +60,112 @@ class Outcome(Enum):
     """The cards trailed the pointer. Let go early, they could land on a column in between."""
 
 
+class Style(NamedTuple):
+    """How the game is known to want its cards carried."""
+
+    clicks: bool = False
+    """Click to pick up and click to put down, instead of holding the button."""
+    held: float = 0
+    """A shorter drag would be taken for a click."""
+    creep: float = 0
+    """A drag takes hold only after a first step of this length."""
+
+
 class Drag:
     """Carries the cards under the pointer, at `source`, to where the pointer is at `drop`."""
 
-    def __init__(self, controls: Controls, table: Table, source: Place, drop: Point) -> None:
-        self._controls, self._pointer, self._pace = controls, controls.pointer, controls.pace
+    def __init__(
+        self, mover: Mover, table: Table, source: Place, drop: Point, style: Style
+    ) -> None:
+        self._mover, self._pace, self._style = mover, mover.pace, style
         self._table, self._grip, self._drop = table, layout.grip(*source), drop
         self._cards = len(table.piles[source.pile]) - source.row
+        self.lifted_at = math.inf
+        """How far the pointer had crept when the cards were seen to follow."""
 
     def by_the_clock(self) -> None:
-        """A game that misses an event leaves the cards where they were, or lifts none."""
-        with self._pointer.pressing():
-            if self._pace.gap:
-                self._creep(CREEP[0])
-            self._move(self._drop)
-            self._pointer.pause(self._pace.gap)
+        """A game that misses an event leaves the cards where they were, or on the pointer."""
+        self._pick_up()
+        self._creep(self._style.creep)
+        self._move(self._drop)
+        self._put_down()
 
-    def by_the_picture(self, earlier_landing: Place | None = None) -> Outcome:
+    def by_the_picture(
+        self, earlier_try: tuple[Place, float] | None = None, watch_arrival: bool = True
+    ) -> Outcome:
         """Jump only once the cards have lifted, and let go only once they have arrived.
 
-        `earlier_landing` is where they lie if an earlier try has worked without showing it yet.
+        An earlier try may have worked without showing it yet: that is where it would have laid
+        the cards, and how long it took.
         """
-        with self._pointer.pressing():
-            if not self._lift():
-                self._put_back()
-                return Outcome.NOT_LIFTED
-            if earlier_landing is not None and self._shows_landing(earlier_landing):
-                self._put_back()
-                return Outcome.LANDED_BEFORE
-            outcome = self._carry()
-            self._pointer.pause(self._pace.hold)
-            return outcome
+        self._pick_up()
+        if not self._lift():
+            self._put_back()
+            return Outcome.NOT_LIFTED
+        if earlier_try and self._shows_landing(*earlier_try):
+            self._put_back()
+            return Outcome.LANDED_BEFORE
+        if not watch_arrival:
+            self._move(self._drop)
+            self._put_down()
+            return Outcome.LIFTED
+        outcome = self._carry()
+        self._mover.wait_until(self._mover.move_due)
+        if self._mover.is_down or outcome is not Outcome.NOT_LIFTED:
+            self._put_down()
+        return outcome
 
     def lift_and_put_back(self) -> bool:
         """Returns whether the cards lifted."""
-        with self._pointer.pressing():
-            lifted = self._lift()
-            self._put_back()
+        self._pick_up()
+        lifted = self._lift()
+        self._put_back()
         return lifted
 
+    def _pick_up(self) -> None:
+        self._mover.press()
+        if self._style.clicks:
+            self._mover.release()
+
+    def _put_down(self) -> None:
+        if self._style.clicks:
+            self._mover.click()
+        else:
+            self._mover.release(self._style.held)
+
     def _put_back(self) -> None:
-        self._move(self._grip)
-        self._pointer.pause(self._pace.hold)
+        """Whatever a click has picked up is left for `put_down`, which first makes sure of it."""
+        if self._mover.is_down:
+            # Not on the very spot, where it would be a click.
+            self._creep(CREEP[0])
+            self._mover.wait_until(self._mover.move_due)
+            self._put_down()
 
     def _lift(self) -> bool:
         """A grabbed card looks like any other until it moves, so creep until it follows."""
-        self._pointer.pause(self._pace.hold - FRAME)
-        side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._controls.tracker.grab())
+        self._mover.wait_until(self._mover.move_due - FRAME)
+        side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._mover.grab())
         for distance in CREEP:
             self._creep(distance)
-            if any(map(side.has_changed, self._controls.frames(self._answer_time))):
+            answer_time = 1.5 * self._pace.lag + self._pace.gaps.hold
+            if any(map(side.has_changed, self._mover.frames(answer_time))):
+                self.lifted_at = distance
                 return True
         return False
 
-    def _shows_landing(self, place: Place) -> bool:
-        """The picture is moving again, so all that was hidden shows within its lag."""
+    def _shows_landing(self, place: Place, took: float) -> bool:
+        """The picture is moving again, so the rest of that try shows in the time that it took."""
         mark = _Patch(self._table, MARK.moved(*place.corner), self._table.frame)
-        return any(map(mark.has_changed, self._controls.frames(self._answer_time)))
+        return any(map(mark.has_changed, self._mover.frames(took + self._pace.gaps.hold)))
 
     def _carry(self) -> Outcome:
-        before, clock = self._controls.tracker.frame or self._table.frame, self._controls.clock
+        before, clock = self._mover.grab(), self._mover.clock
         target = _Patch(self._table, self._far_side().moved(*self._drop), before)
         way = self._way()
         on_the_way = way and _Patch(self._table, way, before)
         self._move(self._drop)
         arrived_at, glided = None, False
-        for frame in self._controls.frames(LONGEST_GLIDE):
+        for frame in self._mover.frames(LONGEST_GLIDE):
             glided = glided or bool(on_the_way and on_the_way.has_changed(frame))
             if target.has_changed(frame):
                 glided = glided or arrived_at is not None
@@ -136,17 +194,48 @@ class Drag:
         way = Box.between(left + REACH, top, right - REACH, bottom + LEFT_SIDE.bottom)
         return way if way.width > layout.MARK_WIDTH else None
 
-    @property
-    def _answer_time(self) -> float:
-        return 1.5 * self._pace.lag + self._pace.hold
-
     def _creep(self, distance: float) -> None:
         # Leftwards: a card that creeps to the right would hide the next column's marks.
         self._move(Point(self._grip.x - distance, self._grip.y))
 
     def _move(self, point: Point) -> None:
-        self._pointer.pause(self._pace.hold)
-        self._pointer.move(self._table.on_desktop(point))
+        self._mover.move(self._table.on_desktop(point))
+
+
+def put_down(table: Table, mover: Mover, on_found: Callable[[str], None]) -> bool:
+    """If a card hangs on the parked pointer, click it off, and return True.
+
+    The proof is that something of a card's size leaves the header with the pointer and comes back
+    with it. A cover does not, and the second spot is for when one lies on the first.
+    """
+
+    def shows(pointer: Point, condition: Callable[[Table], bool]) -> Table | None:
+        mover.move(table.on_desktop(pointer))
+        later = (table._replace(frame=frame) for frame in mover.frames(LONGEST_ANSWER))
+        return next(filter(condition, later), None)
+
+    def follows(spot: Point, away: Point) -> bool:
+        def tone(seen: Table) -> float:
+            return seen.tone(ROUND_POINTER.moved(*spot), step=4)
+
+        def has_left(seen: Table) -> bool:
+            is_bare = seen.tone(UNDER_POINTER.moved(*spot)) < BARE_TONE
+            return is_bare and tone(seen) < light - CARD_TONE
+
+        if not (there := shows(spot, lambda seen: tone(seen) > CARD_TONE)):
+            return False
+        light = tone(there)
+        if not (gone := shows(away, has_left)):
+            return False
+        return shows(spot, lambda seen: tone(seen) > tone(gone) + CARD_TONE) is not None
+
+    if table.tone(ROUND_POINTER.moved(*PARKING_SPOTS[0]), step=4) < CARD_TONE:
+        return False
+    if not any(follows(*spots) for spots in permutations(PARKING_SPOTS)):
+        return False
+    on_found("a card hangs on the pointer: putting it down")
+    mover.click(held=3 * FRAME)
+    return True
 
 
 class _Patch:

@@ -4,27 +4,33 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from exabot.errors import NotFoundError, StuckError, UnclearError
+from exabot.errors import NotFoundError, StuckError, UnclearError, UnreadableError
 from exabot.geometry import Box, Image, Point, Transform
-from exabot.play.controls import Controls
 from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.play.mover import Mover
 from exabot.puzzles.solitaire import layout, reader
-from exabot.puzzles.solitaire.live import covers
-from exabot.puzzles.solitaire.live.dragging import Drag
-from exabot.puzzles.solitaire.live.habits import Habits
-from exabot.puzzles.solitaire.live.table import Table, TableObservation
+from exabot.puzzles.solitaire.live.dragging import PARKING_SPOTS, put_down
+from exabot.puzzles.solitaire.live.habits import Habits, splits_run
+from exabot.puzzles.solitaire.live.table import (
+    NEW_GAME_POINT,
+    Table,
+    TableObservation,
+    check_card,
+    check_new_game,
+    check_target,
+    shows_button,
+    shows_hovered_card,
+)
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.vision.observation import WinBanner
 from exabot_solver.search.budget import Budget, Progress
-from exabot_solver.solitaire.cards import top_run
-from exabot_solver.solitaire.rules import CardMove, Solitaire
+from exabot_solver.solitaire.rules import LOCKED, CardMove, Solitaire
 from exabot_solver.solitaire.solving import shortest_win
 
 WATCHED = layout.PLAY_AREA.grown(20)
 MOVED = 12
 """A table this many pixels from its place is looked for afresh, so that only it is watched."""
-PARKING = Point(WATCHED.centre.x, layout.HEADER.y + 30)
 
 
 class SolitaireGame(Game):
@@ -37,10 +43,12 @@ class SolitaireGame(Game):
         self._parking: Point | None = None
         self._memory = reader.Memory()
         self._habits = Habits()
+        self._refusals_planned_for = 0
+        self._awaits_outcome = False
 
     def find(self, frame: Frame) -> Box:
         to_desktop = reader.locate_table(frame.image).then(frame.to_desktop)
-        self._transform, self._parking = None, to_desktop.point(PARKING)
+        self._transform, self._parking = None, to_desktop.point(PARKING_SPOTS[0])
         return to_desktop.box(WATCHED)
 
     def read(self, frame: Frame) -> TableObservation:
@@ -76,6 +84,7 @@ class SolitaireGame(Game):
         self, snapshot: Snapshot, on_progress: Callable[[Progress], None]
     ) -> list[Step] | None:
         board: Solitaire = snapshot.board
+        self._refusals_planned_for = self._habits.split_refusals
         if board.won:
             # Four of a suit that were dealt together may lock only once they are moved.
             table, empty = Table.of(snapshot), board.columns.index(())
@@ -89,18 +98,34 @@ class SolitaireGame(Game):
                 raise StuckError("The solver ran out of memory.")
         return None
 
-    def allows(self, step: Step) -> bool:
-        return not (self._habits.split_refusals and _splits_run(step))
+    def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:
+        if self._habits.split_refusals == self._refusals_planned_for:
+            return plan
+        return []
 
     def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
         table = Table.of(snapshot)
         if step is None:
-            covers.check_new_game(table)
-            return table.on_desktop(covers.NEW_GAME_POINT)
-        source = self._source(table, step)
-        covers.check_card(table, source)
-        covers.check_target(table, step.move.target)
+            check_new_game(table)
+            return table.on_desktop(NEW_GAME_POINT)
+        source = self._habits.source(table, step)
+        check_card(table, source)
+        check_target(table, step.move.target)
         return table.on_desktop(layout.grip(*source))
+
+    def early_press_point(self, snapshot: Snapshot, step: Step, following: Step) -> Point | None:
+        table, move, pile = Table.of(snapshot), step.move, following.move.source
+        place = Place(pile, len(following.before.piles[pile]) - len(following.move.cards))
+        # A game that has missed the release lets go of the cards where the pointer is by then.
+        could_land = pile != move.target and move._replace(target=pile) in step.before.legal_moves()
+        is_locking = step.after.piles[move.target] == LOCKED
+        if could_land or is_locking or splits_run(following) or not self._habits.drags_plainly:
+            return None
+        if place.row < len(table.piles[pile]):
+            with suppress(UnreadableError):
+                check_card(table, place)
+                return table.on_desktop(layout.grip(*place))
+        return None
 
     def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
         table = Table.of(snapshot)
@@ -108,22 +133,27 @@ class SolitaireGame(Game):
         if not reader.is_in_place(frame.image, table.transform):
             return False
         if step is None:
-            return covers.shows_button(later)
-        return covers.shows_hovered_card(table, later, self._source(table, step))
+            return shows_button(later)
+        return shows_hovered_card(table, later, self._habits.source(table, step))
 
-    def perform(self, snapshot: Snapshot, step: Step, controls: Controls) -> None:
-        table, habits = Table.of(snapshot), self._habits
-        landing = table.next_place(step.move.target)
-        drop = habits.drop_point(landing, controls.pace.failures_in_a_row)
-        drag = Drag(controls, table, self._source(table, step), drop)
-        splits = _splits_run(step)
-        if splits and habits.doubts_split:
-            habits.tried_whole_run(drag.lift_and_put_back())
-        elif controls.pace.is_proven and habits.cards_keep_up and not splits:
-            drag.by_the_clock()
-        else:
-            is_retry = controls.pace.failures_in_a_row and not habits.just_put_back
-            habits.watched(drag.by_the_picture(landing if is_retry else None), splits)
+    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
+        self._habits.perform(Table.of(snapshot), step, mover)
+        self._awaits_outcome = True
+
+    def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
+        self._awaits_outcome = False
+        return self._habits.review(splits_run(step), landed)
+
+    def put_down(self, mover: Mover, on_found: Callable[[str], None]) -> None:
+        if self._transform is None:
+            return
+        frame, held = mover.grab(), mover.released_at - mover.pressed_at
+        if self._transform and reader.is_in_place(frame.image, self._transform):
+            was_held = put_down(Table(frame, self._transform, ()), mover, on_found)
+            # Any other card was picked up by the user, and says nothing of our drags.
+            if was_held and self._awaits_outcome:
+                self._habits.left_on_pointer(held)
+                self._awaits_outcome = False
 
     def parking_point(self) -> Point:
         assert self._parking is not None
@@ -131,13 +161,6 @@ class SolitaireGame(Game):
 
     def learned(self) -> Mapping[str, object]:
         return self._habits.to_json()
-
-    def _source(self, table: Table, step: Step) -> Place:
-        pile = table.piles[step.move.source]
-        whole_run = self._habits.doubts_split and _splits_run(step)
-        return Place(
-            step.move.source, len(pile) - len(top_run(pile) if whole_run else step.move.cards)
-        )
 
 
 def _observe(image: Image, transform: Transform, memory: reader.Memory) -> TableObservation:
@@ -147,7 +170,3 @@ def _observe(image: Image, transform: Transform, memory: reader.Memory) -> Table
         transform=transform,
         piles=() if isinstance(piles, WinBanner) else piles,
     )
-
-
-def _splits_run(step: Step) -> bool:
-    return isinstance(step.before, Solitaire) and step.before.splits_run(step.move)

@@ -1,18 +1,30 @@
-"""What the drags so far have shown of how the game treats a held card."""
+"""How the game treats a held card, as the moves so far have shown, and the moves that suit it."""
+
+import math
 
 from exabot.geometry import Point
-from exabot.play.pace import TRIALS
+from exabot.play.game import Step
+from exabot.play.mover import Mover
+from exabot.play.pace import FRAME, Gaps
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import Outcome
+from exabot.puzzles.solitaire.live.dragging import CREEP, Drag, Outcome, Style
+from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place
+from exabot_solver.solitaire.cards import top_run
+from exabot_solver.solitaire.rules import Solitaire
 
+JUMPS_TO_TRUST = 2
 REFUSALS_TO_GIVE_UP = 4
 """How often the game must refuse to split a run before a deal that needs it counts as lost."""
+REST_PER_REFUSAL = 0.4
+"""So that a game that is only busy is not thought to refuse."""
+DEAD_CLICKS_TO_GIVE_UP = 3
 OFF_PLACE = layout.ROW_PITCH / 2
 """Held any nearer to where it will lie, a card could look as if it had landed."""
 LOW_DROP = 50
 """How far below its place to drop a card, for a game that centres it on the pointer."""
 MISSES_TO_CHANGE_AIM = 3
+SEEN_TO_ARRIVE = (Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED)
 
 
 class Habits:
@@ -20,18 +32,30 @@ class Habits:
 
     def __init__(self) -> None:
         self.split_refusals = 0
-        self.doubts_split = False
+        self._doubts_split = False
         """A failed split is a refusal only if the whole run then lifts. Else the mouse failed."""
-        self.just_put_back = False
         self._has_split = False
-        self._jumps_in_a_row = 0
-        self._misses_in_a_row = 0
+        self._jumps_in_a_row = self._misses_in_a_row = self._dead_clicks = 0
         self._drops_low = False
+        self._shortest_drag = 0.0
+        self._lifts_at = math.inf
+        # Of the last try.
+        self._style = Style()
+        self._outcome: Outcome | None = None
+        self._seconds, self._lifted_at = 0.0, math.inf
+        self._is_explained = True
 
     @property
     def cards_keep_up(self) -> bool:
         """Whether held cards follow the pointer at once, so that they can be dropped unseen."""
-        return self._jumps_in_a_row >= TRIALS
+        return self._jumps_in_a_row >= JUMPS_TO_TRUST
+
+    @property
+    def drags_plainly(self) -> bool:
+        """Whether the last move was a drag by the clock, whose cards touch one pile at a time."""
+        style = self._style
+        is_plain = not style.clicks and style.creep <= CREEP[0]
+        return is_plain and self.cards_keep_up and self._outcome is None
 
     def split_rules(self) -> tuple[bool, ...]:
         """Whether to plan with split runs, in the order to try."""
@@ -39,7 +63,79 @@ class Habits:
             return (False,)
         return (False, True) if self.split_refusals else (True,)
 
-    def drop_point(self, landing: Place, failures_in_a_row: int) -> Point:
+    def source(self, table: Table, step: Step) -> Place:
+        """The card to press on."""
+        pile = table.piles[step.move.source]
+        cards = top_run(pile) if self._doubts_split and splits_run(step) else step.move.cards
+        return Place(step.move.source, len(pile) - len(cards))
+
+    def perform(self, table: Table, step: Step, mover: Mover) -> None:
+        """By the clock if all is known and has gone well, and else with the care that it takes."""
+        failures, splits = mover.pace.failures_in_a_row, splits_run(step)
+        landing = table.next_place(step.move.target)
+        self._style, self._is_explained = self._choose_style(mover.pace.gaps, splits), False
+        drop = self._drop_point(landing, failures)
+        drag = Drag(mover, table, self.source(table, step), drop, self._style)
+        if splits:
+            mover.wait_until(mover.released_at + REST_PER_REFUSAL * self.split_refusals)
+        started, is_routine = mover.clock.now(), self.cards_keep_up and not splits
+        if splits and self._doubts_split:
+            self.split_refusals += drag.lift_and_put_back()
+            self._outcome, self._is_explained = None, True
+        elif is_routine and not failures:
+            drag.by_the_clock()
+            self._outcome = None
+        else:
+            may_be_late = failures and self._outcome is not Outcome.LANDED_BEFORE
+            earlier_try = (landing, self._seconds) if may_be_late else None
+            self._outcome = drag.by_the_picture(earlier_try, not is_routine or failures > 1)
+        self._lifted_at = drag.lifted_at
+        self._seconds = min(mover.clock.now() - started, 1.5 * mover.pace.lag)
+
+    def left_on_pointer(self, held: float) -> None:
+        """A card was left hanging, and the last press had lasted that long."""
+        if not self._style.clicks:
+            self._shortest_drag = max(self._shortest_drag, 1.5 * held + FRAME)
+            self._is_explained = True
+
+    def review(self, splits: bool, landed: bool) -> bool:
+        """Learn from the last try. False if it is known why it failed, and not for haste."""
+        outcome = self._outcome
+        if outcome is Outcome.GLIDED:
+            self._jumps_in_a_row = 0
+        self._misses_in_a_row += outcome in SEEN_TO_ARRIVE
+        # A glow under the pointer can look like cards that lift and arrive.
+        if landed:
+            self._jumps_in_a_row += outcome is Outcome.JUMPED
+            self._lifts_at = min(self._lifts_at, self._lifted_at)
+            if splits:
+                self._has_split, self.split_refusals = True, 0
+        if self._style.clicks and (landed or outcome is Outcome.NOT_LIFTED):
+            self._dead_clicks = 0 if landed else self._dead_clicks + 1
+        self._doubts_split = splits and outcome is Outcome.NOT_LIFTED and not self._has_split
+        return not self._is_explained
+
+    def to_json(self) -> dict[str, object]:
+        refuses = False if self.split_refusals else None
+        return {
+            "split_runs": True if self._has_split else refuses,
+            "cards_keep_up": self.cards_keep_up,
+            "drops_low": self._drops_low,
+            "two_clicks": self._style.clicks,
+            "shortest_drag": self._shortest_drag,
+        }
+
+    def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
+        """Two clicks, where they work and take less time than a drag long enough to be one."""
+        two_clicks = gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
+        clicks_work = self._dead_clicks < DEAD_CLICKS_TO_GIVE_UP
+        # A split that fails must not be blamed on the game when a click is at fault.
+        if two_clicks < self._shortest_drag and clicks_work and not splits:
+            return Style(clicks=True)
+        creep = 0 if math.isinf(self._lifts_at) else self._lifts_at - CREEP[0]
+        return Style(held=self._shortest_drag, creep=creep)
+
+    def _drop_point(self, landing: Place, failures_in_a_row: int) -> Point:
         """Where to let go. When cards arrive and still do not land, the other height is tried."""
         if not failures_in_a_row:
             self._misses_in_a_row = 0
@@ -50,25 +146,6 @@ class Habits:
             return Point(x, y + LOW_DROP)
         return Point(x, y - OFF_PLACE if landing.row else y + OFF_PLACE)
 
-    def watched(self, outcome: Outcome, splits_run: bool) -> None:
-        self.just_put_back = outcome is Outcome.LANDED_BEFORE
-        if outcome is Outcome.GLIDED:
-            self._jumps_in_a_row = 0
-        self._jumps_in_a_row += outcome is Outcome.JUMPED
-        if outcome in (Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED):
-            self._misses_in_a_row += 1
-            if splits_run:
-                self._has_split, self.split_refusals = True, 0
-        self.doubts_split = splits_run and outcome is Outcome.NOT_LIFTED and not self._has_split
 
-    def tried_whole_run(self, lifted: bool) -> None:
-        self.split_refusals += lifted
-        self.doubts_split = False
-
-    def to_json(self) -> dict[str, object]:
-        refuses = False if self.split_refusals else None
-        return {
-            "split_runs": True if self._has_split else refuses,
-            "cards_keep_up": self.cards_keep_up,
-            "drops_low": self._drops_low,
-        }
+def splits_run(step: Step) -> bool:
+    return isinstance(step.before, Solitaire) and step.before.splits_run(step.move)

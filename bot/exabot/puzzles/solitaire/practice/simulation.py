@@ -87,6 +87,9 @@ class SimulatedDesktop(Screen, Mouse):
     def release(self) -> None:
         self.down = False
 
+    def clear_button(self) -> None:
+        self.down = False
+
     def now(self) -> float:
         return self._now
 

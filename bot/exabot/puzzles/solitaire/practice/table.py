@@ -49,7 +49,10 @@ class PracticeTable:
         self.board = self._deal = next(deals)
         self.wins = 0
         self.landing_seconds = LANDING_SECONDS
+        self.click_seconds = self.click_distance = 0.0
+        """A press shorter than either is a click: the cards stay on the pointer until the next."""
         self.held: Held | None = None
+        self._grabbed = _LONG_AGO, Point(0, 0)
         self.instructions = False
         self.now, self.pointer, self._down = 0.0, Point(0, 0), False
         self._landing: _Landing | None = None
@@ -64,14 +67,22 @@ class PracticeTable:
         self.now, self.pointer, self._down = now, pointer, down
         if down and not was_down:
             self.press()
-        elif was_down and not down and self.held:
+        elif was_down and not down and self.held and not self.was_a_click():
             self.drop(self.held, self.pile_under(self.held))
+
+    def was_a_click(self) -> bool:
+        """Whether the press that has just ended leaves its cards on the pointer."""
+        time, place = self._grabbed
+        is_near = math.dist(self.pointer, place) < self.click_distance
+        return is_near or self.now - time < self.click_seconds
 
     def escape(self) -> None:
         self.instructions = False
 
     def press(self) -> None:
-        if self.instructions:
+        if self.held:
+            self.drop(self.held, self.pile_under(self.held))
+        elif self.instructions:
             self.escape()
         elif layout.INSTRUCTIONS.contains(self.pointer):
             self.instructions = True
@@ -86,6 +97,7 @@ class PracticeTable:
         if cards != LOCKED and cards == top_run(cards):
             x, y = place(pile, row)
             self.held = Held(pile, cards, Point(self.pointer.x - x, self.pointer.y - y))
+            self._grabbed = self.now, self.pointer
 
     def drop(self, held: Held, target: int | None) -> None:
         """Put the cards on the target, or back where they came from if it does not take them."""

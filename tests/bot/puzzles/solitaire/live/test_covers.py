@@ -8,7 +8,7 @@ from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
-from exabot.puzzles.solitaire.live import covers
+from exabot.puzzles.solitaire.live import table as covers
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
@@ -106,8 +106,8 @@ def test_a_window_on_new_game_is_noticed(fresh_deal, colour, margin):
     assert covered_places(covered) == ["NEW GAME"]
 
 
-@pytest.mark.parametrize("colour", COLOURS)
-def test_a_window_on_an_empty_pile_is_noticed(colour):
+@pytest.mark.parametrize("colour", [0, 60, (70, 60, 60), (215, 120, 0)])
+def test_a_dark_overlay_on_an_empty_pile_is_noticed(colour):
     table = table_in(draw_solitaire(WITH_ROOM))
     empty = [pile for pile, cards in enumerate(table.piles) if not cards]
     assert CELL in empty

@@ -1,0 +1,158 @@
+"""Waiting for the board: doing what harmless thing may end it, saying why, and giving up."""
+
+import math
+from collections.abc import Callable
+
+from exabot.errors import OffScreenError, StuckError
+from exabot.play.devices import Mouse, Screen, await_rest
+from exabot.play.game import Game, Snapshot
+from exabot.play.listener import Listener
+from exabot.play.mover import Mover
+from exabot.play.tracker import Tracker
+
+AT_REST = 0.3
+"""How long the user must have left the mouse alone before the bot takes it."""
+TRYING = 30.0
+"""Seconds of trying without getting nearer a win."""
+GAPS_OF_TRYING = 20
+"""A slow `--pace` adds the pauses of a few moves to that."""
+FIRST_REMEDY, REMEDY_INTERVAL = 0.3, 5.0
+"""Remedies begin so far into a wait, and thin out to one in so many seconds."""
+LONGEST_ANIMATION = 1.5
+"""A picture that is unreadable for less than this is only a card on its way."""
+LONGEST_DEAL = 7.0
+SLOW_FRAME = 0.052
+"""The pointer stays this long after a release, since a game may drop where it next sees it."""
+SLOW_INTERVAL = 0.1
+
+
+class Waiter:
+    """Waiting for the game to show has a long limit. Trying moves that fail has a short one."""
+
+    def __init__(
+        self,
+        game: Game,
+        screen: Screen,
+        tracker: Tracker,
+        mover: Mover,
+        listener: Listener,
+        patience: float,
+    ) -> None:
+        self._game, self._screen, self._tracker, self._mover = game, screen, tracker, mover
+        self._clock, self._listener = mover.clock, listener
+        self._patience, self._trying_limit = patience, TRYING + GAPS_OF_TRYING * mover.pace.least
+        self._trying_since = self._began_at = self._dealt_at = -math.inf
+        self._waiting_since: float | None = None
+        self._waited, self._remedy_due = 0.0, FIRST_REMEDY
+
+    def begin(self) -> None:
+        """The game has been found, perhaps in the middle of a deal."""
+        self._trying_since = self._began_at = self._clock.now()
+
+    def await_hand(self, mouse: Mouse) -> None:
+        """Wait until the user, who may be switching windows, has left off."""
+        late = self._clock.now() + LONGEST_ANIMATION
+
+        def tell(_: float) -> None:
+            if self._clock.now() > late:
+                self._trying_since = self._clock.now()
+                self._listener.on_wait("the mouse or the keyboard is in use")
+
+        await_rest(mouse, self._clock, AT_REST, tell)
+
+    def await_board(self, settling: Callable[[Snapshot], float] = lambda _: 0) -> Snapshot:
+        """The first board that stays for as long as `settling` asks, with the pointer parked."""
+        mover, steady, since = self._mover, None, 0.0
+        for _ in mover.poll(math.inf):
+            seen, now = self._tracker.look(), self._clock.now()
+            if seen is None:
+                steady = None
+                self.obstructed(self._tracker.cause())
+                if self._waited > LONGEST_DEAL:
+                    mover.wait_until(now + SLOW_INTERVAL)
+                continue
+            if steady is None or not same_board(seen.board, steady.board):
+                steady, since = seen, now
+            if not (seconds := settling(seen)):
+                return seen
+            if mover.place == self._game.parking_point():
+                if now >= max(since, mover.moved_at) + seconds:
+                    return seen
+            elif now >= mover.move_due + mover.pace.lag:
+                # What hangs on the pointer may look as if it lay in its place.
+                self.park()
+        raise AssertionError("polling without a limit has ended")
+
+    def await_win(self) -> None:
+        """Give a game that is won a moment to say so."""
+        reason = "the game is won, but does not say so"
+        self.keep_trying(reason)
+        if self._clock.now() > self._trying_since + LONGEST_ANIMATION:
+            self._listener.on_wait(reason)
+        self.park()
+        self._mover.wait_until(self._clock.now() + SLOW_INTERVAL)
+
+    def obstructed(self, fault: Exception) -> None:
+        """The picture allows no move. The pointer may be the cause, or what hangs on it."""
+        self.wait(fault)
+        if self._clock.now() < max(self._mover.move_due, self._mover.released_at + SLOW_FRAME):
+            return
+        self.park()
+        if self._waited >= self._remedy_due and not self._is_dealing:
+            self._remedy_due = self._waited + min(self._waited, REMEDY_INTERVAL)
+            self._mover.clear_button()
+            self._game.put_down(self._mover, self._listener.on_wait)
+            self._mover.end_move()
+
+    def wait(self, cause: Exception) -> None:
+        """Note that nothing can be done just now. Raises `StuckError` once that has lasted."""
+        now = self._clock.now()
+        if self._waiting_since is None:
+            self._waiting_since = now
+        self._waited = now - self._waiting_since
+        if self._waited < LONGEST_ANIMATION or self._is_dealing:
+            return
+        reason, limit = str(cause).rstrip("."), self._patience
+        if isinstance(cause, OffScreenError):
+            limit = min(limit, TRYING)
+        if self._waited > limit and now > self._began_at + LONGEST_DEAL:
+            raise StuckError(f"Gave up after waiting {self._waited:.0f} seconds: {reason}.")
+        self._listener.on_wait(reason)
+        self._screen.uncover()
+
+    def park(self) -> None:
+        self._mover.move(self._game.parking_point())
+
+    def park_and_let_go(self) -> None:
+        """Call off a step that was begun early, if one was."""
+        if self._mover.is_down:
+            self.park()
+            self._mover.wait_until(self._mover.move_due)
+            self._mover.release()
+            self._mover.end_move()
+
+    def expect_deal(self) -> None:
+        self.end_wait()
+        self._dealt_at = self._clock.now()
+
+    def end_wait(self) -> None:
+        self._trying_since += self._waited
+        self._waiting_since, self._waited, self._remedy_due = None, 0, FIRST_REMEDY
+
+    def progressed(self) -> None:
+        self.end_wait()
+        self._trying_since, self._dealt_at = self._clock.now(), -math.inf
+
+    def keep_trying(self, complaint: str) -> None:
+        """Raises `StuckError` if there has been no progress for too long, waits apart."""
+        if self._clock.now() - self._waited - self._trying_since > self._trying_limit:
+            raise StuckError(f"No progress for {self._trying_limit:.0f} seconds: {complaint}.")
+
+    @property
+    def _is_dealing(self) -> bool:
+        return self._clock.now() < self._dealt_at + LONGEST_DEAL
+
+
+def same_board(one: object, other: object) -> bool:
+    """A won board and the banner that covers it are one."""
+    return one == other or all(getattr(board, "won", False) for board in (one, other))
