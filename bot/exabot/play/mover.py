@@ -23,6 +23,8 @@ class Mover:
         """Where the pointer was last sent."""
         self.is_down = False
         self.moved_at = self.pressed_at = self.released_at = -math.inf
+        self.has_watched = False
+        """Whether this move has waited for the picture, which makes up for a short hold."""
         self._shortest: dict[str, float] = {}
 
     @property
@@ -90,6 +92,7 @@ class Mover:
 
     def frames(self, seconds: float) -> Iterator[Frame]:
         """Watch the game for that long, and for one frame at least."""
+        self.has_watched = True
         return (self.grab() for _ in self.poll(seconds))
 
     def end_move(self) -> Gaps:

@@ -47,13 +47,14 @@ LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.06}
 """The shares of moves that the game may lose at any pace, and how likely each is."""
 LUCK = 0.02
 """How often a pause that is far too short works all the same."""
-CHANGE = 1e-5
+CHANGE = 3e-4
 """The chance, at each try, that the needs have changed, as on a machine that is no longer busy."""
 RETRY_SECONDS, LAGS_IN_A_RETRY = 0.2, 4
 """About what it takes to notice a failed move and make it again."""
-HORIZON = 8
-"""A pause that proves too short fails only once, while one that will do saves time on every move.
-So a trial is weighed against the savings of this many."""
+HORIZON = 60
+"""A pause that proves too short fails once, while one that will do saves time on every move. So
+a trial is weighed against the savings of this many."""
+TRIES_KEPT = 6
 SURE = 0.95
 FIRST_LAG, LONGEST_LAG, LAGS_KEPT = 0.25, 1.0, 9
 
@@ -69,8 +70,7 @@ class Pace:
             for first, needs in zip(NEEDS_NOTHING, NEEDS, strict=True)
         ]
         self._belief = self._prior = _outer([*priors, np.array(list(LOSSES.values()))])
-        hover, hold, carry, rest, again = np.ix_(*self._choices)
-        self._seconds = hover + 2 * hold + carry + rest + again
+        self._overruns = deque([np.full(len(NEEDS), np.inf)], TRIES_KEPT)
         self._lags: deque[float] = deque([FIRST_LAG], LAGS_KEPT)
         self.failures_in_a_row = 0
         self.gaps = self._choose()
@@ -91,31 +91,39 @@ class Pace:
         """A move worked with those pauses, which are infinite where it had none."""
         self._lags.append(lag)
         self.failures_in_a_row = 0
-        self._update(self._chance_of_landing(gaps))
+        self._update(gaps, landed=True)
 
     def failed(self, gaps: Gaps | None) -> None:
         """A move failed: with those pauses, or for a known reason that is not the pace."""
         self.failures_in_a_row += 1
         if gaps is not None:
-            self._update(1 - self._chance_of_landing(gaps))
+            self._update(gaps, landed=False)
 
-    def _chance_of_landing(self, gaps: Gaps) -> Chances:
-        return _outer([*map(_chance_of_doing, gaps, NEEDS), 1 - np.array(list(LOSSES))])
-
-    def _update(self, likelihood: Chances) -> None:
-        belief = self._belief * likelihood
+    def _update(self, gaps: Gaps, landed: bool) -> None:
+        chance = _outer([*map(_chance_of_doing, gaps, NEEDS), 1 - np.array(list(LOSSES))])
+        belief = self._belief * (chance if landed else 1 - chance)
         self._belief = belief / belief.sum() + CHANGE * self._prior
+        self._overruns.append(np.where(np.subtract(gaps, self.gaps) > FRAME / 2, gaps, 0))
         self.gaps = self._choose()
 
     def _choose(self) -> Gaps:
-        """A retry tries nothing out, and each is more careful than the last."""
-        moves = 1 if self.failures_in_a_row else HORIZON
+        """Safe pauses for a retry, ever more so. A first try may be a trial of shorter ones."""
+        # What passes anyway, as in waiting for the picture, is free and counts towards the pause.
+        free = np.min(self._overruns, axis=0)
+        lands = will_do = self._belief @ np.ones(len(LOSSES))
+        for choices, least, needs in zip(self._choices, free, NEEDS, strict=True):
+            chance = _chance_of_doing(np.maximum(choices, least), needs)
+            lands = np.tensordot(lands, chance, (0, 1))
+            will_do = np.tensordot(will_do, chance > SURE, (0, 1))
+        hover, hold, carry, rest, again = np.ix_(
+            *(np.maximum(each - least, 0) for each, least in zip(self._choices, free, strict=True))
+        )
+        seconds = hover + 2 * hold + carry + rest + again
         retry = (RETRY_SECONDS + LAGS_IN_A_RETRY * self.lag) * 2 ** min(self.failures_in_a_row, 9)
-        all_land = self._belief @ np.ones(len(LOSSES))
-        for choices, needs in zip(self._choices, NEEDS, strict=True):
-            all_land = np.tensordot(all_land, _chance_of_doing(choices, needs) ** moves, (0, 1))
-        cost = self._seconds - retry / moves * np.log(all_land)
-        best = np.unravel_index(cost.argmin(), cost.shape)
+        cost = seconds + retry * (1 / lands - 1)
+        if not self.failures_in_a_row:
+            cost = will_do * seconds + (1 - will_do) * (cost.min() + retry / HORIZON)
+        best = np.unravel_index(cost.round(9).argmin(), cost.shape)
         return Gaps(*(float(each[index]) for each, index in zip(self._choices, best, strict=True)))
 
 

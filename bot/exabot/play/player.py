@@ -163,7 +163,9 @@ class Player:
         if not self._approach(snapshot, step):
             return None
         self._has_moved = True
+        self._mover.has_watched = False
         self._game.perform(snapshot, step, self._mover)
+        has_watched = self._mover.has_watched
         self._waiter.end_wait()
         self._announced = None
         gaps, released = self._mover.end_move(), self._mover.released_at
@@ -171,7 +173,8 @@ class Player:
         landed = same_board(seen.board, step.after)
         pace_matters = self._game.review(step, seen, landed)
         if landed:
-            self._pace.landed(gaps, self._tracker.captured_at - released)
+            proven = gaps._replace(hold=math.inf) if has_watched else gaps
+            self._pace.landed(proven, self._tracker.captured_at - released)
             self._landings_to_trust -= 1
             self._tally.moves += 1
             del self._plan[0]

@@ -16,8 +16,10 @@ TRYING = 30.0
 """Seconds of trying without getting nearer a win."""
 GAPS_OF_TRYING = 20
 """A slow `--pace` adds the pauses of a few moves to that."""
-FIRST_REMEDY, REMEDY_INTERVAL = 0.3, 5.0
+FIRST_REMEDY, REMEDY_INTERVAL = 0.12, 5.0
 """Remedies begin so far into a wait, and thin out to one in so many seconds."""
+LONGEST_GLIDE = 0.4
+"""By then whatever a button that was left down is dragging has followed to the parking point."""
 LONGEST_ANIMATION = 1.5
 """A picture that is unreadable for less than this is only a card on its way."""
 LONGEST_DEAL = 7.0
@@ -100,7 +102,8 @@ class Waiter:
         self.park()
         if self._waited >= self._remedy_due and not self._is_dealing:
             self._remedy_due = self._waited + min(self._waited, REMEDY_INTERVAL)
-            self._mover.clear_button()
+            if self._waited > LONGEST_GLIDE:
+                self._mover.clear_button()
             self._game.put_down(self._mover, self._listener.on_wait)
             self._mover.end_move()
 

@@ -81,7 +81,7 @@ def test_a_lock_screen_is_waited_out_wherever_it_leaves_the_pointer(while_draggi
     assert run.waits == {"The screen is locked"}
 
 
-@pytest.mark.parametrize("cause", ["locked", "no solitaire table"])
+@pytest.mark.parametrize("cause", ["locked", "another window covers"])
 def test_patience_runs_out_and_names_the_cause(cause):
     desktop = desktop_with(SHORT)
     hide = {"locked": desktop.lock_for}.get(cause, lambda time: desktop.cover_for(time, SCREEN))

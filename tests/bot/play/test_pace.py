@@ -1,3 +1,4 @@
+import math
 import random
 from statistics import mean
 
@@ -13,7 +14,7 @@ def play(lands, moves, least=0):
     pace, firsts, failures = Pace(least), [], 0
     for _ in range(moves):
         firsts.append(gaps := pace.gaps)
-        while not lands(gaps):
+        while not lands(gaps := gaps._replace(again=math.inf)):
             pace.failed(gaps)
             failures += 1
             # Noticing a failure takes time, in which the game rests.

@@ -225,7 +225,7 @@ def test_with_no_progress_it_stops_with_the_button_up(impatient):
 
 def test_a_board_that_cannot_be_read_is_never_dealt_again():
     desktop = desktop_with(deal(2), SHORT)
-    desktop.cover_for(1000, Box(500, 490, 40, 25))
+    desktop.cover_for(1000, Box(500, 490, 40, 25), is_window=False)
     with pytest.raises(StuckError, match="column 2, row 2"):
         Run(desktop, patience=10).play()
     assert desktop.presses == 0

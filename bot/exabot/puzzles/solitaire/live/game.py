@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import cast
 
 from exabot.errors import NotFoundError, StuckError, UnclearError, UnreadableError
 from exabot.geometry import Box, Image, Point, Transform
@@ -115,10 +116,11 @@ class SolitaireGame(Game):
 
     def early_press_point(self, snapshot: Snapshot, step: Step, following: Step) -> Point | None:
         table, move, pile = Table.of(snapshot), step.move, following.move.source
-        place = Place(pile, len(following.before.piles[pile]) - len(following.move.cards))
+        piles = cast(Solitaire, step.after).piles
+        place = Place(pile, len(piles[pile]) - len(following.move.cards))
         # A game that has missed the release lets go of the cards where the pointer is by then.
         could_land = pile != move.target and move._replace(target=pile) in step.before.legal_moves()
-        is_locking = step.after.piles[move.target] == LOCKED
+        is_locking = piles[move.target] == LOCKED
         if could_land or is_locking or splits_run(following) or not self._habits.drags_plainly:
             return None
         if place.row < len(table.piles[pile]):
