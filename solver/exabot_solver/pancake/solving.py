@@ -11,13 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.pancake.space import (
-    PancakeSpace,
-    PromisingFlips,
-    flip_orders,
-    reordered,
-    sizes_of,
-)
+from exabot_solver.pancake.space import PancakeSpace, PromisingFlips, flipped, sizes_of
 from exabot_solver.search import Budget, beam, ida_star
 from exabot_solver.search.budget import Best
 from exabot_solver.search.space import Integers, States
@@ -136,7 +130,7 @@ def naive(stacks: States) -> Round:
     largest = stacks.argmax(axis=1)
     misplaced = stacks[each, largest] != stacks[:, -1]
     lift, drop = misplaced * (largest + 1), misplaced * height
-    lifted = reordered(stacks, each, flip_orders(lift, height))
+    lifted = flipped(stacks, each, lift)
     rest = np.where(misplaced[:, None], lifted[:, :0:-1], stacks[:, :-1])
     return Round(lift, drop, np.zeros_like(lift), rest)
 

@@ -7,6 +7,7 @@ A state is a row: the sizes, top first and counted from 0, then the plate, then 
 """
 
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -31,14 +32,13 @@ class PancakeSpace(Space):
         gaps = _neighbours([*sorted(sizes), plate]) - _neighbours([*sizes, plate])
         self.start = np.array([[*sizes, plate, gaps.total()]], np.min_scalar_type(-len(sizes) - 1))
         self._changes = _changes_if_all_differ if plate == len(sizes) else _changes_with_equals
-        self._orders = flip_orders(np.arange(len(sizes) + 1), self.start.shape[1]).astype(np.int16)
 
     def expand(self, states: States, limit: int) -> Children:
-        changes = self._changes(states[:, :-1])
-        places = self._choose(changes, limit - self.bound(states))
-        parents, columns = np.divmod(places, changes.shape[1])
-        counts = columns + SMALLEST_FLIP
-        children = reordered(states, parents, self._orders.take(counts, axis=0))
+        changes = self._changes(states)
+        places = self._choose(changes, limit - states[:, -1].astype(np.int32))
+        parents = places // changes.shape[1]
+        counts = places - parents * changes.shape[1] + SMALLEST_FLIP
+        children = flipped(states, parents, counts)
         children[:, -1] += changes.take(places)
         return Children(children, parents, counts)
 
@@ -46,19 +46,19 @@ class PancakeSpace(Space):
         return np.equal(states[:, -1], 0)
 
     def bound(self, states: States) -> Integers:
-        return states[:, -1].astype(np.int32)
+        return states[:, -1].astype(np.uint16)
 
     def guess(self, states: States) -> Integers:
         """Few gaps, and few blocks of joined pancakes: a lone one can be joined on either side."""
-        apart = np.abs(np.diff(states[:, :-1])) > 1
+        apart = np.abs(states[:, 1:-1] - states[:, :-2]) > 1
         blocks = (apart[:, 1:] > apart[:, :-1]).sum(axis=1, dtype=np.int16)
         guesses: Integers = GAP_WEIGHT * states[:, -1].astype(np.int16) + blocks
         return guesses
 
     def _choose(self, changes: Changes, spare: Integers) -> Integers:
         """The flips to make, as places in `changes`, when each stack can spare so many gaps."""
-        allowed = spare.clip(-2, 1).astype(changes.dtype)  # Bytes compare faster.
-        return np.flatnonzero(changes <= allowed[:, None])
+        allowed = np.maximum(np.minimum(spare, 1), -2).astype(np.int8)  # Bytes compare faster.
+        return (changes <= allowed[:, None]).ravel().nonzero()[0]
 
 
 class PromisingFlips(PancakeSpace):
@@ -81,16 +81,19 @@ def _neighbours(stack: list[int]) -> Counter[tuple[int, int]]:
     return Counter((min(pair), max(pair)) for pair in pairwise(stack))
 
 
-def _changes_if_all_differ(stacks: States) -> Changes:
+def _changes_if_all_differ(states: States) -> Changes:
     """A flip parts an upper pancake from a lower one, and lays the top one on the lower."""
-    top, upper, lower = stacks[:, :1], stacks[:, 1:-1], stacks[:, 2:]
+    # NumPy is much quicker on one long row. What runs over from state to state is cut off.
+    lower = states.ravel()
+    upper, top = np.concatenate([lower[:1], lower[:-1]]), states[:, 0].repeat(states.shape[1])
     opens, closes = np.abs(upper - lower) == 1, np.abs(top - lower) == 1
     changes: Changes = opens.view(np.int8) - closes.view(np.int8)
-    return changes
+    return changes.reshape(states.shape)[:, SMALLEST_FLIP:-1].copy()
 
 
-def _changes_with_equals(stacks: States) -> Changes:
+def _changes_with_equals(states: States) -> Changes:
     """Equal neighbours are always wanted, but each size should meet the next only once."""
+    stacks = states[:, :-1]
     top, upper, lower = stacks[:, :1], stacks[:, 1:-1], stacks[:, 2:]
     # Each stack counts its meetings by their smaller size, in a tally of its own.
     tallies = np.arange(0, stacks.size, stacks.shape[1])[:, None]
@@ -118,13 +121,22 @@ def sizes_of(board: Pancakes) -> list[int]:
     return sizes
 
 
-def flip_orders(counts: Integers, length: int) -> Integers:
-    """For each count, the places of a row in their order after so many are flipped."""
-    places, count = np.arange(length), counts[:, None]
-    return np.where(places < count, count - 1 - places, places)
+def flipped(stacks: States, which: Integers, counts: Integers) -> States:
+    """Stack `which[i]` with its top `counts[i]` pancakes flipped, for each i.
+
+    A flipped top is a stretch of the whole batch read backwards. To copy that as one value, and
+    blend it in, is several times quicker than to move each pancake.
+    """
+    length, step = stacks.shape[1], stacks.itemsize
+    backwards = np.concatenate([stacks.ravel()[::-1], np.zeros(length, stacks.dtype)])
+    stretches = np.ndarray(stacks.size + 1, f"V{length * step}", backwards, strides=(step,))
+    tops = stretches[stacks.size - which * length - counts].view(stacks.dtype).reshape(-1, length)
+    children = stacks.take(which, axis=0)
+    children ^= (children ^ tops) & _top_masks(length).take(counts, axis=0)
+    return children
 
 
-def reordered(stacks: States, which: Integers, orders: Integers) -> States:
-    """Stack `which[i]` in the order `orders[i]`, for each i."""
-    places: Integers = orders + (which * stacks.shape[1])[:, None]
-    return stacks.take(places)
+@lru_cache(4)
+def _top_masks(length: int) -> NDArray[np.int8]:
+    """By count and place: all bits set if the place is flipped."""
+    return -np.tri(length + 1, length, -1, np.int8)

@@ -11,7 +11,7 @@ import numpy as np
 
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.solving import STRATEGIES
-from exabot_solver.pancake.space import flip_orders
+from exabot_solver.pancake.space import flipped
 from exabot_solver.search import Budget, Progress, distance_table
 from exabot_solver.search.space import Children, Integers, Space, States
 
@@ -99,7 +99,7 @@ class _AllStacks(Space):
     def __init__(self, size: int) -> None:
         self.start = np.arange(size, dtype=np.int8)[None]
         self._counts = np.arange(2, size + 1)
-        self._orders = flip_orders(self._counts, size)
+        self._orders = flipped(self.start, np.zeros_like(self._counts), self._counts)
 
     def expand(self, states: States, limit: int) -> Children:
         children = states.take(self._orders, axis=1).reshape(-1, states.shape[1])

@@ -93,8 +93,8 @@ class Outcome:
     """No plan is shorter. `UNREACHABLE` proves that there is no plan at all."""
 
 
-def bounds_of(space: Space, states: States) -> NDArray[np.int32]:
-    """The bounds as signed integers up to `UNREACHABLE`, whatever type the space gives them."""
+def whole_bounds(space: Space, states: States) -> NDArray[Any]:
+    """The bounds in whatever type the space gives them, if they are whole numbers."""
     bounds: NDArray[Any] = space.bound(states)
     if bounds.dtype.kind not in "ub":
         wrong = bounds < 0
@@ -105,6 +105,12 @@ def bounds_of(space: Space, states: States) -> NDArray[np.int32]:
                 f"a bound is a whole number of moves, from 0 up, but {type(space).__name__}.bound "
                 f"gave {bounds[wrong][0]}"
             )
+    return bounds
+
+
+def bounds_of(space: Space, states: States) -> NDArray[np.int32]:
+    """The bounds as signed integers up to `UNREACHABLE`."""
+    bounds = whole_bounds(space, states)
     if not np.can_cast(bounds.dtype, np.int16):
         bounds = np.minimum(bounds, np.int32(UNREACHABLE))
     return bounds.astype(np.int32, copy=False)
@@ -120,4 +126,4 @@ def first_won(space: Space, states: States, bounds: Integers) -> int | None:
 def rows_as_keys(rows: NDArray[Any]) -> NDArray[np.void]:
     """View each row as one opaque value."""
     rows = np.ascontiguousarray(rows)
-    return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
+    return rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exabot_solver.search.budget import Budget
-from exabot_solver.search.space import UNREACHABLE, Children, Integers, Outcome, Space, bounds_of
+from exabot_solver.search.space import UNREACHABLE, Children, Integers, Outcome, Space, whole_bounds
 
 SLOTS_FOR_EACH_KEY = 4
 BEAM_BATCH = 8192
@@ -92,7 +92,9 @@ def _try_length(space: Space, budget: Budget, length: int, batch: int) -> Outcom
 
         limit = length - len(path)
         children = space.expand(states, limit)
-        keys, bounds = space.key(children.states), bounds_of(space, children.states)
+        if not len(children.states):
+            continue
+        keys, bounds = space.key(children.states), whole_bounds(space, children.states)
         came_from = level.parent_keys.take(level.children.parents[level.batch])
         kept = ((bounds <= limit) & (keys != came_from.take(children.parents))).nonzero()[0]
         if len(kept):
@@ -115,7 +117,10 @@ def _without_most_repeats(keys: NDArray[Any]) -> Integers:
     # The copies of a key share a slot. Each signs it, and one signature stays.
     signatures[slots] = own
     signers = signatures.take(slots)
-    places: Integers = ((signers == own) | (keys.take(signers) != keys)).nonzero()[0]
+    is_kept = signers == own
+    others = (~is_kept).nonzero()[0]
+    is_kept[others] = keys.take(signers.take(others)) != keys.take(others)
+    places: Integers = is_kept.nonzero()[0]
     return places
 
 
