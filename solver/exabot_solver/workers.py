@@ -30,7 +30,7 @@ READ_AHEAD = 256
 """How many boards may be under way, so that the others go on while one takes long."""
 
 SECONDS_ALONE = 0.05
-"""Work that is over by then starts no process."""
+"""Of processor time. Work that is over by then starts no process."""
 SECONDS_TO_HAND_OVER = 0.001
 """Nor do any number of boards that each take less than this."""
 SECONDS_BETWEEN_REPORTS = 0.05
@@ -68,10 +68,12 @@ def solve_all(
     """
     with closing(_Batch(problems, jobs, on_progress)) as batch:
         for problem, answer in batch.answers():
-            is_stopped = isinstance(answer, Solution) and answer.stopped_by == "user"
-            if not is_stopped or (isinstance(answer, Solution) and answer.status == "solved"):
-                yield problem, answer
-            if is_stopped or batch.is_interrupted:
+            if isinstance(answer, Solution) and answer.stopped_by == "user":
+                if answer.status == "solved":
+                    yield problem, answer
+                raise KeyboardInterrupt
+            yield problem, answer
+            if batch.is_interrupted:
                 raise KeyboardInterrupt
 
 
@@ -105,7 +107,7 @@ class _Batch:
         self._room = Semaphore(READ_AHEAD)
         self._is_closed = False
         self._workers: _Workers | None = None
-        self._alone_until = time.monotonic() + SECONDS_ALONE
+        self._alone_until = time.thread_time() + SECONDS_ALONE
 
     def answers(self) -> Iterator[tuple[Problem, Answer]]:
         if self._jobs == 1:
@@ -119,7 +121,7 @@ class _Batch:
             answer = self._from_worker(task) or _answer(task.problem, self._report_and_share)
             if not self._workers:
                 earned = self._alone_until + SECONDS_TO_HAND_OVER
-                self._alone_until = min(earned, time.monotonic() + SECONDS_ALONE)
+                self._alone_until = min(earned, time.thread_time() + SECONDS_ALONE)
             yield task.problem, answer
 
     def close(self) -> None:
@@ -144,8 +146,7 @@ class _Batch:
         while True:
             try:
                 task = self._in_order.get(timeout=SECONDS_BETWEEN_REPORTS)
-            except Empty:  # To wait for input is not to fall behind.
-                self._alone_until = time.monotonic() + SECONDS_BETWEEN_REPORTS + SECONDS_ALONE
+            except Empty:
                 continue
             if isinstance(task, StopIteration):
                 return None
@@ -175,7 +176,7 @@ class _Batch:
     def _share(self) -> None:
         """If this process is behind, hand over what is unclaimed. Pass on the workers' reports."""
         try:
-            if self._jobs != 1 and self._unclaimed and time.monotonic() > self._alone_until:
+            if self._jobs != 1 and self._unclaimed and time.thread_time() > self._alone_until:
                 self._hand_over()
         except (OSError, NotImplementedError, BrokenExecutor):
             self._jobs = 1  # No process can start, or one was killed. The rest is done here.

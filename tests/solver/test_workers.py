@@ -34,6 +34,7 @@ def solved_here(monkeypatch):
             on_progress(workers.Progress("waiting", 0))
         return solve(board, on_progress=on_progress, **options)
 
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
     monkeypatch.setattr(workers, "solve", held_up)
     monkeypatch.setattr(
         workers._Workers, "submit", lambda *given: submitted.set() or submit(*given)
@@ -56,6 +57,14 @@ def test_quick_work_starts_no_process(monkeypatch):
     monkeypatch.setattr(workers, "SECONDS_ALONE", PATIENCE)
     monkeypatch.setattr(workers, "_Workers", lambda *_: pytest.fail("a process was started"))
     assert_all_deals(solve_all(DEALS, 2, ignore))
+
+
+def test_any_number_of_tiny_boards_start_no_process(monkeypatch):
+    ticks = count(step=workers.SECONDS_TO_HAND_OVER / 10)
+    monkeypatch.setattr(workers.time, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(workers, "_Workers", lambda *_: pytest.fail("a process was started"))
+    assert len(list(solve_all([QUICK] * 1000, 2, ignore))) == 1000
+    assert next(ticks) > 2 * workers.SECONDS_ALONE
 
 
 def test_only_so_much_of_an_endless_stream_is_read():
