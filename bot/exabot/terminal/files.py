@@ -1,11 +1,14 @@
 """The user's files: whatever goes wrong with one becomes a message that names it."""
 
+import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
+from typing import IO, Any, NamedTuple
+from zipfile import ZipFile
 
 from exabot.terminal.invocation import command, quoted
 from exabot_solver.atomic import write_whole
@@ -19,6 +22,18 @@ _SIGNATURES = re.compile(
     rb"|(?P<GIF>GIF8[79]a)",
     re.DOTALL,
 )
+
+
+class Kind(NamedTuple):
+    """What an output is. It may replace only a file of its own kind."""
+
+    name: str
+    suffixes: tuple[str, ...]
+
+
+GIF = Kind("GIF", (".gif", ""))
+PICTURE = Kind("still picture", (*PICTURE_SUFFIXES, ""))
+REPORT = Kind("report", (".zip",))
 
 
 def picture_format(start: bytes) -> str | None:
@@ -35,7 +50,7 @@ def refuse_report(name: str, start: bytes) -> None:
 
 
 def open_input(path: Path) -> BufferedReader:
-    with _explained("read", path):
+    with explained("read", path):
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a file")
         try:
@@ -44,33 +59,77 @@ def open_input(path: Path) -> BufferedReader:
             raise InputError(f"there is no such file: {path}") from None
 
 
-def check_output(path: Path | None, source: BufferedReader | None = None) -> None:
-    """Refuse, before any work is done, a path that cannot be written or that is the input."""
+def check_output(
+    path: Path | None, kind: Any = None, inputs: Iterable[str | Path | IO[bytes] | None] = ()
+) -> None:
+    """Refuse, before any work, a path that cannot be written or where something would be lost.
+
+    `inputs` are all that the command reads. One that turns out to name no file is passed over.
+    """
     if path is None:
         return
-    with _explained("write", path):
-        folder = path.resolve().parent
-        if path.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if path.exists() and not path.is_file():
-            raise InputError(f"cannot write {path}: it is not an ordinary file")
-        if not folder.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {folder}")
-        if not os.access(path if path.exists() else folder, os.W_OK):
-            raise InputError(f"cannot write {path}: it is read-only")
-    with suppress(OSError):
-        if source and os.path.samestat(path.stat(), os.fstat(source.fileno())):
-            raise InputError(f"cannot write {path}: it is the input; choose another name")
+    if not isinstance(kind, Kind):
+        kind, inputs = None, [kind]
+    with explained("write", path):
+        if fault := _why_unwritable(path) or _why_harmful(path, kind, inputs):
+            raise InputError(f"cannot write {path}: {fault}")
 
 
 def write_output(path: Path, data: bytes) -> None:
-    with _explained("write", path):
+    """Checks once more, since a file may have appeared while the work was done."""
+    check_output(path, _kind_of(io.BytesIO(data)))
+    with explained("write", path):
         # Resolved, so that a link keeps pointing at its file instead of being replaced.
         write_whole(path.resolve(), data)
 
 
+def _why_unwritable(path: Path) -> str | None:
+    target = Path(os.path.realpath(path))
+    folder = target.parent
+    if path.is_dir():
+        return "it is a folder"
+    if (path.exists() or target.is_symlink()) and not path.is_file():
+        return "it is not an ordinary file"
+    if not folder.is_dir():
+        return f"there is no folder {folder}"
+    if not os.access(path if path.exists() else folder, os.W_OK):
+        return "it is read-only"
+    return None
+
+
+def _why_harmful(
+    path: Path, kind: Kind | None, inputs: Iterable[str | Path | IO[bytes] | None]
+) -> str | None:
+    for source in filter(None, inputs):
+        with suppress(OSError, ValueError):
+            if path.samefile(source) if isinstance(source, str | Path) else _is_open(path, source):
+                return "it is the input; choose another name"
+    if kind is None:
+        return None
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if _kind_of(file) != kind:
+                return f"it exists and is not a {kind.name}; choose another name"
+    if path.suffix.lower() not in kind.suffixes:
+        return f"a {kind.name}'s name must end in {' or '.join(filter(None, kind.suffixes))}"
+    return None
+
+
+def _is_open(path: Path, file: IO[bytes]) -> bool:
+    return os.path.samestat(path.stat(), os.fstat(file.fileno()))
+
+
+def _kind_of(file: IO[bytes]) -> Kind | None:
+    if found := picture_format(file.read(SIGNATURE_BYTES)):
+        return GIF if found == "GIF" else PICTURE
+    with suppress(Exception), ZipFile(file) as archive, archive.open("report.json") as summary:
+        if b'"exabot-report"' in summary.read(100):
+            return REPORT
+    return None
+
+
 @contextmanager
-def _explained(verb: str, path: Path) -> Iterator[None]:
+def explained(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
