@@ -7,14 +7,17 @@ import ctypes
 import ctypes.util  # Imported first under a pretended platform, it would stay wrong.
 import platform
 import sys
+from contextlib import contextmanager, nullcontext
 from ctypes import wintypes
 from functools import partial
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 
 from exabot.geometry import Box, Point
+from exabot.play.devices import SystemClock
 
 PRIMARY = Box(0, 0, 640, 480)
 UPPER_LEFT = Box(-800, -120, 800, 600)
@@ -22,6 +25,7 @@ DESKTOP = Box(-800, -120, 1440, 600)
 LEFT_DOWN, LEFT_UP, RIGHT_DOWN, RIGHT_UP = 2, 4, 8, 16
 GAME, COVER = 1, 2
 LAYERED, CAPTUREBLT = 0x0008_0000, 0x4000_0000
+NOMINAL_RESOLUTION = 1 << 4
 
 
 def paint(left, top, width, height, scale=1):
@@ -38,6 +42,13 @@ class FakeSystem:
         self.monitors = [UPPER_LEFT, PRIMARY]
         self.pointer = (100, 100)
         self.events = []
+        self.keys = set()
+        self.stack = [GAME]
+        """The windows in view, front to back. Each fills the primary monitor."""
+
+    def raise_window(self, window):
+        self.stack = [window, *(other for other in self.stack if other != window)]
+        return True
 
 
 class Library:
@@ -59,14 +70,17 @@ class FakeWindows(FakeSystem):
         self.black = False
         self.game_elevated = self.we_are_elevated = False
         self.open_handles = 0
-        self.locked = self.see_through_cover = self.misplaces_jumps = self.flickered = False
+        self.locked = self.misplaces_jumps = self.flickered = False
         self.console_handlers = []
+        self.console_mode, self.program = 0x1F7, r"C:\Games\EXAPUNKS.exe"
         self.execution_states = []
         self._bitmap = None
 
     def install(self, patch):
         ignored = "CreateCompatibleDC DeleteDC DeleteObject GdiFlush GetWindowDC ReleaseDC"
-        functions = dict.fromkeys([*ignored.split(), "SelectObject"], succeed) | {
+        ignored += " SelectObject IsWindow IsWindowVisible DwmGetWindowAttribute ClientToScreen"
+        ignored += " GetLayeredWindowAttributes"
+        functions = dict.fromkeys(ignored.split(), succeed) | {
             "SetProcessDPIAware": lambda: self._declare_dpi("system"),
             "SetProcessDpiAwareness": lambda n: self._declare_dpi({2: "per monitor"}[n]),
             "GetSystemMetrics": self._metric,
@@ -80,13 +94,22 @@ class FakeWindows(FakeSystem):
             "mouse_event": self._button_event,
             "VkKeyScanA": succeed,
             "IsUserAnAdmin": lambda: self.we_are_elevated,
-            "FindWindowW": lambda _, title: GAME if title == "EXAPUNKS" else None,
-            "WindowFromPoint": lambda _: COVER if self.see_through_cover else GAME,
+            "FindWindowExW": self._next_window,
+            "WindowFromPoint": lambda _: self.stack[0],
+            "GetClientRect": self._get_rect,
+            "GetWindowRect": self._get_rect,
+            "SetForegroundWindow": lambda window: self.raise_window(window.value),
+            "IsIconic": lambda _: False,
+            "GetAsyncKeyState": lambda key: 0x8000 * (key in self.keys),
+            "QueryFullProcessImageNameW": self._name_program,
+            "GetConsoleMode": lambda _, mode: setattr(mode._obj, "value", self.console_mode),
+            "SetConsoleMode": lambda _, mode: setattr(self, "console_mode", mode),
+            "CreateFileW": lambda *_: self._count_handle(+1),
             "GetAncestor": lambda window, _: window.value,
             "GetWindowLongW": lambda window, _: LAYERED if window.value == COVER else 0,
             "SetConsoleCtrlHandler": self._set_console_handler,
             "SetThreadExecutionState": lambda state: self.execution_states.append(state) or 1,
-            "GetForegroundWindow": lambda: None,
+            "GetForegroundWindow": lambda: self.stack[0],
             "GetWindowThreadProcessId": succeed,
             "OpenProcess": lambda *_: self._count_handle(+1),
             "OpenProcessToken": self._open_token,
@@ -96,6 +119,7 @@ class FakeWindows(FakeSystem):
         library = Library(functions)
         windll = SimpleNamespace(user32=library, shcore=library, kernel32=library)
         patch.setattr(ctypes, "WinDLL", lambda *_, **__: library, raising=False)
+        patch.setattr(ctypes, "PyDLL", lambda _: library)
         patch.setattr(ctypes, "windll", windll, raising=False)
         patch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
         patch.setattr(ctypes, "WinError", OSError, raising=False)
@@ -103,6 +127,16 @@ class FakeWindows(FakeSystem):
 
     def _declare_dpi(self, kind):
         self.dpi_awareness = self.dpi_awareness or kind
+
+    def _next_window(self, _parent, after, _kind, title):
+        later = self.stack[self.stack.index(after.value) + 1 :] if after else self.stack
+        return next((w for w in later if title is None or (w, title) == (GAME, "EXAPUNKS")), None)
+
+    def _get_rect(self, _window, rect):
+        rect._obj.right, rect._obj.bottom = PRIMARY.right, PRIMARY.bottom
+
+    def _name_program(self, _process, _flags, path, _size):
+        path.value = self.program
 
     def _metric(self, index):
         primary = {0: PRIMARY.width, 1: PRIMARY.height, 23: self.swapped_buttons}
@@ -167,6 +201,7 @@ class FakeMac(FakeSystem):
         super().__init__()
         self.screen_recording = self.accessibility = True
         self.asked_for_recording = self.capture_fails = False
+        self.accessibility_options = {}
         self.lag = 0
         self._unreported = []
         self.scale = 1
@@ -177,7 +212,8 @@ class FakeMac(FakeSystem):
             {
                 "CGPreflightScreenCaptureAccess": lambda: self.screen_recording,
                 "CGRequestScreenCaptureAccess": lambda: setattr(self, "asked_for_recording", True),
-                "AXIsProcessTrusted": lambda: self.accessibility,
+                "AXIsProcessTrustedWithOptions": lambda _: self.accessibility,
+                "CGEventSourceKeyState": lambda _, key: key in self.keys,
                 "CGGetActiveDisplayList": self._list_displays,
                 "CGDisplayBounds": lambda number: self._rect(self.monitors[number]),
                 "CGDisplayRotation": lambda _: 0.0,
@@ -199,7 +235,36 @@ class FakeMac(FakeSystem):
         patch.setattr(platform, "mac_ver", lambda: ("14.5", (), "arm64"))
         patch.setitem(sys.modules, "Quartz", self._quartz())
         event = SimpleNamespace(mouseLocation=self._mouse_location)
-        patch.setitem(sys.modules, "AppKit", SimpleNamespace(NSEvent=event))
+        patch.setitem(sys.modules, "AppKit", self._app_kit(event))
+        dictionaries = SimpleNamespace(dictionaryWithDictionary_=self.accessibility_options.update)
+        patch.setitem(sys.modules, "Foundation", SimpleNamespace(NSDictionary=dictionaries))
+        objc = SimpleNamespace(autorelease_pool=nullcontext, pyobjc_id=id)
+        patch.setitem(sys.modules, "objc", objc)
+        patch.setattr(ctypes, "PyDLL", lambda _: library)
+
+    def _app_kit(self, event):
+        """A window's number is also that of its process."""
+        kit = MagicMock(NSEvent=event)
+        kit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_ = lambda *_: self.stack[0]
+        front = kit.NSWorkspace.sharedWorkspace().frontmostApplication()
+        front.processIdentifier = lambda: self.stack[0]
+        kit.NSRunningApplication.runningApplicationWithProcessIdentifier_ = lambda window: (
+            MagicMock(activateWithOptions_=lambda _: self.raise_window(window))
+        )
+        return kit
+
+    def _list_windows(self, *_):
+        return [
+            {
+                "kCGWindowNumber": window,
+                "kCGWindowOwnerPID": window,
+                "kCGWindowOwnerName": "EXAPUNKS" if window == GAME else "Terminal",
+                "kCGWindowBounds": dict(zip(["X", "Y", "Width", "Height"], PRIMARY, strict=True)),
+                "kCGWindowAlpha": 1.0,
+                "kCGWindowLayer": 0,
+            }
+            for window in self.stack
+        ]
 
     def _quartz(self):
         return SimpleNamespace(
@@ -209,6 +274,9 @@ class FakeMac(FakeSystem):
             kCGEventLeftMouseUp="primary up",
             kCGMouseButtonLeft=0,
             kCGHIDEventTap=0,
+            kCGWindowListOptionAll=0,
+            kCGWindowListOptionOnScreenOnly=1,
+            CGWindowListCopyWindowInfo=self._list_windows,
             CGMainDisplayID=succeed,
             CGDisplayPixelsWide=lambda _: PRIMARY.width,
             CGDisplayPixelsHigh=lambda _: PRIMARY.height,
@@ -234,9 +302,10 @@ class FakeMac(FakeSystem):
         count._obj.value = len(self.monitors)
         numbers[: len(self.monitors)] = range(len(self.monitors))
 
-    def _create_image(self, rect, *_):
+    def _create_image(self, rect, _which, _window, options):
+        scale = 1 if options & NOMINAL_RESOLUTION else self.scale
         box = rect.origin.x, rect.origin.y, rect.size.width, rect.size.height
-        self._image = paint(*map(int, box), self.scale)
+        self._image = paint(*map(int, box), scale)
         return not self.capture_fails
 
     @staticmethod
@@ -275,3 +344,40 @@ def mac(monkeypatch):
 @pytest.fixture(params=["windows", "mac"])
 def fake_system(request):
     return request.getfixturevalue(request.param)
+
+
+@contextmanager
+def opened_desktop():
+    """The screen and the mouse, as they are once a board has been found on the primary monitor."""
+    from exabot.desktop import open_mouse, open_screen
+
+    with open_screen() as screen, open_mouse(screen) as mouse:
+        screen.attach(screen.areas()[0])
+        yield screen, mouse
+
+
+@pytest.fixture
+def sit_at(monkeypatch):
+    """`sit_at(*deals, **quirks)` makes a desktop in memory the one that the commands find.
+
+    Its `strip` lists the lines that were shown.
+    """
+    # Loaded later, it would keep the stand-in for ever.
+    import exabot.cli.reporting  # noqa: F401
+    from tests.support.faulty_game import desktop_with
+    from tests.support.solitaires import endgame
+
+    def sit_at(*deals, **quirks):
+        desktop = desktop_with(*(deals or [endgame(seed, 3) for seed in (1, 2, 3)]), **quirks)
+        desktop.game = MagicMock(box=None, titled=lambda: None)
+        desktop.hears_keys, desktop.only_in_the_game, desktop.strip = True, False, []
+        for name in ("open_screen", "open_mouse"):
+            monkeypatch.setattr(f"exabot.desktop.{name}", lambda *_: nullcontext(desktop))
+        show = desktop.strip.append
+        monkeypatch.setattr("exabot.desktop.open_strip", lambda *_: nullcontext(show))
+        for name in ("now", "sleep"):
+            monkeypatch.setattr(SystemClock, name, staticmethod(getattr(desktop, name)))
+        return desktop
+
+    monkeypatch.setenv("EXABOT_COMMAND", "bot")
+    return sit_at

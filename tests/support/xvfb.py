@@ -38,6 +38,30 @@ def xvfb():
 
 
 @pytest.fixture
+def openbox(xvfb, monkeypatch, tmp_path):
+    """Puts this test on a 1600x900 display with a window manager. Gives its DISPLAY."""
+    if not all(map(shutil.which, ("openbox", "xdotool", "xterm"))):
+        pytest.skip("openbox, xdotool and xterm are not all installed")
+    monkeypatch.setenv("DISPLAY", display := xvfb(1600, 900))
+    monkeypatch.setenv("XAUTHORITY", os.devnull)
+    for folder in ("CONFIG", "CACHE"):
+        monkeypatch.setenv(f"XDG_{folder}_HOME", str(tmp_path))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["openbox", "--startup", "echo ready"], **pipes) as manager:
+        try:
+            assert b"ready\n" in manager.stdout
+            yield display
+        finally:
+            manager.kill()
+
+
+def xdotool(*arguments):
+    """The user's hands, on the display of this test."""
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.strip()
+
+
+@pytest.fixture
 def windows_desktop():
     """Windows has no virtual display, so whoever runs the tests must lend them the desktop."""
     if sys.platform != "win32" or not os.environ.get("EXABOT_SPARE_DESKTOP"):

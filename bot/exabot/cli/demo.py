@@ -1,22 +1,45 @@
 """`exabot demo`: win on the practice table, on screen if there is one."""
 
-from exabot.cli.exits import ExitCode
-from exabot.cli.run import play_with_scoreboard, summarised
-from exabot.desktop import ConsentError, how_to_stop, open_desktop, stop_on_signals
-from exabot.errors import NotReadyError
-from exabot.play.devices import SystemClock
-from exabot.play.game import Practice
-from exabot.play.player import Options, Tally
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from exabot.cli.exits import ExitCode, UsageError
+from exabot.cli.options import AsJson, Debug, Games, Seed, examples
+from exabot.cli.run import NoStrip, summarised
 from exabot.puzzles import DEFAULT, live_game, puzzle_named
 from exabot.terminal.console import note
 
+if TYPE_CHECKING:
+    from exabot.play.game import Practice
+    from exabot.play.player import Options, Tally
+
+EXAMPLES = examples("demo", "demo --games 3 --seed 7", "demo --manual")
 _SECONDS_TO_APPEAR = 10
 _SECONDS_TO_ADMIRE = 2
 
 
-def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
+def demo(
+    games: Games = 1,
+    seed: Seed = None,
+    manual: Annotated[
+        bool, Option("--manual", help="Open the practice table and play it yourself.")
+    ] = False,
+    no_strip: NoStrip = False,
+    as_json: AsJson = False,
+    debug: Debug = False,
+) -> int:
+    """Open the practice table and win on it."""
+    from exabot.cli.scoreboard import Scoreboard
+    from exabot.desktop import ConsentError, stop_on_signals
+    from exabot.errors import NotReadyError
+    from exabot.play.devices import SystemClock
+    from exabot.play.player import Options, play
+
     practice = puzzle_named(DEFAULT).practice(seed)
     if manual:
+        if games > 1 or as_json:
+            raise UsageError("--games and --json cannot apply to --manual, where you play")
         with stop_on_signals(), practice.open_window() as window:
             note("The practice table is open. Close its window to stop.")
             window.wait()
@@ -25,18 +48,29 @@ def demo(*, games: int, seed: int | None, manual: bool, as_json: bool) -> int:
     options = Options(games, wait=_SECONDS_TO_APPEAR)
     with summarised(SystemClock(), as_json=as_json) as (tally, _):
         try:
-            return _play_on_screen(options, practice, tally)
+            _play_on_screen(practice, options, tally, strip=not no_strip)
         except NotReadyError as error:
             if tally.moves or isinstance(error, ConsentError):
                 raise
             note(f"{error}\nWith no usable display, the demo plays in memory.")
-        return play_with_scoreboard(live_game(), options, *practice.simulate(), tally)
+            screen, mouse, clock = practice.simulate()
+            with Scoreboard(options, tally, clock) as board:
+                play(live_game(), options, screen, mouse, clock, tally, board)
+    return ExitCode.DONE
 
 
-def _play_on_screen(options: Options, practice: Practice, tally: Tally) -> int:
+def _play_on_screen(practice: "Practice", options: "Options", tally: "Tally", strip: bool) -> None:
+    from exabot.cli.scoreboard import scoreboard
+    from exabot.desktop import open_mouse, open_screen
+    from exabot.play.devices import SystemClock, poll
+    from exabot.play.player import play
+
     clock = SystemClock()
-    with open_desktop(title=practice.title) as (screen, mouse), practice.open_window():
-        note(f"Playing on the practice table. To stop, {how_to_stop()}.")
-        code = play_with_scoreboard(live_game(), options, screen, mouse, clock, tally)
-        clock.sleep(_SECONDS_TO_ADMIRE)
-    return code
+    with open_screen() as screen, open_mouse(screen) as mouse, practice.open_window():
+        note("Playing on the practice table.")
+        # The real game may be in view too, and is not to be played.
+        screen.game.pin(practice.title)
+        with scoreboard(options, tally, clock, screen, mouse, strip) as board:
+            play(live_game(), options, screen, mouse, clock, tally, board)
+            for _ in poll(clock, _SECONDS_TO_ADMIRE):
+                pass

@@ -4,50 +4,63 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.reporting import (
-    check_report_path,
-    how_to_report_screen,
-    report_machine,
-)
-from exabot.desktop.doctor import Check, run_checks
-from exabot.geometry import Box
-from exabot.play.devices import Screen, SystemClock
-from exabot.play.tracker import observe
-from exabot.puzzles import live_game
+from exabot.cli.options import AsJson, Debug, Monitor, Region, Wait, box_of, examples
+from exabot.puzzles import DEFAULT, live_game
 from exabot.terminal.console import count, note, say, say_json
 from exabot.terminal.invocation import command
-from exabot.vision.observation import WinBanner
+
+if TYPE_CHECKING:
+    from exabot.desktop.checks import Check
+    from exabot.desktop.screen import RealScreen
+
+EXAMPLES = examples("doctor", "doctor --monitor 2", "doctor --report report.zip --wait 10")
 
 
 def doctor(
-    monitor: int | None, region: Box | None, *, wait: float, report: Path | None, as_json: bool
+    monitor: Monitor = None,
+    region: Region = None,
+    wait: Wait = 0,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE.zip", help="Save a report with a picture of the whole screen."),
+    ] = None,
+    as_json: AsJson = False,
+    debug: Debug = False,
 ) -> int:
+    """Check that this machine is ready to play.
+
+    It tries permissions, capture, the mouse and the game, and says how to mend each.
+    """
+    box = box_of(region)
+    from exabot.cli.reporting import check_report_path, how_to_report_screen, report_machine
+    from exabot.desktop.checks import checked
+
     check_report_path(report)
     if wait:
-        note(f"Bring the game into view: looking for it for up to {wait:g} s.")
-    checks = run_checks(partial(_find_game, wait=wait), monitor, region)
-    ready = all(check.ok for check in checks)
-    code = ExitCode.DONE if ready else ExitCode.NOT_READY
-    # Before anything is printed, so that the screen is still the one that was checked.
-    news = (
-        report_machine(report, monitor, region, list(map(asdict, checks)), code) if report else ""
-    )
+        note(f"Looking for the game, for up to {wait:g} s.")
+    with checked(partial(_find_game, wait=wait), monitor, box) as checks:
+        ready, results = all(check.ok for check in checks), list(map(asdict, checks))
+        code = ExitCode.DONE if ready else ExitCode.NOT_READY
+        # While the screen is still the one that was checked.
+        news = report and report_machine(report, monitor, box, results, code)
     if as_json:
-        saved = {"report": str(report)} if report else {}
-        say_json({"ready": ready, "checks": [asdict(check) for check in checks]} | saved)
+        say_json({"ready": ready, "checks": results} | ({"report": str(report)} if report else {}))
     else:
-        print_checks(checks)
+        _print_checks(checks)
         say(f"\nReady: try '{command('run')}'." if ready else "\nNot ready to play.")
-    if report:
+    if news:
         note(news)
     elif any(check.name == "game" and not check.ok for check in checks):
         note(how_to_report_screen())
     return code
 
 
-def print_checks(checks: list[Check]) -> None:
+def _print_checks(checks: list["Check"]) -> None:
     width = max(len(check.name) for check in checks)
     for check in checks:
         label = f"{'ok' if check.ok else 'FAIL':4}  {check.name:{width}}  "
@@ -56,11 +69,17 @@ def print_checks(checks: list[Check]) -> None:
             say(indent(check.advice, " " * len(label)))
 
 
-def _find_game(screen: Screen, wait: float) -> str:
-    seen = observe(live_game(), screen, SystemClock(), wait=wait)
-    state = (
-        "under the win banner" if isinstance(seen.board, WinBanner) else "and every card was read"
-    )
+def _find_game(screen: "RealScreen", wait: float) -> str:
+    from exabot.cli.looking import looking_for
+    from exabot.play.devices import SystemClock
+    from exabot.play.tracker import observe
+    from exabot.vision.observation import WinBanner
+
+    game = live_game()
+    with looking_for(screen, DEFAULT, game):
+        seen = observe(game, screen, SystemClock(), wait=wait)
+    is_won = isinstance(seen.board, WinBanner)
+    state = "under the win banner" if is_won else "and every card was read"
     wins = seen.details.get("win_count")
     counter = f"shows {count(wins, 'win')}" if isinstance(wins, int) else "cannot be read"
     return f"the table is in view, {state}; its counter {counter}"

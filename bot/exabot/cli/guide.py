@@ -1,110 +1,58 @@
-"""`exabot` alone, in a terminal: lead a player from the start to the achievement."""
+"""`exabot` alone, in a terminal: one Enter, from wherever the player is to the achievement.
 
-import math
-from collections.abc import Callable
+It asks before it looks, since once the game is in front the terminal has lost the keyboard.
+"""
+
 from dataclasses import replace
 from textwrap import fill
-from typing import Any, TypeVar
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.run import run
-from exabot.cli.run_request import RunRequest
-from exabot.desktop import open_screen
-from exabot.desktop.doctor import run_checks
-from exabot.errors import NotReadyError, UnreadableError
-from exabot.play.devices import SystemClock
-from exabot.play.tracker import observe
-from exabot.puzzles import live_game
-from exabot.terminal.console import ask, count, ring, say
+from exabot.cli.run import SUGGESTED_RESUME, Request, carry_out
+from exabot.errors import NoCounterError, NotReadyError
+from exabot.terminal.console import ask, ring, say
 from exabot.terminal.invocation import command
-from exabot.vision.observation import Observation
-
-Result = TypeVar("Result")
 
 _ACHIEVEMENT = 100
-_SECONDS_TO_SWITCH = 60
-_RUN = RunRequest(wait=_SECONDS_TO_SWITCH, resume=15)
-_SECONDS_A_GAME = 7, 15
-"""From a game that takes moves as fast as they come, to one that takes three a second."""
+_RUN = Request(resume=SUGGESTED_RESUME)
 _YES, _NO = ("", "y", "yes"), ("n", "no", "q", "quit")
 _COLUMNS = 79
 
 
 def guide() -> int:
-    _tell(f"exabot wins the solitaire in EXAPUNKS until you have its {_ACHIEVEMENT} wins.")
-    say(f"For all else that it does: {command('--help')}")
-    try:
-        _retried(_check_machine)
-        wins = _retried(_find_game).details.get("win_count")
-    except (NotReadyError, UnreadableError):
-        say("\nThis saves a bug report, with a picture of your whole screen in it:")
-        say(f"  {command('doctor --report report.zip --wait 10')}")
-        return ExitCode.NOT_READY
-
-    request = _agree_on_games(wins if isinstance(wins, int) else None)
-    if request is None:
+    _tell(
+        f"exabot wins the solitaire in EXAPUNKS until you have its {_ACHIEVEMENT} wins. Open the "
+        "solitaire in the game: exabot brings it to the front, and you can walk away."
+    )
+    say(f"For all else that it does: {command('--help')}\n")
+    if not _confirm(f"Play until the game shows {_ACHIEVEMENT} wins?"):
         say("Nothing was played.")
         return ExitCode.DONE
-    _tell("\nSwitch to the game, keep this window off its table, and let go of the mouse.")
     try:
-        code = run(request, as_json=False)
-    finally:
-        ring()
-    if code == ExitCode.DONE and request.until:
-        say("\nThat earns the achievement.")
-    return code
+        if _play(replace(_RUN, until=_ACHIEVEMENT)):
+            say("\nThat earns the achievement.")
+            return ExitCode.DONE
+        say("\nThe game shows enough wins for the achievement already.")
+        games = _ask_number("How many more shall exabot win?", 0)
+    except NoCounterError as error:
+        _tell(f"\n{error} It is in the bar below the cards.")
+        games = _ask_number("How many games shall exabot win?", _ACHIEVEMENT)
+    if games:
+        _play(replace(_RUN, games=games))
+    return ExitCode.DONE
 
 
-def _retried(step: Callable[[], Result]) -> Result:
-    """Take the step until it works. Raises its error once the player gives up."""
+def _play(request: Request) -> int:
+    """The wins, of as many tries as the player wants while the machine is not ready."""
     while True:
         try:
-            return step()
-        except (NotReadyError, UnreadableError) as error:
-            _tell(str(error))
-            if not _confirm("Try again?"):
-                raise
-
-
-def _check_machine() -> None:
-    say("\nChecking this machine...")
-    # The game has a step of its own, which waits for it.
-    faults = [check for check in run_checks(find_game=None) if not check.ok]
-    if faults:
-        raise NotReadyError("\n".join(f"{each.detail}\n{each.advice}".strip() for each in faults))
-    say("It is ready.")
-
-
-def _find_game() -> Observation[Any]:
-    _tell(
-        "\nLooking for the game... Open the solitaire, in a window or borderless, and show its "
-        "whole table. At the beep, come back here."
-    )
-    with open_screen() as screen:
-        observation = observe(live_game(), screen, SystemClock(), wait=_SECONDS_TO_SWITCH)
-    ring()
-    return observation
-
-
-def _agree_on_games(wins: int | None) -> RunRequest | None:
-    """What the player wants to have played, if anything."""
-    if wins is None:
-        _tell("Found it, but its win counter cannot be read. It is in the bar below the cards.")
-        games = _ask_number("How many games shall exabot win?", _ACHIEVEMENT)
-    elif wins >= _ACHIEVEMENT:
-        say(f"Found it. It shows {count(wins, 'win')}, enough for the achievement.")
-        games = _ask_number("How many more shall exabot win?", 0)
-    else:
-        to_go = _ACHIEVEMENT - wins
-        say(f"Found it. It shows {count(wins, 'win')}: {to_go} to go, in {_duration(to_go)}.")
-        agreed = _confirm(f"\nPlay until it shows {_ACHIEVEMENT}?")
-        return replace(_RUN, until=_ACHIEVEMENT) if agreed else None
-    return replace(_RUN, games=games) if games else None
-
-
-def _duration(games: int) -> str:
-    least, most = (math.ceil(games * seconds / 60) for seconds in _SECONDS_A_GAME)
-    return f"about {count(most, 'minute')}" if least == most else f"{least} to {most} minutes"
+            return carry_out(request).wins
+        except NotReadyError as error:
+            fault = error
+        finally:
+            ring()
+        _tell(str(fault))
+        if not _confirm("Try again?"):
+            raise fault
 
 
 def _confirm(question: str) -> bool:
@@ -114,7 +62,7 @@ def _confirm(question: str) -> bool:
 
 
 def _ask_number(question: str, usual: int) -> int:
-    while (answer := ask(f"\n{question} [{usual}] ")) not in (None, *_NO):
+    while (answer := ask(f"{question} [{usual}] ")) not in (None, *_NO):
         if not answer:
             return usual
         if answer.isdecimal():

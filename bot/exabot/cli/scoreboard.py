@@ -1,16 +1,23 @@
-"""How a run is going, on standard error: live on a terminal, and plain lines anywhere else."""
+"""How a run is going: on the strip over the game, live on a terminal, and in lines in a log."""
 
+import math
 import sys
 from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from statistics import median
 from textwrap import shorten
 from typing import Self
 
+from exabot import desktop
+from exabot.desktop.mouse import RealMouse
+from exabot.desktop.screen import RealScreen
+from exabot.desktop.strip import LONGEST_LINE
 from exabot.play.devices import Clock
 from exabot.play.game import Step
 from exabot.play.listener import Listener
-from exabot.play.player import Tally
+from exabot.play.player import Options, Tally
 from exabot.terminal.console import count, is_terminal, note, plain
 from exabot.terminal.progress import new_bar
 
@@ -20,15 +27,46 @@ _BAR_COLUMNS = 22
 _USUAL_WAIT = 5
 """Seconds that a deal or a stall may take before its reason is worth telling."""
 _GAMES_TIMED = 15
+_SECONDS_A_GAME = 7, 15
+"""From a game that takes moves as fast as they come, to one that takes three a second."""
+
+
+@contextmanager
+def scoreboard(
+    options: Options, tally: Tally, clock: Clock, screen: RealScreen, mouse: RealMouse, strip: bool
+) -> Iterator["Scoreboard"]:
+    """The scoreboard of a run on the real desktop. It names the ways to stop that work there."""
+    where = " in the game" if mouse.only_in_the_game else ""
+    keys = f"Escape{where}, or Ctrl-C here" if mouse.hears_keys else "Ctrl-C here"
+    hands = f"{'Typing or moving' if mouse.hears_keys else 'Moving'} the mouse{where}"
+    note(f"To stop, press {keys}. {hands} {'pauses it' if options.resume else 'stops it too'}.")
+    way_out = f"Esc{where} stops" if mouse.hears_keys else "Ctrl-C in the terminal stops"
+    room = LONGEST_LINE - len(way_out)
+
+    with desktop.open_strip(screen, strip) as show:
+
+        def on_status(status: str) -> None:
+            show(f"{shorten(status, room, placeholder='...')} | {way_out}")
+
+        with Scoreboard(options, tally, clock, on_status) as board:
+            yield board
 
 
 class Scoreboard(Listener):
-    def __init__(self, games: int, tally: Tally, clock: Clock) -> None:
-        self._games, self._tally, self._clock = games, tally, clock
+    def __init__(
+        self,
+        options: Options,
+        tally: Tally,
+        clock: Clock,
+        on_status: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._games, self._until = options.games, options.until
+        self._tally, self._clock, self._on_status = tally, clock, on_status
         self._game_started: float | None = None
         self._game_seconds: deque[float] = deque(maxlen=_GAMES_TIMED)
         self._goal_is_known = False
         self._moves_before = 0
+        self._step: Step | None = None
         self._activity = "looking for the game"
         self._waiting_since: float | None = None
         self._wait_told = False
@@ -36,8 +74,8 @@ class Scoreboard(Listener):
         self._live = is_terminal(sys.stderr) and self._bar.console.is_interactive
 
     def __enter__(self) -> Self:
+        self._draw()
         if self._live:
-            self._draw()
             self._bar.start()
         return self
 
@@ -46,13 +84,18 @@ class Scoreboard(Listener):
             self._bar.stop()
 
     def on_goal(self, games: int) -> None:
+        if self._until and games and not self._goal_is_known:
+            shown = count(self._until - games, "win")
+            self.on_news(f"The game shows {shown}: {games:,} to go, in {_duration(games)}.")
         self._games, self._goal_is_known = games, True
         self._draw()
 
     def on_step(self, step: Step, steps_left: int) -> None:
         if self._game_started is None:
             self._game_started = self._clock.now()
-        self._begin(f"{count(steps_left, 'move')} to go")
+        if self._waiting_since is None or step != self._step:  # Or it is only another try.
+            self._begin(f"{count(steps_left, 'move')} to go")
+        self._step = step
 
     def on_deal(self) -> None:
         self._begin("dealing")
@@ -67,6 +110,11 @@ class Scoreboard(Listener):
             if not self._wait_told:
                 self._wait_told = True
                 self.on_news(f"Waiting: {reason.rstrip('.')}.")
+
+    def on_pause(self, seconds_left: float) -> None:
+        if not self._activity.startswith("paused") and not self._live:
+            note(f"Paused while you use the PC. Going on after {seconds_left:.0f} s of rest.")
+        self._begin(f"paused, going on in {math.ceil(seconds_left)} s")
 
     def on_win(self) -> None:
         now, wins = self._clock.now(), self._tally.wins
@@ -96,12 +144,21 @@ class Scoreboard(Listener):
         return f", {timedelta(seconds=round(median(self._game_seconds) * games_left))} left"
 
     def _draw(self) -> None:
+        wins = self._tally.wins
+        # With a counter to go by, the score is the one that the game shows.
+        goal = self._until or self._games
+        score = f"{goal - self._games + wins}/{goal} wins"
+        score += "" if self._wait_told else self._time_left()
+        status = f"{score} | {self._activity}" if self._goal_is_known else self._activity
+        self._on_status(status)
         if not self._live:
             return
-        wins = self._tally.wins
-        score = f"{wins}/{self._games} wins{'' if self._wait_told else self._time_left()}"
-        status = f"{score} | {self._activity}" if self._goal_is_known else self._activity
         room = max(len(score), min(self._bar.console.width, _COLUMNS) - _BAR_COLUMNS)
         status = shorten(plain(status), room, placeholder="...")
         (task,) = self._bar.task_ids
         self._bar.update(task, description=status, completed=wins, total=self._games)
+
+
+def _duration(games: int) -> str:
+    least, most = (math.ceil(games * seconds / 60) for seconds in _SECONDS_A_GAME)
+    return f"about {count(most, 'minute')}" if least == most else f"{least} to {most} minutes"

@@ -1,17 +1,122 @@
-"""The real screen and the real mouse."""
+"""The real screen and the real mouse: this opens the ones that suit the system."""
 
-from exabot.desktop.opening import open_desktop, open_screen
-from exabot.desktop.screen import black_capture_advice, is_black
-from exabot.desktop.signals import stop_on_signals
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any
+
+from exabot.desktop import macos, wayland, windows, x11
+from exabot.desktop.mouse import RealMouse
+from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
+from exabot.desktop.signals import stop_on_signals, stoppable
+from exabot.desktop.strip import open_strip
 from exabot.desktop.wayland import ConsentError
-from exabot.desktop.x11 import how_to_stop
+from exabot.desktop.window import GameWindow, System
+from exabot.errors import NotReadyError, StuckError
+from exabot.geometry import Box
+from exabot.play.devices import SystemClock
 
 __all__ = [
     "ConsentError",
     "black_capture_advice",
-    "how_to_stop",
     "is_black",
-    "open_desktop",
+    "open_mouse",
     "open_screen",
+    "open_strip",
     "stop_on_signals",
 ]
+
+
+@contextmanager
+def open_screen(monitor: int | None = None, region: Box | None = None) -> Iterator[RealScreen]:
+    """Open the screen for looking at one region, one monitor (the first is 1) or everything.
+
+    A game that comes forward meanwhile stays there only if it was played without a fault.
+    Otherwise there is something to read in the terminal.
+    """
+    with _open_system() as system:
+        game = GameWindow(system, SystemClock())
+        kind = wayland.WaylandScreen if isinstance(system, wayland.XwaylandSystem) else RealScreen
+        with closing(kind(monitor, region, game)) as screen:
+            # A wrong choice, or a display that forbids capture, is better reported now than later.
+            screen.grab(screen.areas()[-1])
+            try:
+                yield screen
+            except (NotReadyError, StuckError):
+                game.was_played = False
+                raise
+            finally:
+                if not game.was_played:
+                    with suppress(NotReadyError):
+                        game.hand_back()
+
+
+@contextmanager
+def open_mouse(screen: RealScreen) -> Iterator[RealMouse]:
+    """Take the mouse for a run: the display stays awake, Escape stops it, and nothing stays held.
+
+    The screen comes first, since on Windows the first library to declare its DPI awareness wins,
+    and only mss declares the kind under which pictures and pointer agree on every monitor.
+    """
+    from wakepy import keep
+
+    with ExitStack() as opened:
+        if sys.platform == "win32":
+            opened.enter_context(windows.console_without_selection())
+        # A desktop that offers no way to ask can still be played on.
+        opened.enter_context(keep.presenting(on_fail="pass"))
+        mouse = _new_mouse(screen.game)
+        screen.game.idle_seconds = mouse.idle_seconds
+        opened.callback(mouse.release_all)
+        stop = opened.enter_context(stoppable("Stopped by Escape."))
+        keys = screen.game.system.hearing_keys(
+            lambda key: stop() if key == "escape" else mouse.hear_key(key)
+        )
+        mouse.hears_keys = opened.enter_context(keys)
+        yield mouse
+
+
+@contextmanager
+def _open_system() -> Iterator[System]:
+    if sys.platform == "win32":
+        windows.steady_the_pointer()
+        yield windows.WindowsSystem()
+    elif sys.platform == "darwin":
+        macos.require_screen_recording()
+        macos.capture_every_pixel()
+        yield macos.MacSystem()
+    else:
+        with x11.connection() as display:
+            if x11.is_xwayland(display):
+                yield wayland.XwaylandSystem(display)
+            else:
+                system = x11.X11System(display)
+                system.lists_all = not system.is_gnome()
+                yield system
+
+
+def _new_mouse(game: GameWindow) -> RealMouse:
+    """A process keeps the X display on which it made its first."""
+    if isinstance(game.system, x11.X11System):
+        with x11.connecting():
+            pyautogui = _import_pyautogui()
+        on_wayland = isinstance(game.system, wayland.XwaylandSystem)
+        kind = wayland.WaylandMouse if on_wayland else RealMouse
+        return kind(pyautogui, game.system.primary_button(), game)
+    if isinstance(game.system, windows.WindowsSystem):
+        return windows.WindowsMouse(_import_pyautogui(), game)
+    macos.require_accessibility()
+    # macOS swaps buttons before they become events, and its `dragTo` knows no "primary".
+    return RealMouse(_import_pyautogui(), "left", game)
+
+
+def _import_pyautogui() -> Any:
+    # This optional part of pyautogui ends the whole process where tkinter is missing.
+    sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
+    with warnings.catch_warnings(action="ignore"):
+        import pyautogui
+
+    pyautogui.FAILSAFE = True
+    pyautogui.PAUSE = pyautogui.DARWIN_CATCH_UP_TIME = 0
+    return pyautogui

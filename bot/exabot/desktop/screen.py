@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from exabot.desktop import x11
-from exabot.errors import UnavailableError
+from exabot.desktop.window import GameWindow
+from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Frame, Screen
 from exabot_solver.errors import InputError
@@ -24,7 +25,10 @@ _BLACK_SAMPLE_STEP = 5
 class RealScreen(Screen):
     """A `Screen`, for use on one thread."""
 
-    def __init__(self, monitor: int | None, region: Box | None) -> None:
+    def __init__(self, monitor: int | None, region: Box | None, game: GameWindow) -> None:
+        if monitor is not None and region is not None:
+            raise InputError("--monitor and --region both say where to look: give only one")
+        self.game = game
         self._monitor = monitor
         self._region = region
         self._connect()
@@ -48,11 +52,19 @@ class RealScreen(Screen):
             raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
         left, top = math.floor(part.x), math.floor(part.y)
         box = Box.between(left, top, math.ceil(part.right), math.ceil(part.bottom))
+        # Before and after, so that a window which comes or goes in between is counted.
+        self.game.foreign(box)
         try:
-            return Frame(self._pixels(box), box)
+            return Frame(self._pixels(box), box, self.game.foreign(box))
         except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.
             self._reconnect()
             raise _unavailable("The screen could not be captured", error) from error
+
+    def attach(self, board: Box) -> None:
+        self.game.attach(board)
+
+    def uncover(self) -> None:
+        self.game.uncover()
 
     def describe(self) -> str:
         return "; ".join(
@@ -71,7 +83,12 @@ class RealScreen(Screen):
         """mss lists the monitors only once, but a game may change the resolution as it starts."""
         # The old connection goes last, since an X server may reset when it has no client.
         outdated = self._capture
-        self._connect()
+        try:
+            self._connect()
+        except NotReadyError as error:
+            if sys.platform == "linux":
+                raise x11.lost_display_error() from error
+            raise
         _disconnect(outdated)
 
     def _connect(self) -> None:
@@ -107,12 +124,12 @@ def is_black(frame: Frame) -> bool:
 def black_capture_advice() -> str:
     if x11.in_wayland_session():
         return (
-            "On Wayland exabot sees only the windows of X11 programs. Open the game and do not "
-            "minimise it. If it is open, start it with SDL_VIDEODRIVER=x11."
+            "On Wayland exabot sees only the windows of X11 programs. Open the game. "
+            "If it is open, start it with SDL_VIDEODRIVER=x11."
         )
     return (
-        "Exclusive full screen is captured as black: set the game to windowed or borderless. "
-        "Check too that the display is awake and unlocked."
+        "Check that the game is open, and the display awake and unlocked. "
+        "If the game is set to Fullscreen, choose Windowed in its options."
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-from exabot.errors import TerminatedError
+from exabot.errors import StoppedError, TerminatedError
 
 _STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
@@ -22,12 +22,31 @@ _CLOSING_SECONDS = 5
 @contextmanager
 def stop_on_signals() -> Iterator[None]:
     """Within the block, a request to terminate or a closed terminal raises TerminatedError."""
-
-    def stop(number: int, _frame: FrameType | None) -> None:
-        raise TerminatedError(f"Stopped by {signal.Signals(number).name}.")
-
-    with _closed_console_as_signal(), _handled(_STOP_SIGNALS, stop):
+    with _closed_console_as_signal(), _handled(_STOP_SIGNALS, _terminate):
         yield
+
+
+@contextmanager
+def stoppable(message: str) -> Iterator[Callable[[], None]]:
+    """A function with which another thread can raise `StoppedError` in the block, once."""
+    asked = threading.Event()
+
+    def stop() -> None:
+        if not asked.is_set():
+            asked.set()
+            _thread.interrupt_main(signal.SIGTERM)
+
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        if asked.is_set():
+            raise StoppedError(message)
+        _terminate(number, frame)
+
+    with _handled([signal.SIGTERM], on_signal):
+        yield stop
+
+
+def _terminate(number: int, _frame: FrameType | None) -> None:
+    raise TerminatedError(f"Stopped by {signal.Signals(number).name}.")
 
 
 @contextmanager

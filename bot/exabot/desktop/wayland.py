@@ -6,22 +6,26 @@ pointer is only while the pointer is over one of them.
 
 import math
 from contextlib import suppress
-from typing import Any
+from importlib import import_module
+from typing import Any, cast
 
 import numpy as np
 
 from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
 from exabot.desktop.screen import RealScreen
-from exabot.desktop.xwindows import Window, WindowList
+from exabot.desktop.window import GameWindow
+from exabot.desktop.x11 import X11System, XWindow, asking
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Image, Point
-from exabot.play.devices import SystemClock, await_rest
+from exabot.play.devices import NUDGE, Arrow, SystemClock, await_rest
 from exabot.terminal.console import note
 
 CONSENT_SECONDS = 30.0
 _REST_SECONDS = 0.5
 _ROUNDING = 1.5
 """How far a scaled display may put the pointer from the pixel that was asked for."""
+_IDLE_MONITOR = "org.gnome.Mutter.IdleMonitor"
+_IDLE_MONITOR_PATH = "/org/gnome/Mutter/IdleMonitor/Core"
 _COLOUR_DEPTHS = (24, 32)
 _SMALLEST_SIDE = 100
 """Compositors and programs keep tiny windows that nobody sees."""
@@ -31,12 +35,18 @@ class ConsentError(NotReadyError):
     """The user did not let exabot move the mouse."""
 
 
-class WaylandScreen(RealScreen):
-    """Shows the X11 windows on black, the game in front whatever covers it."""
+class XwaylandSystem(X11System):
+    def window_at(self, place: Point) -> int | None:
+        """Only the pointer, once it is there, can tell: over a Wayland window it is in none."""
+        with asking():
+            pointer = self._root.query_pointer()
+        if math.dist(place, (pointer.root_x, pointer.root_y)) > NUDGE:
+            return super().window_at(place)
+        return self._client_at(pointer.child, place)
 
-    def __init__(self, monitor: int | None, region: Box | None, windows: WindowList) -> None:
-        super().__init__(monitor, region)
-        self._windows = windows
+
+class WaylandScreen(RealScreen):
+    """Shows the X11 windows on black."""
 
     def describe(self) -> str:
         return f"{super().describe()} (Wayland: only the windows of X11 programs are seen)"
@@ -53,15 +63,15 @@ class WaylandScreen(RealScreen):
                 image[top : top + height, left : left + width] = self._pixels_of(window, part)
         return image
 
-    def _showing_in(self, box: Box) -> list[Window]:
-        showing: list[Window] = []
-        for window in self._windows.back_to_front():
+    def _showing_in(self, box: Box) -> list[XWindow]:
+        showing: list[XWindow] = []
+        for window in reversed(cast(X11System, self.game.system).windows()):
             part = window.box.overlap(box)
             if part.area and window.depth in _COLOUR_DEPTHS:
                 showing = [window] if part == box else [*showing, window]
         return showing
 
-    def _pixels_of(self, window: Window, part: Box) -> Image:
+    def _pixels_of(self, window: XWindow, part: Box) -> Image:
         from mss.linux.xcbgen import Drawable, Visualid
 
         # mss offers only the root window, but its X11 back end copies from any that it is given.
@@ -73,11 +83,12 @@ class WaylandScreen(RealScreen):
 
 
 class WaylandMouse(RealMouse):
-    """Sends nothing until the desktop allows it, and presses only on what the capture shows."""
+    """Sends nothing until the desktop allows it."""
 
-    def __init__(self, pyautogui: Any, button: str, windows: WindowList) -> None:
-        super().__init__(pyautogui, button)
-        self._windows = windows
+    only_in_the_game = True
+
+    def __init__(self, pyautogui: Any, button: str, game: GameWindow) -> None:
+        super().__init__(pyautogui, button, game)
         self._asked = self._allowed = False
 
     def move(self, point: Point) -> None:
@@ -87,6 +98,27 @@ class WaylandMouse(RealMouse):
     def press(self) -> None:
         self._require_consent()
         super().press()
+
+    def clear_button(self) -> None:
+        if self._allowed:
+            super().clear_button()
+
+    def set_key(self, key: Arrow, down: bool) -> None:
+        if down:
+            self._require_consent()
+        super().set_key(key, down)
+
+    def idle_seconds(self) -> float:
+        """Only GNOME tells of a user at work in Wayland windows. Elsewhere they may always be."""
+        # wakepy brings jeepney.
+        dbus, blocking = import_module("jeepney"), import_module("jeepney.io.blocking")
+        monitor = dbus.DBusAddress(_IDLE_MONITOR_PATH, _IDLE_MONITOR, _IDLE_MONITOR)
+        question = dbus.new_method_call(monitor, "GetIdletime")
+        with suppress(KeyError, OSError), blocking.open_dbus_connection() as bus:
+            reply = bus.send_and_get_reply(question, timeout=0.2)
+            if reply.header.message_type == dbus.MessageType.method_return:
+                return min(float(reply.body[0]) / 1000, super().idle_seconds())
+        return 0
 
     def ask_consent(self) -> bool:
         """Send one move and wait to see it arrive. Returns whether that took the user's answer.
@@ -128,26 +160,20 @@ class WaylandMouse(RealMouse):
         """A place where the pointer would be seen and is not yet, clear of a central dialog."""
         with self._guarded():
             desktop = Box(0, 0, *self._gui.size())
-        for window in reversed(self._windows.back_to_front()):
-            box = window.box.overlap(desktop)
+        for box in filter(None, [self._game.box, *(w.box for w in self._game.system.windows())]):
+            box = box.overlap(desktop)
             if min(box.width, box.height) >= _SMALLEST_SIDE:
                 break
         else:
             raise UnavailableError(
                 "No window is open in which the mouse could be tried.\nOpen the game."
             )
-        self._windows.bring_forward(window)
         places = (
             Point(round(box.x + box.width * share), round(box.y + box.height / 8))
             for share in (1 / 8, 7 / 8)
         )
         pointer = self.position()
         return max(places, key=lambda place: math.dist(place, pointer))
-
-    def _require_reach(self, place: Point) -> None:
-        shown = [window for window in self._windows.back_to_front() if window.box.contains(place)]
-        if not shown or shown[-1].frame != self._windows.frame_under_pointer():
-            raise self._lost_pointer_error()
 
     def _lost_pointer_error(self) -> NotReadyError:
         return UnavailableError("Another window covers the game.")

@@ -1,11 +1,12 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from exabot.desktop.doctor import Check
+from exabot.desktop.checks import Check
 from exabot.geometry import Box
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
@@ -24,6 +25,7 @@ without_a_display = pytest.mark.skipif(
 def table(monkeypatch):
     desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
     monkeypatch.setattr("exabot.cli.reporting.open_screen", lambda *_: nullcontext(desktop))
+    desktop.game = Mock()
     return desktop
 
 
@@ -32,9 +34,9 @@ def test_doctor_prints_each_check_and_its_remedy(table, monkeypatch, mouse_ok, c
     def run_checks(find_game, monitor, region):
         assert (monitor, region) == (2, None)
         mouse = Check("mouse", mouse_ok, "tried", "" if mouse_ok else "Let go of it.")
-        return [mouse, Check("game", True, find_game(table))]
+        return nullcontext([mouse, Check("game", True, find_game(table))])
 
-    monkeypatch.setattr("exabot.cli.doctor.run_checks", run_checks)
+    monkeypatch.setattr("exabot.desktop.checks.checked", run_checks)
     monkeypatch.setenv("EXABOT_COMMAND", "python start.py")
     result = exabot("doctor", "--monitor", "2")
     assert result.code == code
@@ -47,7 +49,7 @@ def test_doctor_prints_each_check_and_its_remedy(table, monkeypatch, mouse_ok, c
 def test_a_report_holds_the_whole_screen_and_says_so(table, monkeypatch, tmp_path):
     table.window = table.window.moved(table.screen.width - 10, 0)
     check = Check("game", False, f"not in {Path.home() / 'games'}")
-    monkeypatch.setattr("exabot.cli.doctor.run_checks", lambda *_: [check])
+    monkeypatch.setattr("exabot.desktop.checks.checked", lambda *_: nullcontext([check]))
     assert "doctor --report" in exabot("doctor").err
     path = tmp_path / "report.zip"
     result = exabot("doctor", "--report", path, "--json")

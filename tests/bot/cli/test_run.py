@@ -3,39 +3,22 @@
 import errno
 import json
 import shlex
-from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from exabot.cli.run_request import RunRequest
+from exabot.cli.run import Request
 from exabot.errors import NotReadyError
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver import parse_board, solve
 from tests.support.command_line import exabot
-from tests.support.faulty_game import desktop_with
 from tests.support.reports import files_in, moments_in, summary_of
 from tests.support.solitaires import UNWINNABLE, deal, endgame
 
 TALLY = ["wins", "redeals", "moves", "retries", "seconds"]
 SECRET_GREY = 77
-
-
-@pytest.fixture
-def sit_at(monkeypatch):
-    """`sit_at(*deals, **quirks)` makes a desktop the one that the command finds."""
-
-    def sit_at(*deals, **quirks):
-        desktop = desktop_with(*(deals or [endgame(seed, 3) for seed in (1, 2, 3)]), **quirks)
-        monkeypatch.setattr("exabot.cli.run.open_desktop", lambda *_: nullcontext([desktop] * 2))
-        monkeypatch.setattr("exabot.cli.run.open_screen", lambda *_: nullcontext(desktop))
-        monkeypatch.setattr("exabot.cli.run.SystemClock", lambda: desktop)
-        return desktop
-
-    monkeypatch.setenv("EXABOT_COMMAND", "bot")
-    return sit_at
 
 
 def take_mouse(desktop, after_move):
@@ -48,7 +31,7 @@ def logged_runs(log_folder):
 
 def test_with_no_display_the_demo_plays_in_memory_and_says_so(monkeypatch):
     # On Windows and macOS there always is a display, and it is the user's.
-    monkeypatch.setattr("exabot.cli.demo.open_desktop", Mock(side_effect=NotReadyError("None.")))
+    monkeypatch.setattr("exabot.desktop.open_screen", Mock(side_effect=NotReadyError("None.")))
     result = exabot("demo", "--seed", 1, "--json")
     assert (result.code, result.json["wins"]) == (0, 1)
     assert result.json["moves"] == len(solve(deal(1)).moves)
@@ -62,6 +45,8 @@ def test_with_no_display_the_demo_plays_in_memory_and_says_so(monkeypatch):
         ("--goal snail --until 2", "a sliding game has none"),
         ("--puzzle solitaire --goal snail", "goal"),
         ("--games 2 --until 5", "only one"),
+        ("--puzzle sliding --games 3", "cannot be dealt"),
+        ("--dry-run --resume 3", "--resume cannot apply"),
         ("--resume 0", "above zero"),
         ("--record notes.txt", "must end in .zip"),
         ("--record nowhere/run.zip", "no folder"),
@@ -120,21 +105,40 @@ def test_a_counter_that_cannot_be_read_points_to_games(sit_at, flags):
 
 
 def test_every_flag_survives_being_typed_again(monkeypatch):
-    monkeypatch.setattr("exabot.cli.run.run", run := Mock(return_value=0))
+    monkeypatch.setattr("exabot.cli.run.carry_out", run := Mock(return_value=0))
     monkeypatch.setenv("EXABOT_COMMAND", "bot")
-    request = RunRequest(
-        1, None, True, 2, Box(-1920, 0, 800, 600), 0, 1e6, 2.5, 0.1, "sliding", "snail"
+    request = Request(
+        1, None, True, 2, "-1920,0,800,600", 0, 1e6, 2.5, 0.1, "sliding", "snail", True
     )
     exabot(*shlex.split(request.typed())[1:])
     assert run.call_args.args == (request,)
 
 
+def test_the_strip_tells_the_count_a_pause_and_the_way_out(sit_at):
+    desktop = sit_at()
+    desktop.table.wins = 98
+    desktop.sleep(1)
+    take_mouse(desktop, after_move=1)
+    assert exabot("run", "--until", 100, "--resume", 12).code == 0
+    assert "98/100 wins | paused, going on in 12 s | Esc stops" in desktop.strip
+    assert "98/100 wins | paused, going on in 1 s | Esc stops" in desktop.strip
+    assert desktop.strip[-1] == "100/100 wins | done | Esc stops"
+
+
+def test_where_keys_are_hidden_escape_is_not_offered(sit_at):
+    desktop = sit_at()
+    desktop.hears_keys = False
+    result = exabot("run")
+    assert "To stop, press Ctrl-C here. Moving the mouse stops it too." in result.err
+    assert "Esc" not in result.err + "".join(desktop.strip)
+
+
 def test_a_dry_run_shows_the_plan_and_no_tally(sit_at):
     desktop = sit_at()
-    result = exabot("run", "--dry-run", "--until", 5, "--resume", 3)
+    result = exabot("run", "--dry-run", "--until", 5)
     assert (result.code, desktop.presses) == (0, 0)
     assert "redeals" not in result.out
-    for words in ("--resume has no effect", "would win 5 games", "bot run --until 5 --resume 3"):
+    for words in ("would win 5 games", "bot run --until 5"):
         assert words in result.err
     fields = exabot("run", "--dry-run", "--json").json
     assert (fields["board"], len(fields["plan"]["moves"])) == (endgame(1, 3).to_json(), 3)

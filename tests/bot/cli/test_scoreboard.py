@@ -3,7 +3,7 @@ import re
 import pytest
 
 from exabot.cli.scoreboard import Scoreboard
-from exabot.play.player import Tally
+from exabot.play.player import Options, Tally
 from tests.support.terminal import on_terminal, without_colour
 
 MID_DEAL = "34 cards show where there should be 36"
@@ -14,7 +14,7 @@ class Run:
 
     def __init__(self, games=100):
         self.time, self.tally = 0, Tally()
-        self.scoreboard = Scoreboard(games, self.tally, self)
+        self.scoreboard = Scoreboard(Options(games), self.tally, self)
         self.scoreboard.on_goal(games)
 
     def now(self):
@@ -47,12 +47,20 @@ def test_a_log_gets_each_win_and_each_long_wait_once(capsys):
     run = Run()
     run.win(7)
     run.wait(4, MID_DEAL)
-    run.scoreboard.on_step(None, 31)
-    run.wait(20, "covered")
+    for _ in range(20):
+        run.scoreboard.on_step("a step that is refused", 31)
+        run.wait(1, "covered")
     assert capsys.readouterr().err.splitlines() == [
         "Win 1 of 100 in 31 moves; 7.0 s a game, 0:11:33 left.",
         "Waiting: covered.",
     ]
+
+
+def test_a_log_gets_a_pause_once(capsys):
+    run = Run()
+    for left in (15, 14.5, 15, 3):
+        run.scoreboard.on_pause(left)
+    assert capsys.readouterr().err == "Paused while you use the PC. Going on after 15 s of rest.\n"
 
 
 def test_a_pause_does_not_move_the_time_left(capsys):
@@ -82,7 +90,7 @@ def test_the_status_line_fits_with_its_whole_bar(columns, games):
 
 
 def test_no_score_is_shown_before_the_goal_is_known():
-    with on_terminal() as terminal, Scoreboard(1, Tally(), Run()):
+    with on_terminal() as terminal, Scoreboard(Options(), Tally(), Run()):
         pass
     assert "looking for the game" in terminal.getvalue()
     assert "wins" not in terminal.getvalue()

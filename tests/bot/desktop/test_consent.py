@@ -6,16 +6,17 @@ import pytest
 
 from exabot.desktop import ConsentError, wayland
 from exabot.desktop.wayland import WaylandMouse
-from exabot.desktop.xwindows import Window
+from exabot.desktop.window import GameWindow, Window
 from exabot.errors import UnavailableError
 from exabot.geometry import Box, Point
+from exabot.play.devices import SystemClock
 
-GAME = Window(id=1, frame=2, box=Box(100, 100, 800, 400), depth=24, visual=0, title="EXAPUNKS")
+BOX = Box(100, 100, 800, 400)
 CARD = Point(300, 400)
 
 
 class AskingDesktop:
-    """Stands for pyautogui and the window list. Events queue until the dialog is answered.
+    """Stands for pyautogui and the system. Events queue until the dialog is answered.
 
     Once the user has been told of the dialog, each look at the pointer takes the next of their
     `actions`: a place that they move the pointer to, "allow" or "refuse".
@@ -26,7 +27,7 @@ class AskingDesktop:
         self.pointer = self.known_to_x = Point(500, 300)
         self.cover = Box(0, 0, 0, 0)
         self.queue, self.sent, self.notes, self.presses = [], [], [], []
-        self.windows = [GAME]
+        self.boxes = [BOX]
 
     def mouse(self):
         gui = SimpleNamespace(
@@ -38,17 +39,19 @@ class AskingDesktop:
             mouseDown=lambda *place, button: self._send("press", place),
             mouseUp=lambda *place, button: self._send("release", place),
         )
-        return WaylandMouse(gui, "left", self)
+        game = GameWindow(self, SystemClock())
+        if BOX in self.boxes:
+            game.attach(BOX)
+        return WaylandMouse(gui, "left", game)
 
-    def back_to_front(self):
-        return self.windows
+    def windows(self):
+        return [Window(1, box, box) for box in self.boxes]
 
-    def bring_forward(self, window):
-        pass
+    def focused(self):
+        return 1
 
-    def frame_under_pointer(self):
-        over_game = GAME.box.contains(self.pointer) and not self.cover.contains(self.pointer)
-        return GAME.frame if over_game else None
+    def window_at(self, _place):
+        return 1 if BOX.contains(self.pointer) and not self.cover.contains(self.pointer) else None
 
     def _send(self, kind, place):
         self.sent.append(kind)
@@ -65,7 +68,7 @@ class AskingDesktop:
         while self.allowed and self.queue:
             kind, self.pointer = self.queue.pop(0)
             self.presses += [self.pointer] * (kind == "press")
-        if self.frame_under_pointer():
+        if self.window_at(self.pointer):
             self.known_to_x = self.pointer
         return self.known_to_x
 
@@ -77,8 +80,9 @@ def desktop(monkeypatch):
         monkeypatch.setattr(wayland, "note", desktop.notes.append)
         return desktop
 
-    for name in ("wayland.ARRIVAL_SECONDS", "wayland._REST_SECONDS", "mouse.ARRIVAL_SECONDS"):
+    for name in ("wayland.ARRIVAL_SECONDS", "mouse.ARRIVAL_SECONDS"):
         monkeypatch.setattr(f"exabot.desktop.{name}", 0)
+    monkeypatch.setattr(wayland, "_REST_SECONDS", 0.05)
     return build
 
 
@@ -131,7 +135,7 @@ def test_consent_given_earlier_is_not_mentioned(desktop):
 @pytest.mark.parametrize("boxes", [[], [Box(0, 0, 1, 1), Box(-900, 0, 800, 600)]])
 def test_with_no_window_in_view_nothing_is_asked(desktop, boxes):
     desktop = desktop()
-    desktop.windows = [GAME._replace(box=box) for box in boxes]
+    desktop.boxes = boxes
     with pytest.raises(UnavailableError, match="No window"):
         desktop.mouse().move(CARD)
     assert desktop.sent == []

@@ -1,17 +1,19 @@
 import signal
+import sys
 import time
 
 import pytest
 
-from exabot.desktop import open_desktop
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
 from exabot.geometry import Point
+from tests.support.fake_systems import COVER, GAME, opened_desktop
+from tests.support.replica import wait_for
 
 CLEAN_DRAG = [("primary down", (-700, -50)), ("primary up", (300, 201))]
 
 
 def drag():
-    with open_desktop() as (_, mouse):
+    with opened_desktop() as (_, mouse):
         mouse.move(Point(-700.2, -49.8))
         mouse.press()
         mouse.move(Point(300, 200.7))
@@ -57,11 +59,12 @@ def test_accessibility_is_required(mac):
     mac.accessibility = False
     with pytest.raises(NotReadyError, match="Accessibility"):
         drag()
+    assert mac.accessibility_options == {"AXTrustedCheckOptionPrompt": True}
 
 
 @pytest.mark.parametrize("corner", [(0, 0), (639, 0), (0, 479), (639, 479)])
 def test_a_corner_stops_everything_but_the_release(fake_system, corner):
-    with open_desktop() as (_, mouse):
+    with opened_desktop() as (_, mouse):
         mouse.move(Point(50, 60))
         mouse.press()
         for _ in ("while held", "after the release"):
@@ -88,7 +91,7 @@ def test_ctrl_c_in_the_middle_of_a_press_still_releases(fake_system):
 
 @pytest.mark.parametrize("action", ["move", "press"])
 def test_the_user_takes_the_mouse_and_gives_it_back(fake_system, action):
-    with open_desktop() as (_, mouse):
+    with opened_desktop() as (_, mouse):
         mouse.move(Point(50, 60))
         if action == "move":
             mouse.press()
@@ -104,7 +107,7 @@ def test_the_user_takes_the_mouse_and_gives_it_back(fake_system, action):
 
 
 def test_a_jolt_of_the_desk_is_not_the_user(fake_system):
-    with open_desktop() as (_, mouse):
+    with opened_desktop() as (_, mouse):
         mouse.move(Point(50, 60))
         fake_system.pointer = (52, 63)
         mouse.press()
@@ -114,7 +117,7 @@ def test_a_jolt_of_the_desk_is_not_the_user(fake_system):
 def test_a_pointer_that_stays_behind_is_never_pressed(windows, monkeypatch):
     monkeypatch.setattr("exabot.desktop.mouse.ARRIVAL_SECONDS", 0)
     windows.game_elevated = True
-    with pytest.raises(NotReadyError, match="does not go where it is sent"):
+    with pytest.raises(NotReadyError, match="runs as administrator"):
         drag()
     assert windows.events == []
 
@@ -126,7 +129,7 @@ def test_a_misplaced_jump_to_another_monitor_is_mended(windows):
 
 
 def test_a_lock_screen_is_no_corner_and_leaves_no_button_down(windows):
-    with open_desktop() as (screen, mouse):
+    with opened_desktop() as (screen, mouse):
         mouse.move(Point(50, 60))
         mouse.press()
         windows.locked = True
@@ -141,22 +144,61 @@ def test_a_lock_screen_is_no_corner_and_leaves_no_button_down(windows):
         assert mouse.position() == (70, 80)
 
 
-def test_a_window_that_the_capture_lacks_is_not_pressed(windows):
-    windows.see_through_cover = True
-    with pytest.raises(UnavailableError, match="covers the game"):
-        drag()
-    assert windows.events == []
+def test_a_window_that_comes_over_the_game_is_not_pressed(fake_system):
+    with opened_desktop() as (_, mouse):
+        mouse.move(Point(50, 60))
+        fake_system.stack = [COVER, GAME]
+        with pytest.raises(UnavailableError, match="covers the game"):
+            mouse.press()
+        with pytest.raises(UnavailableError, match="has the keyboard"):
+            mouse.set_key("up", down=True)
+    assert buttons(fake_system) == []
+
+
+def press_key(system, windows_code, mac_code):
+    system.keys.add(windows_code if sys.platform == "win32" else mac_code)
+
+
+def test_escape_stops_a_drag_with_the_button_up(fake_system):
+    def hold_a_drag():
+        with opened_desktop() as (_, mouse):
+            mouse.move(Point(50, 60))
+            mouse.press()
+            press_key(fake_system, 0x1B, 53)
+            wait_for(mouse.check, "the stop")
+
+    with pytest.raises(StoppedError, match="Escape"):
+        hold_a_drag()
+    assert [kind for kind, _ in buttons(fake_system)] == ["primary down", "primary up"]
+
+
+def test_typing_is_use_of_the_pc_but_the_enter_that_began_the_run_is_not(fake_system):
+    press_key(fake_system, 0x0D, 36)
+    with opened_desktop() as (_, mouse):
+        time.sleep(0.1)
+        mouse.check()
+        press_key(fake_system, ord("A"), 0)
+        with pytest.raises(MouseTakenError, match="you typed"):
+            wait_for(mouse.check, "the key")
+        mouse.check()
+
+
+def test_a_click_in_the_console_selects_nothing_during_a_run(windows):
+    quick_edit, before = 0x40, windows.console_mode
+    with opened_desktop():
+        assert windows.console_mode == before - quick_edit
+    assert windows.console_mode == before
 
 
 def test_the_display_stays_awake_while_the_desktop_is_open(windows):
     display_required = 2
-    with open_desktop():
+    with opened_desktop():
         assert windows.execution_states[-1] & display_required
     assert not windows.execution_states[-1] & display_required
 
 
 def test_an_unused_mouse_sends_nothing(fake_system):
-    with open_desktop() as (_, mouse):
+    with opened_desktop() as (_, mouse):
         assert mouse.position() == (100, 100)
         mouse.release()
     assert fake_system.events == []

@@ -8,7 +8,7 @@ from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Point
 from exabot.play.devices import Frame
 from exabot_solver.errors import InputError
-from tests.support.fake_systems import DESKTOP, PRIMARY, UPPER_LEFT, paint
+from tests.support.fake_systems import COVER, DESKTOP, GAME, PRIMARY, UPPER_LEFT, paint
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from tests.support.fake_systems import DESKTOP, PRIMARY, UPPER_LEFT, paint
         ({}, [PRIMARY, UPPER_LEFT, DESKTOP]),
         ({"monitor": 1}, [UPPER_LEFT]),
         ({"region": Box(-50, -20, 100, 80)}, [Box(-50, -20, 100, 80)]),
-        ({"region": Box(600, 400, 100, 100), "monitor": 1}, [Box(600, 400, 40, 80)]),
+        ({"region": Box(600, 400, 100, 100)}, [Box(600, 400, 40, 80)]),
     ],
 )
 def test_areas(fake_system, choice, areas):
@@ -46,6 +46,26 @@ def test_a_wrong_choice_is_told_what_exists(fake_system, choice):
     found = "monitor 1: 800x600 at -800,-120; monitor 2: 640x480 at 0,0"
     with pytest.raises(InputError, match=found), open_screen(**choice):
         pass
+
+
+def test_a_monitor_beside_a_region_is_refused(fake_system):
+    with pytest.raises(InputError, match="give only one"), open_screen(1, PRIMARY):
+        pass
+
+
+def test_the_game_comes_forward_for_a_look_and_the_terminal_returns(fake_system):
+    fake_system.stack = [COVER, GAME]
+    with open_screen() as screen:
+        screen.game.summon("EXAPUNKS", lambda: PRIMARY if fake_system.stack[0] == GAME else None)
+        assert fake_system.stack == [GAME, COVER]
+    assert fake_system.stack == [COVER, GAME]
+
+
+def test_a_folder_of_the_games_name_is_not_the_game(windows):
+    with open_screen() as screen:
+        assert screen.game.system.titled("EXAPUNKS") == GAME
+        windows.program = r"C:\Windows\Explorer.EXE"
+        assert screen.game.system.titled("EXAPUNKS") is None
 
 
 def test_a_grab_is_widened_to_whole_units_and_cut_to_the_desktop(fake_system):

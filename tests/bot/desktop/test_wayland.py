@@ -22,7 +22,10 @@ if sys.platform == "linux":
 WINDOW = ("--size", "1366x768", "--at", "120,70", "--deal-seconds", 0.1)
 RED, GREEN, BLACK = [0, 0, 255], [0, 255, 0], [0, 0, 0]
 
-OPEN_THE_DESKTOP = "from exabot.desktop import open_desktop\nwith open_desktop(): pass"
+OPEN_THE_DESKTOP = """
+from exabot.desktop import open_mouse, open_screen
+with open_screen() as screen, open_mouse(screen): pass
+"""
 REFUSING_DESKTOP = """
 import sys
 import Xlib.ext.xtest
@@ -49,8 +52,10 @@ def server(wayland):
 
 
 def show_window(server, box, colour, title):
+    """With no colour, it takes clicks and shows nothing."""
+    looks = {"window_class": X.InputOnly} if colour is None else {"background_pixel": colour}
     window = server.screen().root.create_window(
-        *box, 0, 0, background_pixel=colour, override_redirect=True, event_mask=X.ButtonPressMask
+        *box, 0, 0, override_redirect=True, event_mask=X.ButtonPressMask, **looks
     )
     window.change_property(
         server.get_atom("_NET_WM_NAME"), server.get_atom("UTF8_STRING"), 8, title
@@ -60,7 +65,7 @@ def show_window(server, box, colour, title):
     return window
 
 
-def test_windows_are_captured_in_place_with_the_game_in_front(server):
+def test_windows_are_captured_in_place_and_in_order(server):
     game = show_window(server, Box(100, 100, 50, 50), 0xFF0000, b"EXAPUNKS")
     show_window(server, Box(140, 100, 50, 50), 0x00FF00, "Заметки".encode())
     with open_screen() as screen:
@@ -69,10 +74,10 @@ def test_windows_are_captured_in_place_with_the_game_in_front(server):
             row = screen.grab(Box(0, 120, 400, 1)).image[0]
             return row[[99, 100, 149, 150, 190], :3].tolist()
 
-        assert colours() == [BLACK, RED, RED, GREEN, BLACK]
+        assert colours() == [BLACK, RED, GREEN, GREEN, BLACK]
         game.configure(x=150)
         server.sync()
-        assert colours() == [BLACK, BLACK, GREEN, RED, RED]
+        assert colours() == [BLACK, BLACK, GREEN, GREEN, RED]
         game.unmap()
         server.sync()
         assert colours() == [BLACK, BLACK, GREEN, GREEN, BLACK]
@@ -122,7 +127,7 @@ def test_doctor_hint_and_run_need_no_flag(game):
 def test_a_window_over_the_game_is_never_pressed(game, server):
     ending = played(deal(1), solve(deal(1)).moves[:-4])
     with game(board=ending) as referee:
-        cover = show_window(server, Box(0, 0, 1600, 900), 0xFFFFFF, b"Notes")
+        cover = show_window(server, Box(0, 0, 1600, 900), None, b"Notes")
         with running([*COMMAND, "run"], server.get_display_name()) as bot:
             root = server.screen().root
             places = set()

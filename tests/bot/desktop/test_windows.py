@@ -16,13 +16,14 @@ pytestmark = pytest.mark.usefixtures("windows_desktop")
 WINDOW = ("--size", "1366x768", "--deal-seconds", 0.1)
 CLOSE_THE_CONSOLE_IN_A_DRAG = """
 import ctypes, threading, time
-from exabot.desktop import open_desktop, stop_on_signals
+from exabot.desktop import open_mouse, open_screen, stop_on_signals
 from exabot.errors import StoppedError
-from exabot.geometry import Point
+from exabot.geometry import Box, Point
 
 ctrl_close_event = 2
 try:
-    with stop_on_signals(), open_desktop() as (screen, mouse):
+    with stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
+        screen.attach(Box(190, 90, 20, 20))
         mouse.move(Point(200, 100))
         mouse.press()
         print("held", flush=True)

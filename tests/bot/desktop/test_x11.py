@@ -22,13 +22,13 @@ if sys.platform == "linux":
 
 HOLD_A_DRAG = """
 import sys
-from exabot.desktop import open_desktop, stop_on_signals
+from exabot.desktop import open_mouse, open_screen, stop_on_signals
 from exabot.errors import StoppedError
 from exabot.geometry import Point
 
 sys.modules["tkinter"] = None
 try:
-    with stop_on_signals(), open_desktop() as (screen, mouse):
+    with stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
         mouse.move(Point(10, 20))
         mouse.press()
         mouse.move(Point(200, 100))
@@ -155,6 +155,6 @@ def test_a_display_that_goes_away(monkeypatch):
         with virtual_display(320, 240) as display:
             monkeypatch.setenv("DISPLAY", display)
             screen = opened.enter_context(open_screen())
-        with pytest.raises(NotReadyError, match="could not be opened") as raised:
+        with pytest.raises(NotReadyError, match="display was lost") as raised:
             screen.grab(Box(0, 0, 10, 10))
     assert not isinstance(raised.value, UnavailableError)

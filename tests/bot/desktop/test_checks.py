@@ -1,7 +1,18 @@
 import pytest
 
-from exabot.desktop.doctor import run_checks
+from exabot.desktop.checks import checked
 from exabot.errors import NotFoundError
+from tests.support.fake_systems import PRIMARY
+
+
+@pytest.fixture(autouse=True)
+def _brief_rest(monkeypatch):
+    monkeypatch.setattr("exabot.desktop.checks.REST_SECONDS", 0.02)
+
+
+def run_checks(find_game, **where):
+    with checked(find_game, **where) as checks:
+        return checks
 
 
 def faults(find_game=lambda _: "a fresh deal"):
@@ -35,14 +46,23 @@ def test_a_pointer_in_a_corner(fake_system):
     assert "is in a corner" in faults()["mouse"]
 
 
-def test_exclusive_full_screen(windows):
+def test_the_hand_that_started_it_may_settle_first(fake_system, monkeypatch):
+    path = iter(range(100, 300, 4))
+    pointer = property(lambda self: (next(path, None) or self.rest[0], self.rest[1]))
+    pointer = pointer.setter(lambda self, place: setattr(self, "rest", place))
+    fake_system.rest = (300, 100)
+    monkeypatch.setattr(type(fake_system), "pointer", pointer, raising=False)
+    assert faults() == {}
+
+
+def test_a_black_capture(windows):
     windows.black = True
-    assert "borderless" in faults()["capture"]
+    assert "choose Windowed" in faults()["capture"]
 
 
 def test_an_elevated_game(windows):
     windows.game_elevated = True
-    found = faults()
+    found = faults(lambda screen: screen.game.summon("EXAPUNKS", lambda: PRIMARY))
     assert "administrator" in found["mouse permission"]
     assert "did not go where it was sent" in found["mouse"]
     assert windows.open_handles == 0
