@@ -13,11 +13,11 @@ from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 from exabot.play.game import ScreenReader
 from exabot.play.tracker import follow
-from exabot.puzzles import live_game, puzzle_named, puzzle_of
+from exabot.puzzles import live_game, puzzle_asked, puzzle_named, puzzle_of
 from exabot.puzzles.frontend import Hint
 from exabot.terminal.console import note, ring, say, say_json, warn
+from exabot.vision.observation import Goal
 from exabot_solver import InputError, Solution
-from exabot_solver.puzzles import puzzle_meant
 
 Looks = Iterator[GivenBoard | None]
 """What the screen shows each time it is asked, or None while that cannot be read."""
@@ -28,13 +28,13 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 @contextmanager
 def looks_at_screen(
-    monitor: int | None, region: Box | None, wait: float, puzzle: str | None, goal: str | None
+    monitor: int | None, region: Box | None, wait: float, puzzle: str | None, goal: Goal
 ) -> Iterator[Looks]:
-    puzzle = puzzle_meant(puzzle, goal=goal)
+    puzzle = puzzle_asked(puzzle, goal)
     try:
         reader: ScreenReader = live_game(puzzle, goal)
     except InputError:  # What cannot be played can still be read.
-        reader = ScreenReader(puzzle_named(puzzle).read, goal)
+        reader = ScreenReader(puzzle_named(puzzle).read)
     with stop_on_signals(), open_screen(monitor, region) as screen:
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")

@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from exabot.geometry import Image
     from exabot.play.game import Game
     from exabot.puzzles.frontend import Frontend
+    from exabot.vision.observation import Goal, Observation
 
 # Pictures are tried in this order, the most distinctive first: almost anything has a few bars
 # that could pass for pancakes.
@@ -28,9 +30,28 @@ def puzzle_named(name: str | None) -> "Frontend":
     return frontend
 
 
-def live_game(puzzle: str | None = None, goal: str | None = None) -> "Game":
+def live_game(puzzle: str | None = None, goal: "Goal" = None) -> "Game":
     return puzzle_named(puzzle).live_game(goal)
 
 
 def puzzle_of(board: Any) -> "Frontend":
     return puzzle_named(board.puzzle)
+
+
+def puzzle_asked(name: str | None, goal: "Goal" = None, method: str = "auto") -> str | None:
+    """The one puzzle that the options fit, or None if several do. Refuses options at odds."""
+    from exabot_solver.puzzles import puzzle_meant
+
+    # The solver knows no pictures, but any goal implies the same puzzle.
+    written = goal if isinstance(goal, str | None) else "blank-last"
+    return puzzle_meant(name, goal=written, method=method)
+
+
+def recognize_image(
+    image: "Image", puzzle: str | None = None, goal: "Goal" = None
+) -> "Observation[Any]":
+    """Read a picture of any puzzle. Raises `UnreadableError` if no board is certain."""
+    from exabot.puzzles.frontend import read_board
+
+    asked = puzzle_asked(puzzle, goal)
+    return read_board([puzzle_named(name) for name in ([asked] if asked else PUZZLES)], image, goal)

@@ -1,7 +1,7 @@
 """What a puzzle may offer the bot: its wording, reader, drawing, live game and statistics."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -9,8 +9,9 @@ from exabot.errors import NotFoundError
 from exabot.geometry import Image, Point
 from exabot.terminal.invocation import command
 from exabot.terminal.tables import print_board
-from exabot.vision.observation import Observation
+from exabot.vision.observation import Goal, GoalPicture, Observation
 from exabot_solver import InputError, Solution, solve
+from exabot_solver.puzzles import with_goal
 from exabot_solver.search.budget import Progress
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from exabot.play.game import Game, Practice
 
 OnProgress = Callable[[Progress], None]
+Seen = tuple[Image, Observation[Any]]
+"""A picture, and the board in it."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,14 @@ class Frontend:
         """Raises `NotFoundError` if the puzzle is not there, or another `UnreadableError`."""
         raise NotFoundError(f"{self.name} is not read from pictures")
 
-    def draw(self, board: Any) -> tuple[Image, Observation[Any]]:
+    def read_by_goal(self, image: Image, goal: Image) -> Observation[Any]:
+        """Read a board whose pieces are cut from the goal picture."""
+        raise InputError(f"a {self.name} board is not cut from a picture")
+
+    def refuse_lookalike(self, image: Image) -> None:
+        """No puzzle was found: raise `UnreadableError` if this one seems to be there after all."""
+
+    def draw(self, board: Any) -> Seen:
         """A picture of the board, and its place in that picture."""
         raise InputError(f"a {self.name} board cannot be drawn")
 
@@ -110,10 +120,10 @@ class Frontend:
         """The tail and the tip of an arrow that shows the move in the observed picture."""
         raise InputError(f"a {self.name} move cannot be drawn")
 
-    def animation(self, board: Any, smooth: bool) -> "Animation":
+    def animation(self, board: Any, smooth: bool, seen: Seen | None = None) -> "Animation":
         raise InputError(f"a {self.name} board cannot be drawn")
 
-    def live_game(self, goal: str | None) -> "Game":
+    def live_game(self, goal: Goal) -> "Game":
         """How the puzzle is seen and played on a screen."""
         raise InputError(f"{self.name} is not played on screen")
 
@@ -125,6 +135,28 @@ class Frontend:
 
     def play_in_terminal(self, seed: int | None) -> None:
         raise InputError(f"{self.name} is not played in the terminal")
+
+
+def read_board(frontends: Sequence[Frontend], image: Image, goal: Goal = None) -> Observation[Any]:
+    """The first of those puzzles that the picture shows. Raises `UnreadableError` for none.
+
+    Once a reader has found its puzzle its refusal stands, and no other reader gets to guess.
+    """
+    if isinstance(goal, GoalPicture):
+        return frontends[0].read_by_goal(image, goal.image)
+    for frontend in frontends:
+        try:
+            seen = frontend.read(image)
+        except NotFoundError as error:
+            absence = error
+        else:
+            return replace(seen, board=with_goal(seen.board, goal))
+    for frontend in frontends:
+        frontend.refuse_lookalike(image)
+    *others, last = (frontend.noun for frontend in frontends)
+    raise (
+        NotFoundError(f"the picture shows no {', '.join(others)} or {last}") if others else absence
+    )
 
 
 Puzzle = Frontend

@@ -1,10 +1,10 @@
-"""What a reader gives back."""
+"""What a reader gives back, and what it may be given to go by."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from exabot.geometry import Box
+from exabot.geometry import Box, Image
 
 Shown = TypeVar("Shown", covariant=True)
 
@@ -39,3 +39,18 @@ class Observation(Generic[Shown]):
     labels: tuple[Label, ...] = ()
     details: Mapping[str, object] = field(default_factory=dict)
     """What else the picture shows, as fields for JSON, such as `win_count`."""
+
+
+@dataclass(frozen=True, eq=False)
+class GoalPicture:
+    """The whole picture that a board's tiles are cut from."""
+
+    name: str
+    image: Image
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Goal = str | GoalPicture | None
+"""Text is a goal's name, or a board."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from exabot.geometry import Image, Point
-from exabot.puzzles.frontend import Frontend, OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import Frontend, OnProgress, Seen, Statistics, StatisticsOptions
 from exabot.puzzles.pancake.statistics import statistics
 from exabot.terminal.console import ask, count, say
 from exabot.terminal.tables import HOME, marked
@@ -38,7 +38,7 @@ class PancakeFrontend(Frontend):
 
         return read_pancakes(image)
 
-    def draw(self, board: Pancakes) -> tuple[Image, Observation[Any]]:
+    def draw(self, board: Pancakes) -> Seen:
         from exabot.puzzles.pancake.drawing import draw
 
         return draw(board)
@@ -48,7 +48,7 @@ class PancakeFrontend(Frontend):
 
         return arrow(observation, move)
 
-    def animation(self, board: Pancakes, smooth: bool) -> "Animation":
+    def animation(self, board: Pancakes, smooth: bool, seen: Seen | None = None) -> "Animation":
         from exabot.puzzles.pancake.drawing import animation
 
         return animation(board, smooth)

@@ -1,13 +1,21 @@
 """The sliding board as the bot sees it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from exabot.geometry import Image, Point
-from exabot.puzzles.frontend import Frontend, OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import (
+    Frontend,
+    OnProgress,
+    Seen,
+    Statistics,
+    StatisticsOptions,
+    read_board,
+)
 from exabot.puzzles.sliding.statistics import statistics
 from exabot.terminal.tables import HOME, NOTHING, marked
-from exabot.vision.observation import Observation
+from exabot.vision.observation import Goal, GoalPicture, Observation
 from exabot_solver import Sliding, Solution
 from exabot_solver.sliding.constructions import three_cycle_groups
 from exabot_solver.sliding.grid import tile_numbers, to_grid
@@ -41,7 +49,17 @@ class SlidingFrontend(Frontend):
 
         return read_sliding(image)
 
-    def draw(self, board: Sliding) -> tuple[Image, Observation[Any]]:
+    def read_by_goal(self, image: Image, goal: Image) -> Observation[Any]:
+        from exabot.puzzles.sliding.picture_tiles import read_picture_tiles
+
+        return read_picture_tiles(image, goal)
+
+    def refuse_lookalike(self, image: Image) -> None:
+        from exabot.puzzles.sliding.picture_tiles import ask_for_goal
+
+        ask_for_goal(image)
+
+    def draw(self, board: Sliding) -> Seen:
         from exabot.puzzles.sliding.drawing import draw
 
         return draw(board)
@@ -51,15 +69,17 @@ class SlidingFrontend(Frontend):
 
         return arrow(observation, move)
 
-    def animation(self, board: Sliding, smooth: bool) -> "Animation":
+    def animation(self, board: Sliding, smooth: bool, seen: Seen | None = None) -> "Animation":
         from exabot.puzzles.sliding.drawing import animation
 
-        return animation(board, smooth)
+        return animation(board, smooth, seen)
 
-    def live_game(self, goal: str | None) -> "Game":
-        from exabot.puzzles.sliding.live import SlidingGame
+    def live_game(self, goal: Goal) -> "Game":
+        from exabot.puzzles.sliding.live import PictureGame, SlidingGame
 
-        return SlidingGame(goal)
+        if isinstance(goal, GoalPicture):
+            return PictureGame(goal.image)
+        return SlidingGame(partial(read_board, [self], goal=goal))
 
     def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
         return statistics(options, on_progress)

@@ -1,25 +1,39 @@
-"""Playing a sliding board in another program, by clicking each tile that is to slide."""
+"""Playing a sliding board in another program, however that program takes a move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import cycle
+from typing import Any
 
+from exabot.drawing.motion import partway
 from exabot.errors import GameOverError
-from exabot.geometry import Box, Point
-from exabot.play.devices import Frame
-from exabot.play.game import Game, Snapshot, Step, steps_of
+from exabot.geometry import Box, Image, Point
+from exabot.play.devices import Arrow, Frame
+from exabot.play.game import Game, Snapshot, Step
 from exabot.play.mover import Mover
 from exabot.puzzles.sliding.drawing import middle_of
-from exabot.puzzles.sliding.reader import read_sliding
-from exabot_solver import solve
+from exabot.puzzles.sliding.picture_tiles import PictureBoard, locate_board
+from exabot.puzzles.sliding.planner import Planner
+from exabot.vision.observation import Observation
+from exabot_solver import Sliding
 from exabot_solver.search.budget import Progress
+from exabot_solver.sliding.rules import BLANK
 
 PARKING_INSET = 8
 """Clear of a corner of the screen, which would stop the run."""
+CLICK, DRAG, TILE_KEYS, BLANK_KEYS = INPUTS = "click", "drag", "tile keys", "blank keys"
+"""In the order in which they are tried. An arrow key may name the way of either."""
+TRIES, TRIES_ONCE_PROVEN, ROW_TRIES = 3, 8, 2
+"""How often in a row a thing may fail before it is given up. The first click may only focus."""
 
 
 class SlidingGame(Game):
-    def __init__(self, goal: str | None) -> None:
-        super().__init__(read_sliding, goal)
+    def __init__(self, read: Callable[[Image], Observation[Sliding]]) -> None:
+        super().__init__(read)
+        self._planner = Planner()
         self._parking = Point(0, 0)
+        self._inputs = cycle(INPUTS)
+        self._input, self._is_proven, self._failures = next(self._inputs), False, 0
+        self._slides_rows: bool | None = None
 
     def find(self, frame: Frame) -> Box:
         watched = super().find(frame)
@@ -28,22 +42,110 @@ class SlidingGame(Game):
         return watched
 
     def plan(self, snapshot: Snapshot, on_progress: Callable[[Progress], None]) -> list[Step]:
-        solution = solve(snapshot.board, on_progress=on_progress)
-        if solution.status != "solved":
-            raise GameOverError(f"This board cannot be solved. {solution.explanation}")
-        return steps_of(snapshot.board, solution.moves)
+        return self._with_row(self._planner.plan(snapshot.board, on_progress))
+
+    def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:
+        return self._with_row(self._planner.rest_from(snapshot.board))
 
     def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
-        """The middle of the tile, where its number has just been read."""
+        """The middle of the tile, where it has just been read."""
         if step is None:
             raise GameOverError("This board is solved already. Shuffle it, and run again.")
-        return snapshot.frame.to_desktop.point(middle_of(snapshot.observation, step.move))
+        return _on_desktop(snapshot, step.move)
 
     def check_first_press(self, snapshot: Snapshot) -> None:
         """Every tile that was read can be pressed."""
 
     def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
-        mover.click()
+        tile, blank = _on_desktop(snapshot, step.move), _on_desktop(snapshot, BLANK)
+        if self._input == CLICK:
+            mover.click()
+        elif self._input == DRAG:
+            mover.press()
+            # The first stretch may only start the drag.
+            for share in (0.5, 1):
+                mover.move(partway(tile, blank, share))
+            mover.release()
+        else:
+            mover.tap(_arrow(tile, blank) if self._input == TILE_KEYS else _arrow(blank, tile))
+
+    def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
+        is_row = step.move not in step.before.legal_moves()
+        was_proven = bool(self._slides_rows) if is_row else self._is_proven
+        self._failures = 0 if landed else self._failures + 1
+        if landed:
+            self._is_proven = True
+            self._slides_rows = is_row or self._slides_rows
+        elif is_row and not was_proven:
+            if self._failures >= ROW_TRIES or outcome.board != step.before:
+                self._slides_rows, self._failures = False, 0
+        elif self._failures >= (TRIES_ONCE_PROVEN if was_proven else TRIES):
+            self._input, self._is_proven, self._failures = next(self._inputs), False, 0
+            self._slides_rows = None
+        return was_proven or landed
 
     def parking_point(self) -> Point:
         return self._parking
+
+    def learned(self) -> Mapping[str, object]:
+        return {"input": self._input, "slides_rows": self._slides_rows}
+
+    def close(self) -> None:
+        self._planner.close()
+
+    def _with_row(self, steps: list[Step]) -> list[Step]:
+        """The steps, with those at the start that go the same way as one click on the last tile."""
+        if not steps or self._input != CLICK or not self._is_proven or self._slides_rows is False:
+            return list(steps)
+        end = 1
+        while end < len(steps) and _stride(steps[end]) == _stride(steps[0]):
+            end += 1
+        return [steps[end - 1]._replace(before=steps[0].before), *steps[end:]]
+
+
+class PictureGame(SlidingGame):
+    """Locating a board of picture tiles is slow, so it is done once for each place."""
+
+    def __init__(self, goal: Image) -> None:
+        super().__init__(lambda image: locate_board(image, goal).read(image))
+        self._picture = goal
+        self._located: tuple[Box, PictureBoard] | None = None
+        # Alike tiles keep the numbers that they have in the board that is due, or else the last.
+        self._due: Any = None
+        self._last: Sliding | None = None
+
+    def find(self, frame: Frame) -> Box:
+        watched = super().find(frame)
+        self._located = None
+        return watched
+
+    def read(self, frame: Frame) -> Observation[Sliding]:
+        if self._located is None or self._located[0] != frame.region:
+            self._located = frame.region, locate_board(frame.image, self._picture)
+            self._due = self._last = None
+        seen = self._located[1].read(frame.image, self._due or self._last)
+        self._last = seen.board
+        return seen
+
+    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
+        self._due = step.after
+        super().perform(snapshot, step, mover)
+
+    def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
+        self._due = None
+        return super().review(step, outcome, landed)
+
+
+def _on_desktop(snapshot: Snapshot, tile: int) -> Point:
+    return snapshot.frame.to_desktop.point(middle_of(snapshot.observation, tile))
+
+
+def _arrow(start: Point, end: Point) -> Arrow:
+    if abs(end.x - start.x) > abs(end.y - start.y):
+        return "right" if end.x > start.x else "left"
+    return "down" if end.y > start.y else "up"
+
+
+def _stride(step: Any) -> int:
+    """By how many cells onward the tile goes."""
+    return int(step.before.tiles.index(BLANK) - step.before.tiles.index(step.move))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from exabot.geometry import Image, Point, Transform
-from exabot.puzzles.frontend import Frontend, Hint, OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import Frontend, Hint, OnProgress, Seen, Statistics, StatisticsOptions
 from exabot.puzzles.solitaire import layout, wording
 from exabot.puzzles.solitaire.statistics import statistics
 from exabot.terminal.tables import can_show_signs
-from exabot.vision.observation import Observation
+from exabot.vision.observation import Goal, Observation
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget
 from exabot_solver.solitaire.solving import advise
@@ -50,7 +50,7 @@ class SolitaireFrontend(Frontend):
 
         return read_solitaire(image)
 
-    def draw(self, board: Solitaire) -> tuple[Image, Observation[Any]]:
+    def draw(self, board: Solitaire) -> Seen:
         from exabot.puzzles.solitaire.drawing.scene import Scene
         from exabot.puzzles.solitaire.drawing.table import close_up
 
@@ -67,12 +67,12 @@ class SolitaireFrontend(Frontend):
         to_picture = Transform.between(layout.PLAY_AREA, observation.area)
         return to_picture.point(picked), to_picture.point(target.centre)
 
-    def animation(self, board: Solitaire, smooth: bool) -> "Animation":
+    def animation(self, board: Solitaire, smooth: bool, seen: Seen | None = None) -> "Animation":
         from exabot.puzzles.solitaire.drawing.animation import animation
 
         return animation(board, smooth)
 
-    def live_game(self, goal: str | None) -> "Game":
+    def live_game(self, goal: Goal) -> "Game":
         from exabot.puzzles.solitaire.live.game import SolitaireGame
 
         return SolitaireGame()
