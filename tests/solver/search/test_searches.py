@@ -126,6 +126,25 @@ class WeakMaze(Maze):
         return self.weaken(super().bound(states))
 
 
+class Walled(Space):
+    """Round a wall from cell 0 to cell 4, which the bound sees only one step from cell 1.
+
+    It does not say what is won.
+    """
+
+    def __init__(self, factor):
+        self.start = np.array([0])
+        self.bounds = (factor * np.array([2, 1, 2, 1, 0])).astype(int)
+
+    def expand(self, states, limit):
+        children = np.stack([states - 1, states + 1], axis=1)
+        parents, moves = np.nonzero((children >= 0) & (children <= 4))
+        return Children(children[parents, moves], parents, moves)
+
+    def bound(self, states):
+        return self.bounds[states]
+
+
 MAZES = [kind(seed) for seed in range(60) for kind in (Maze, PartialMaze)]
 OPEN_MAZES = [maze for maze in MAZES if maze.truth[1] < Maze.ROOMS]
 CLOSED_MAZE = next(maze for maze in MAZES if maze not in OPEN_MAZES)
@@ -186,8 +205,19 @@ def test_a_space_needs_no_bound_but_must_say_what_is_won(search, monkeypatch):
     monkeypatch.delattr(Doubling, "bound")
     assert search(Doubling(2), Budget()).moves in ([0], [1])
     monkeypatch.delattr(Doubling, "won")
-    with pytest.raises(NotImplementedError, match=r"Doubling must say .* won\(self, states\)"):
+    with pytest.raises(InputError, match=r"Doubling must say .* won\(self, states\)"):
         search(Doubling(2), Budget())
+
+
+@pytest.mark.parametrize("search", [*ALL.values(), depth_first])
+def test_a_bound_stands_in_for_won_only_where_that_is_certain(search, monkeypatch):
+    assert search(Walled(1), Budget()).moves == [1, 1, 1, 1]
+    for factor in (0, 0.9):
+        with pytest.raises(InputError, match="Walled must say which states are won"):
+            search(Walled(factor), Budget())
+    monkeypatch.setattr("exabot_solver.search.space.MOST_STATES_CHECKED", 3)
+    with pytest.raises(InputError, match="Walled must say which states are won"):
+        search(Walled(1), Budget())
 
 
 @pytest.mark.parametrize("guess", [lambda states: 0 * states, lambda states: 0.5 - states / 7])
