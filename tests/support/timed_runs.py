@@ -1,14 +1,17 @@
-"""Runs the command of this checkout and of a released one, so that benchmarks can give ratios."""
+"""Runs the command for the solver's benchmarks, and measures its time and memory."""
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from tests.support.positions import known_positions
 
 HERE = Path(__file__).parents[2]
 SECONDS_BETWEEN_SAMPLES = 0.25
@@ -23,16 +26,19 @@ class Run(NamedTuple):
     megabytes: float
     """The sampled peak of the command and its workers together. Zero except on Linux."""
 
+    def __str__(self):
+        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
+
     def total(self, field):
         return sum(result[field] for result in self.results)
 
 
-class Checkout:
-    """The source in one folder, with pattern tables and bytecode of its own."""
+class Command:
+    """This checkout's command, with pattern tables and bytecode of its own."""
 
-    def __init__(self, root, scratch):
+    def __init__(self, scratch):
         self.cache = Path(scratch, "tables")
-        packages = (str(Path(root, name).resolve()) for name in ("bot", "solver", "templates"))
+        packages = (str(Path(HERE, name).resolve()) for name in ("bot", "solver", "templates"))
         self.environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(packages),
             "PYTHONDONTWRITEBYTECODE": "",
@@ -41,7 +47,7 @@ class Checkout:
         }
         self.batch(["3 1 2"])  # Users meet the command with its modules compiled.
 
-    def exabot(self, *arguments, lines=()):
+    def run(self, *arguments, lines=()):
         """Run the command with `--json`, and with the lines on its standard input."""
         command = [sys.executable, "-m", "exabot", *map(str, arguments), "--json"]
         with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as printed:
@@ -64,22 +70,47 @@ class Checkout:
         return Run(results, seconds, cpu, megabytes)
 
     def batch(self, lines, *options):
-        return self.exabot("solve", "--batch", "-", *options, lines=lines)
+        return self.run("solve", "--batch", "-", *options, lines=lines)
+
+    def prove(self, known, *options):
+        """Solve the boards as one batch, and hold each answer against the known length."""
+        run = self.batch([text for text, _ in known], *options)
+        for (text, shortest), found in zip(known, run.results, strict=True):
+            answer = len(found["moves"]) if found["optimal"] else found["status"]
+            if answer != ("unsolvable" if shortest is None else shortest):
+                sys.exit(f"WRONG: {text} needs {shortest} moves, but got {found}")
+        return run
 
 
-def add_release_option(parser):
-    parser.add_argument(
-        "--release", type=Path, metavar="FOLDER", help="a checkout of the release, to compare with"
-    )
+class NoReferenceDataError(Exception):
+    pass
 
 
-@contextmanager
-def checkouts(release):
-    """This checkout, and the one in the folder `release`, or None without one."""
-    if release and not Path(release, "bot", "exabot").is_dir():
-        sys.exit(f"{release} is not a checkout of exabot")
-    with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
-        yield Checkout(HERE, ours), release and Checkout(release, theirs)
+def positions(name):
+    folder = os.environ.get("EXABOT_REFERENCE_DATA")
+    if not folder:
+        raise NoReferenceDataError
+    return known_positions(Path(folder, "positions", f"{name}.txt"))
+
+
+def run_sections(description, *sections):
+    """Run the sections that the command line names, or all."""
+    named = {section.__name__.replace("_", "-"): section for section in sections}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(named))
+    parser.add_argument("--whole", action="store_true", help="every board, where few are usual")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - named.keys():
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        command = Command(scratch)
+        for name in options.sections or named:
+            print(f"{name}: {named[name].__doc__}", flush=True)
+            try:
+                named[name](command, options.whole)
+            except NoReferenceDataError:
+                print("  skipped: EXABOT_REFERENCE_DATA is not set")
 
 
 def _children_cpu_seconds():
