@@ -1,25 +1,50 @@
-"""Tell which puzzle a text holds and where its board starts, and hand it to that puzzle."""
+"""From a text to its board: leave out the title, ask each puzzle, and take the one reading."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
-from exabot_solver.errors import InputError
-from exabot_solver.puzzle import Puzzle
-from exabot_solver.puzzles import FALLBACK, PUZZLES, KnownBoard, puzzle_meant, with_goal
-from exabot_solver.text.advice import AS_BATCH, choose
-from exabot_solver.text.batch import board_lines
-from exabot_solver.text.decoding import decode, stream_lines
-from exabot_solver.text.lines import Line, Text, Warn, most_title_lines, quoted, split_lines
-from exabot_solver.text.records import find_record
+from more_itertools import peekable, take
 
-_MOST_TOKENS = 10_000
+from exabot_solver.errors import Choice, ChoiceError, InputError, quoted
+from exabot_solver.puzzles import (
+    CATCH_ALL,
+    DEFAULT_METHOD,
+    PUZZLES,
+    KnownBoard,
+    puzzle_meant,
+    with_goal,
+)
+from exabot_solver.text.batch import SAMPLE, Kind, Passage, is_plain, split_batch, upcoming
+from exabot_solver.text.lines import (
+    JSON_START,
+    UNDECODED,
+    Line,
+    all_words,
+    decode,
+    is_permutation,
+    split_lines,
+    split_rows,
+    stream_lines,
+)
+from exabot_solver.text.readings import Outcome, Reading, Text, one_board, outcomes
 
-
-def _ignore(warning: str) -> None:
-    pass
+_MOST_WORDS = 10_000
+_MOST_TITLE_LINES = 10
+_MOST_BOARDS_COUNTED = 100
+_WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}", re.IGNORECASE)
+_LIST_START = re.compile(r"[:=]\s*[\[(]+\s*\d|[\[(]\s*$")
+_DATE = re.compile(r"\d\d?/\d\d?/\d{2,4}")
+_NAME = re.compile(r"\s*([a-z_]\w*( \w+)?\s*[:=]\s*)?((\w+\.)?array(?=\())?(?=.*[\d\[])", re.I)
+_COUNT = re.compile(r"\s*(size|side|count|n|rows|columns|cols)\s*[:=]?(?=[\s\d,]+$)", re.I)
+_SEVERAL = Choice("several boards", batch=True)
 
 
 def parse_board(
@@ -27,167 +52,259 @@ def parse_board(
     puzzle: str | None = None,
     goal: Any = None,
     *,
-    on_warning: Callable[[str], None] | None = None,
+    method: str = DEFAULT_METHOD,
 ) -> KnownBoard:
     """Read one board from its text or its JSON, or raise an `InputError` that names the fault.
 
-    A `goal` replaces the one in the text, and says which puzzle is meant. `on_warning` is told
-    where the text could have meant something else.
+    A `goal` replaces the one in the text, and says which puzzle is meant. A `method` that only one
+    puzzle has says so too, unless the text is plainly another puzzle's.
     """
-    if any(goal == each.default_goal for each in PUZZLES.values() if isinstance(goal, str)):
-        # Programs pass the default goal along with boards of every kind.
-        board = parse_board(text, puzzle, on_warning=on_warning)
-        return with_goal(board, goal) if PUZZLES[board.puzzle].default_goal else board
-
-    puzzle = puzzle_meant(puzzle, goal=goal)
+    meant = puzzle_meant(puzzle, goal=goal, method=method)
     if isinstance(text, Mapping):
-        return with_goal(_read_record(text, puzzle, on_warning or _ignore), goal)
+        return with_goal(_read_record(text, meant), goal)
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"a board is read from str, bytes or a dict, not {type(text).__name__}")
-    return with_goal(_parse(Line(1, decode(text)), puzzle, on_warning or _ignore), goal)
+    passage = Passage(1, decode(text))
+    if meant and not puzzle and goal is None:
+        _check_method(passage, meant, method)
+    try:
+        return with_goal(_read(passage, meant), goal)
+    except InputError as fault:
+        if count := _count_boards(passage.text, meant):
+            raise ChoiceError(f"the text holds {count} boards", [_SEVERAL]) from fault
+        if goal is not None and (other := _only_puzzle(passage)):
+            puzzle_meant(other, goal=goal)
+        raise
 
 
 def parse_batch(
-    file: io.BufferedReader, puzzle: str | None = None, goal: Any = None, on_warning: Warn = _ignore
+    file: io.BufferedReader,
+    puzzle: str | None = None,
+    goal: Any = None,
+    method: str = DEFAULT_METHOD,
 ) -> Iterator[tuple[int, KnownBoard | InputError]]:
-    """Each line's number, with its board or its `InputError`.
+    """The number of each board's first line, with the board or its `InputError`.
 
-    Each warning is given once, just before the first line that it concerns.
+    If the first boards leave the puzzle or the columns in doubt, that is raised before any result.
     """
-    puzzle = puzzle_meant(puzzle, goal=goal)
-    warn_once = cache(on_warning)
+    meant = puzzle_meant(puzzle, goal=goal, method=method)
 
-    def is_board(text: str) -> bool:
+    def result(passage: Passage, usual: str | None) -> tuple[int, KnownBoard | InputError]:
         try:
-            _parse(Line(1, decode(text)), puzzle, _ignore)
-        except InputError:
-            return False
-        return True
+            if meant and not puzzle and goal is None:
+                _check_method(passage, meant, method)
+            return passage.number, with_goal(_read(passage, meant, usual), goal)
+        except InputError as fault:
+            return passage.number, fault
 
-    for number, text in board_lines(stream_lines(file), is_board, warn_once):
-        try:
-            yield number, with_goal(_parse(Line(number, decode(text)), puzzle, warn_once), goal)
-        except InputError as error:
-            yield number, error
-
-
-def _parse(source: Line, name: str | None, warn: Warn) -> KnownBoard:
-    if found := find_record(source):
-        above, record = found
-        _check_is_title(above)
-        return _read_record(record, name, warn)
-
-    lines = split_lines(source.text, source.number)
-    _check_length(lines)
-    puzzle, text = _claim(lines, name)
-    try:
-        return _read(puzzle, text, warn)
-    except InputError as error:
-        if board := _read_below_title(lines, name, error, warn):
-            return board
-        message = f"{error} ({_title_note(text.title)})" if text.title else str(error)
-        for other in _lookalikes(puzzle, text):
-            if choose(other.name) not in message:
-                message += f"; for a {other.name} board, add {choose(other.name)}"
-        raise InputError(message) from error
+    passages = peekable(split_batch(stream_lines(file), partial(_kind, meant=meant), bool(meant)))
+    answered = []
+    # Nothing that follows can change a board with its own marks, so it waits for nothing.
+    if not meant and passages and _only_puzzle(passages.peek()) not in (None, CATCH_ALL):
+        answered.append(next(passages))
+        yield result(answered[0], None)
+    usual = None if meant else _usual_puzzle(answered, passages)
+    for passage in passages:
+        yield result(passage, usual)
 
 
-def _claim(lines: Sequence[Line], name: str | None) -> tuple[Puzzle, Text]:
-    puzzle = PUZZLES[name or _recognise(lines)]
-    return puzzle, Text.of(lines, puzzle.belongs, puzzle_given=name is not None)
-
-
-def _read(puzzle: Puzzle, text: Text, warn: Warn) -> KnownBoard:
-    board: KnownBoard = puzzle.read_text(text)
-    for other in _lookalikes(puzzle, text):
-        warn(_resemblance(puzzle, other))
-    for warning in text.warnings:
-        warn(warning)
+def _read(passage: Passage, meant: str | None, usual: str | None = None) -> KnownBoard:
+    """`usual` is the puzzle of the other boards in a batch."""
+    found = _outcomes(passage, meant)
+    if usual and CATCH_ALL in (puzzles := _puzzles_read(found)):
+        found = _outcomes(passage, usual)
+        if usual not in puzzles and _puzzles_read(found):
+            raise InputError(f"this is a {CATCH_ALL} board, but the batch is of {usual} boards")
+    board: KnownBoard = one_board(found)
     return board
 
 
-def _read_below_title(
-    lines: Sequence[Line], name: str | None, fault: InputError, warn: Warn
-) -> KnownBoard | None:
-    """Words that look like a row, a size or a goal, but make no board as one, are only a title."""
-    puzzle, _ = _claim(lines, name)
-    most = most_title_lines(lines, puzzle.belongs)
-    for count in range(1, most + 1):
-        with suppress(InputError):
-            other, text = _claim(lines[count:], name)
-            # The fallback takes nothing from a title, so it has had its say.
-            if count + len(text.title) > most or puzzle.name == other.name == FALLBACK:
-                continue
-            board = _read(other, text, warn)
-            warn(f"{_title_note(lines[:count])}, as the whole is no {puzzle.name} board ({fault})")
-            return board
-    return None
+def _outcomes(passage: Passage, meant: str | None) -> dict[str, list[Outcome]]:
+    """What each puzzle in question makes of the text."""
+    if passage.fault:
+        raise InputError(f"line {passage.number}: {passage.fault}")
+    if start := JSON_START.search(decode(passage.text)):
+        board = _read_record(_load_json(passage, start.start(1)), meant)
+        return {board.puzzle: [Reading(board, "this JSON")]}
+    text = _text(passage)
+    meant = meant or next((name for name, each in PUZZLES.items() if each.claims(text)), None)
+    if meant:
+        return {meant: outcomes(PUZZLES[meant].forms, replace(text, is_meant=True))}
+    return {name: outcomes(puzzle.forms, text) for name, puzzle in PUZZLES.items()}
 
 
-def _recognise(lines: Sequence[Line]) -> str:
-    for name, puzzle in PUZZLES.items():
-        try:
-            if puzzle.recognises(Text.of(lines, puzzle.belongs)):
-                return name
-        except InputError:
-            # Reading it meets the same fault, and then tries it below a longer title.
-            return name
-    return FALLBACK
-
-
-def _lookalikes(puzzle: Puzzle, text: Text) -> list[Puzzle]:
-    """The other puzzles of which the text is a whole board, if its own is only a guess."""
-    if text.puzzle_given or puzzle.name != FALLBACK:
-        return []
-    return [other for other in PUZZLES.values() if other is not puzzle and other.resembles(text)]
-
-
-def _resemblance(puzzle: Puzzle, other: Puzzle) -> str:
-    return (
-        f"this was read as a {puzzle.name} puzzle, but it also holds a whole {other.name} board; "
-        f"to solve that, add {choose(other.name)}"
-    )
-
-
-def _read_record(given: Mapping[str, Any], name: str | None, warn: Warn) -> KnownBoard:
-    record = {str(key).lower(): value for key, value in given.items()}
-    held = next((puzzle for puzzle in PUZZLES.values() if puzzle.json_key in record), None)
-    if held is None and record.get("won") is True:
-        raise InputError("this JSON is of the win banner: the game is won, and shows no board")
-    if held is None:
-        keys = ", ".join(f'"{puzzle.json_key}"' for puzzle in PUZZLES.values())
-        raise InputError(f"this JSON holds no board: it has none of {keys}")
-    for wanted in (name, record.get("puzzle")):
-        if wanted is not None and str(wanted).lower() != held.name:
-            raise InputError(f"this JSON holds a {held.name} board, not a {quoted(wanted)} one")
-    board: KnownBoard = held.read_json(record | {"goal": None})
-    try:
-        board = held.read_json(record) if record.get("goal") else board
-    except InputError as error:
-        warn(f'the "goal" was taken for a note, as it does not fit the board ({error})')
-    return board
-
-
-def _check_length(lines: Sequence[Line]) -> None:
+def _text(passage: Passage) -> Text:
+    lines = split_lines(passage.text, passage.number)
     if not lines:
         raise InputError("there is no board: the text is empty, or only comments")
-    if sum(len(line.tokens) for line in lines[: _MOST_TOKENS + 1]) > _MOST_TOKENS:
-        raise InputError(
-            f"the text is too long: no board has over {_MOST_TOKENS:,} numbers or cards; {AS_BATCH}"
-        )
+    if len(all_words(lines)) > _MOST_WORDS:
+        fault = f"the text is too long: no board has over {_MOST_WORDS:,} numbers or cards"
+        raise ChoiceError(fault, [_SEVERAL])
+    title = _title(lines[:-1])
+    lines = _without_names([line for line in lines if line not in title])
+    body = "".join(line.text for line in lines)
+    for opening, closing in ("[]", "()", "{}"):
+        if body.count(opening) != body.count(closing):
+            last = next(line for line in reversed(lines) if {opening, closing} & set(line.text))
+            raise last.fault(
+                f"the brackets do not pair up: {body.count(opening)} '{opening}', "
+                f"but {body.count(closing)} '{closing}'"
+            )
+    if not (rows := split_rows(lines)):
+        raise lines[0].fault("there is no board, only punctuation")
+    return Text(lines, rows, title=title, source=Line(passage.number, passage.text, []))
 
 
-def _title_note(title: Sequence[Line]) -> str:
-    first, last = title[0].number, title[-1].number
-    if first == last:
-        return f"line {first}, {quoted(title[0].text.strip())}, was taken for a title"
-    return f"lines {first} to {last} were taken for a title"
+def _title(lines: Sequence[Line]) -> list[Line]:
+    """The prose above a board. What looks like a row, a size or a goal is never part of it."""
+    worded = list(takewhile(lambda line: _WORDING.search(line.text), lines[:_MOST_TITLE_LINES]))
+    return [line for line in worded if not (_is_row(line) or _is_setting(line))]
 
 
-def _check_is_title(lines: Sequence[Line]) -> None:
-    def belongs(token: str) -> bool:
-        return any(puzzle.belongs(token) for puzzle in PUZZLES.values())
+def _is_row(line: Line) -> bool:
+    """Whether it opens a list, or most of its words could be pieces of one puzzle."""
+    words = [part for word in line.words if not _DATE.fullmatch(word) for part in word.split("/")]
+    most = max(sum(map(puzzle.is_piece, words)) for puzzle in PUZZLES.values())
+    is_packed = any(len(word) >= 9 and word.isdecimal() and is_permutation(word) for word in words)
+    return 2 * most > len(line.words) or is_packed or bool(_LIST_START.search(line.text))
 
-    count = most_title_lines([*lines, Line(0, "")], belongs)
-    if count < len(lines):
-        raise lines[count].fault("this stands above the JSON, but is no title; give one board")
+
+def _is_setting(line: Line) -> bool:
+    patterns = (puzzle.setting for puzzle in PUZZLES.values() if puzzle.setting)
+    return bool(_COUNT.match(line.text)) or any(each.search(line.text) for each in patterns)
+
+
+def _without_names(lines: Sequence[Line]) -> list[Line]:
+    """`size: 3` is the count 3, and `start = [3, 1, 2]` is the list."""
+    bare = list(lines)
+    for index, line in enumerate(lines):
+        count = _COUNT.match(line.text)
+        name = count or _NAME.match(line.text)
+        if name and name[0].strip() and (count or not _is_setting(Line.of(0, name[0]))):
+            # Spaces take its place, since the columns of a grid can show where its blank is.
+            bare[index] = Line.of(line.number, " " * name.end() + line.text[name.end() :])
+        if not (count or (len(lines) > 1 and _is_setting(line))):
+            break
+    return bare
+
+
+def _load_json(passage: Passage, start: int) -> dict[str, Any]:
+    above, text = split_lines(passage.text[:start], passage.number), passage.text
+    if stray := [line for line in above if line not in _title(above)]:
+        raise stray[0].fault("this stands above the JSON, but is no title; give one board")
+    try:
+        record, end = json.JSONDecoder().raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        line = passage.number + error.lineno - 1
+        raise InputError(f"line {line}: the JSON is cut off or broken ({error.msg})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("the JSON is nested too deeply, or has too long a number") from error
+    if rest := split_lines(text[end:], passage.number + text.count("\n", 0, end)):
+        raise rest[0].fault("more follows the JSON")
+    return dict(record)
+
+
+def _read_record(given: Mapping[str, Any], meant: str | None) -> KnownBoard:
+    record = {str(key).lower(): value for key, value in given.items()}
+    held = [puzzle for puzzle in PUZZLES.values() if puzzle.json_key in record]
+    if not held and record.get("won") is True:
+        raise InputError("this JSON is of the win banner: the game is won, and shows no board")
+    if len(held) != 1:
+        keys = ", ".join(f'"{puzzle.json_key}"' for puzzle in PUZZLES.values())
+        raise InputError(f"this JSON holds no board: it must have one of {keys}")
+    for wanted in (meant, record.get("puzzle")):
+        if wanted is not None and str(wanted).lower() != held[0].name:
+            raise InputError(f"this JSON holds a {held[0].name} board, not a {quoted(wanted)} one")
+    if record.get("goal") is not None and not held[0].with_goal:
+        raise InputError(f'this JSON has a "goal", but a {held[0].name} board has no choice of one')
+    board: KnownBoard = held[0].read_json(record)
+    return board
+
+
+def _puzzles_read(found: Mapping[str, Sequence[Outcome]]) -> set[str]:
+    return {name for name, own in found.items() if any(isinstance(o, Reading) for o in own)}
+
+
+def _puzzles_of(passage: Passage, meant: str | None = None) -> set[str]:
+    with suppress(InputError):
+        return _puzzles_read(_outcomes(passage, meant))
+    return set()
+
+
+def _only_puzzle(passage: Passage) -> str | None:
+    """The puzzle that the text is with no option given, if there is no doubt of it."""
+    puzzles = _puzzles_of(passage)
+    return puzzles.pop() if len(puzzles) == 1 else None
+
+
+def _check_method(passage: Passage, meant: str, method: str) -> None:
+    """A method chooses between readings, but never turns a board into another."""
+    if (other := _only_puzzle(passage)) not in (None, meant):
+        try:
+            puzzle_meant(other, method=method)
+        except InputError as misfit:
+            raise ChoiceError(str(misfit), [Choice(f"a {meant} board", puzzle=meant)]) from None
+
+
+def _kind(text: str, meant: str | None) -> Kind:
+    """How surely a part of a batch is a board."""
+    with suppress(InputError):
+        found = _outcomes(Passage(1, text), meant)
+        readings = [each for own in found.values() for each in own if isinstance(each, Reading)]
+        puzzles = {reading.board.puzzle for reading in readings if reading.board}
+        if puzzles - {CATCH_ALL} or (puzzles and JSON_START.search(text)):
+            return Kind.SURE
+        if puzzles:
+            return Kind.ANY_ROW
+    return Kind.NONE
+
+
+def _count_boards(text: str, meant: str | None) -> int:
+    """How many boards a text holds, if it is beyond doubt a batch of them. Else 0."""
+    kind = partial(_kind, meant=meant)
+    with suppress(InputError):
+        passages = list(split_batch(text.splitlines()[:_MOST_BOARDS_COUNTED], kind, bool(meant)))
+        if len(passages) > 1 and all(_is_plain(passage, meant) for passage in passages):
+            return len(passages)
+    return 0
+
+
+def _usual_puzzle(answered: Sequence[Passage], coming: "peekable[Passage]") -> str | None:
+    """The puzzle of most of a batch's first boards, so that a mistyped one passes for no stack.
+
+    If one of them could be two puzzles, and the others do not say which, that is raised.
+    """
+    if coming and JSON_START.search((answered or [coming[0]])[0].text):
+        return None
+    sample = [*answered, *take(2 - len(answered), upcoming(coming))]
+    are_alike = len({len(_words(each)) for each in sample}) == 1
+    are_plain = all(_is_plain(each, None) for each in (sample if are_alike else sample[:1]))
+    if not (are_plain and all(map(_only_puzzle, sample))):
+        sample = [*answered, *coming[:SAMPLE]]
+    read = [(passage, _puzzles_of(passage)) for passage in sample]
+    marked = [(passage, min(found)) for passage, found in read if found and CATCH_ALL not in found]
+    lengths = {len(_words(passage)) for passage, _ in marked}
+    stacks = sum(
+        found == {CATCH_ALL} and len(_words(passage)) not in lengths for passage, found in read
+    )
+    votes = Counter(name for _, name in marked)
+    usual = next((name for name in votes if votes[name] > max(stacks, len(marked) / 2)), None)
+    # Among stacks of 0 to n, one may be as long as a square by chance.
+    from_zero = [found for passage, found in read if is_permutation(_words(passage), [0])]
+    if not marked and 2 * from_zero.count({CATCH_ALL}) > len(sample):
+        return CATCH_ALL
+    for passage, found in read:
+        if len(found) > 1 and usual not in found and not answered:
+            try:
+                _read(passage, None)
+            except ChoiceError as doubt:
+                raise ChoiceError(f"line {passage.number}: {doubt.fault}", doubt.choices) from None
+    return usual
+
+
+def _is_plain(passage: Passage, meant: str | None) -> bool:
+    return not passage.fault and is_plain(passage.text, partial(_kind, meant=meant))
+
+
+def _words(passage: Passage) -> list[str]:
+    return all_words(split_rows(split_lines(passage.text)))

@@ -10,8 +10,7 @@ from typing import Any, cast
 from exabot_solver.board import Board, Move
 from exabot_solver.errors import InputError
 from exabot_solver.parsing import parse_board
-from exabot_solver.puzzle import DEFAULT_METHOD
-from exabot_solver.puzzles import puzzle_meant, puzzle_of
+from exabot_solver.puzzles import DEFAULT_METHOD, puzzle_meant, puzzle_of
 from exabot_solver.search.budget import MEMORY, Budget, Progress, run_any_time
 from exabot_solver.solution import Interrupted, Solution
 
@@ -35,7 +34,7 @@ def solve(
     `Interrupted`, a `KeyboardInterrupt` that holds the best solution so far.
     """
     if isinstance(board, str | bytes | Mapping):
-        board = cast(Board[Move], parse_board(board, puzzle_meant(None, method=method)))
+        board = cast(Board[Move], parse_board(board, method=method))
     puzzle = puzzle_of(board)
     puzzle_meant(puzzle.name, method=method)
     if timeout is not None and not timeout >= 0:

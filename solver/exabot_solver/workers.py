@@ -19,7 +19,7 @@ from threading import Semaphore, Thread
 from typing import Any, NamedTuple
 
 from exabot_solver import InputError, Interrupted, Solution, solve
-from exabot_solver.puzzle import DEFAULT_METHOD
+from exabot_solver.puzzles import DEFAULT_METHOD
 from exabot_solver.search.budget import MEMORY, Progress
 
 MOST_JOBS = 16

@@ -1,7 +1,5 @@
 """Boards as text, for the tests of the text reader and the command line."""
 
-from exabot_solver import parse_board
-
 DEAL = """\
 r10 r8  b9  r9  d   h   b8  b8  s
 b7  h   r9  r7  d   r6  h   b7  s
@@ -15,9 +13,3 @@ h   .   b8  .      . r8  d  .      b8
 h   .   r7  .      . b7  d  .      r7
 h   .   b6  .      . r6  d  .      b6
 cell: r8"""
-
-
-def read_with_warnings(text, puzzle=None):
-    """The board, and all its warnings in one string."""
-    warnings = []
-    return parse_board(text, puzzle, on_warning=warnings.append), " ".join(warnings)

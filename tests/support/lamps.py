@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 import exabot.puzzles.frontend
-import exabot_solver.puzzle
 from exabot_solver import Solution
+from exabot_solver.puzzles import Puzzle
 from exabot_solver.search import Children, Space, astar
+from exabot_solver.text.readings import Reading
 
 LIT, DARK = "@", "o"
 
@@ -51,6 +52,9 @@ class LampSpace(Space):
         parents, moves = np.divmod(np.arange(len(states) * len(self._toggles)), len(self._toggles))
         return Children(states[parents] ^ self._toggles[moves], parents, moves)
 
+    def won(self, states):
+        return states == 0
+
     def bound(self, states):
         return (np.bitwise_count(states) + 2) // 3
 
@@ -60,23 +64,26 @@ def fewest_presses(board, budget):
     return Solution("solved", tuple(sorted(outcome.moves)), outcome.lower_bound)
 
 
-class SolverLamps(exabot_solver.puzzle.Puzzle):
-    name, board_type, json_key = Lamps.puzzle, Lamps, "lamps"
+def row_of_lamps(text):
+    row = text.rows[0].words[0]
+    if len(text.rows) == 1 and is_lamps(row):
+        return Reading(Lamps.of(row), f"the lamps {row}")
+    return None
 
-    def methods(self):
-        return {"auto": fewest_presses, "press": fewest_presses}
 
-    def read_text(self, text):
-        return Lamps.of(text.lines[0].text.strip())
+def is_lamps(word):
+    return set(word) <= {LIT, DARK}
 
-    def read_json(self, record):
-        return Lamps.of(record["lamps"])
 
-    def belongs(self, token):
-        return set(token) <= {LIT, DARK}
-
-    def recognises(self, text):
-        return LIT in text.lines[0].text
+METHODS = {"auto": fewest_presses, "press": fewest_presses}
+PUZZLE = Puzzle(
+    board_type=Lamps,
+    solving=__name__,
+    json_key="lamps",
+    read_json=lambda record: Lamps.of(record["lamps"]),
+    forms=[row_of_lamps],
+    is_piece=is_lamps,
+)
 
 
 class BotLamps(exabot.puzzles.frontend.Frontend):

@@ -1,8 +1,9 @@
 """The plain rules of a pancake stack, on one position."""
 
 import json
+import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, ClassVar, Self
@@ -10,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from exabot_solver.errors import InputError
-from exabot_solver.text.numbers import is_number
+from exabot_solver.text.lines import is_number
 
 MOST_PANCAKES = 1000
 
@@ -56,21 +57,37 @@ class Pancakes:
         return {"puzzle": self.puzzle, "stack": list(self.stack)}
 
     def __str__(self) -> str:
-        """Numbers or a word; or JSON, where those would be read as another stack."""
+        """Numbers or a word; or JSON, where those could be read as anything else."""
         names = list(map(str, self.stack))
         if all(isinstance(item, str) for item in self.stack):
             text = "".join(names)
             is_exact = set(map(len, names)) == {1} and _is_plain_word(text)
         elif all(type(item) in (int, float) for item in self.stack):
             text = " ".join(names)
-            is_exact = all(map(is_number, names)) and not (text.isdecimal() and len(text) > 1)
+            is_exact = all(map(is_number, names)) and _is_plain_row(self.stack)
         else:
             return " ".join(names)
-        return text if is_exact else json.dumps({"stack": self.stack})
+        # With a word for each pancake, like the other forms, so that a terminal can colour them.
+        return text if is_exact else json.dumps({"stack": self.stack}, separators=(", ", ":"))
 
 
 def _is_plain_word(word: str) -> bool:
-    """Text is read in lower case, digits alone as numbers, and a short mix as a card."""
-    if word != word.lower() or not unicodedata.is_normalized("NFKC", word):
-        return False
-    return word.isalpha() or (word.isalnum() and not word.isdecimal() and len(word) > len("r10"))
+    """Text is read in lower case, digits as numbers or tiles, and 36 letters perhaps as a deal."""
+    is_folded = word == word.lower() and unicodedata.is_normalized("NFKC", word)
+    return is_folded and word.isalpha() and len(word) != 36 and word not in [*"shdc"]
+
+
+def _is_plain_row(sizes: Sequence[float]) -> bool:
+    """Whether the numbers pass for no count, burnt pancakes, tiles, deal or word of digits."""
+    count, different = len(sizes), set(sizes)
+    is_square = math.isqrt(count) ** 2 == count > 1
+    return not any(
+        [
+            sizes[0] == count - 1 > 2 and different == set(range(1, count)),
+            min(sizes) < 0 and set(map(abs, sizes)) == set(range(1, count + 1)),
+            different & {0, -1} and (is_square or (count > 9 and different != set(range(count)))),
+            count == 36 > len(different),
+            max(len(str(size)) for size in sizes) >= (2 if count == 1 else 9),
+            count == 3 and len(set("".join(map(str, sizes)))) == 9,
+        ]
+    )

@@ -1,126 +1,168 @@
-"""Pancake stacks from a row of sizes, a column of them, or a word."""
+"""The forms of a pancake stack: a row of sizes, a column of them, or a word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from exabot_solver.errors import InputError
+from more_itertools import consecutive_groups
+
+from exabot_solver.errors import Choice, ChoiceError, InputError, quoted
 from exabot_solver.pancake.rules import Pancakes
-from exabot_solver.text.advice import AS_BATCH, NO_GRID, choose
-from exabot_solver.text.decoding import UNDECODED
-from exabot_solver.text.lines import Line, Text, split_rows
-from exabot_solver.text.numbers import (
-    is_counted_row,
-    is_number,
-    is_permutation,
-    number,
-    whole_number,
-)
+from exabot_solver.text.lines import UNDECODED, Line, all_words, is_number, is_permutation, number
+from exabot_solver.text.readings import Reading, Text, each, shown
 
 _COMMA_NUMBER = re.compile(r"[-+]?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)")
-_PATH_SIGNS = {".", "/", "\\"}
-_PLAIN_CASES = (str.lower, str.upper, str.title)
-_NAMES_A_STACK = re.compile("pancake|stack", re.IGNORECASE)
 _BURNT_WORD = re.compile(r"[-+]{2,}|(\d[bw]){2,}")
 _BURNT = "burnt pancakes, which must all end the same side up, are another puzzle"
-_COUNT_OR_PANCAKE = (
-    "the first number could be a count, but was read as a pancake; "
-    "if it is a count, put it alone on a line above the stack, and the stack on one line"
-)
+_NAMES_A_STACK = re.compile("pancake|stack", re.IGNORECASE)
+_SEVERAL = Choice("several stacks", batch=True)
 
 
-def read_pancakes(text: Text) -> Pancakes:
-    rows = split_rows(text.lines)
-    if is_counted_row(rows):
-        return _row(rows[1], text)
-    return _row(rows[0], text) if len(rows) == 1 else _column(rows, text)
+def _whole(text: Text) -> Reading | None:
+    """Every word is a pancake."""
+    rows = text.rows
+    if len(rows) == 1:
+        return _reading(rows, text, "put brackets round it")
+    if not _is_column(text):
+        raise ChoiceError(
+            f"line {rows[1].number}: a stack is one row, or one number a line", [_SEVERAL]
+        )
+    if _is_counted(rows) and is_permutation(all_words(rows[1:]), [1]):
+        return None
+    if not text.is_meant:
+        stack = Choice("a stack", puzzle=Pancakes.puzzle)
+        raise ChoiceError("one number a line could be one board or many", [stack, _SEVERAL])
+    return _reading(rows, text, "write it on one line")
 
 
-def _row(row: Line, text: Text) -> Pancakes:
-    first, *rest = row.tokens
+def _below_count(text: Text) -> Reading | None:
+    """A number on a row of its own says how many pancakes follow."""
+    count, *rows = text.rows
+    if count.lone_number is None or not rows:
+        return None
+    if len(rows) == 1 and (len(rows[0].words) > 1 or rows[0].words[0].isalpha()):
+        reading = _reading(rows, text)
+        if (height := len(reading.board.stack)) != count.lone_number:
+            raise count.fault(f"{count.lone_number} is not the count of the {height} that follow")
+        return reading
+    # `3 2 1 4` is whole, though three pancakes follow its 3.
+    if not (_is_column(text) and _is_counted(text.rows)) or is_permutation(all_words(text.rows)):
+        return None
+    if not (text.is_meant or is_permutation(all_words(rows), [1])):
+        return None
+    return _reading(rows, text, "leave out the count")
+
+
+def _after_count(text: Text) -> Reading | None:
+    """`4 2 4 1 3`: the number n, and then 1 to n."""
+    row = text.rows[0]
+    count, *sizes = row.words
+    if len(text.rows) > 1 or not number(count) == len(sizes) > 2 or not is_permutation(sizes, [1]):
+        return None
+    if row.text.lstrip().startswith(("[", "(")):
+        return None
+    return Reading(
+        Pancakes(map(number, sizes)),
+        f"a count and the stack {shown([sizes])}",
+        "put the count on a line of its own",
+    )
+
+
+FORMS = (_below_count, _whole, _after_count)
+
+
+def read_json(record: Mapping[str, Any]) -> Pancakes:
+    return Pancakes(each(record["stack"], _pancake))
+
+
+def _pancake(value: object) -> object:
+    # Only NaN differs from itself.
+    if value is None or isinstance(value, bool | list | dict) or value != value:
+        raise InputError(f"{quoted(value)} is not a pancake: write numbers or letters")
+    return value
+
+
+def _is_counted(rows: Sequence[Line]) -> bool:
+    return rows[0].lone_number == len(rows) - 1
+
+
+def _is_column(text: Text) -> bool:
+    """Whether each line has one word. Raises if empty lines part them into several columns."""
+    if len(text.rows) > len(text.lines) or any(len(row.words) > 1 for row in text.rows):
+        return False
+    groups = (list(group) for group in consecutive_groups(row.number for row in text.rows))
+    if len(columns := [group for group in groups if len(group) > 1]) > 1:
+        one = Choice("one stack", "leave no gap in it")
+        raise ChoiceError(f"line {columns[1][0]}: a second column starts here", [_SEVERAL, one])
+    return True
+
+
+def _reading(rows: Sequence[Line], text: Text, edit: str = "") -> Reading:
+    words = all_words(rows)
     # `312` is a word of three pancakes, but `-3` and `2.5` are one each.
-    if not rest and (first.isalnum() or not is_number(first)):
-        return _word(first, row, text)
-    _check_commas(row)
-    if whole_number(first) == len(rest) > 2 and is_permutation(rest, start=1):
-        text.warnings.append(_COUNT_OR_PANCAKE)
-    return _stack([(token, row) for token in row.tokens], text)
+    if len(words) == 1 and (words[0].isalnum() or not is_number(words[0])):
+        sizes = _characters(rows[0], text)
+    elif all(len(word) == 1 and word.isalpha() for word in words):
+        sizes = _letters(words, rows[0], text)
+    else:
+        sizes = [_size(word, row) for row in rows for word in row.words]
+        _check_signs(words, rows[0])
+        _check_commas(rows[0])
+    return Reading(Pancakes(sizes), f"the stack {shown([sizes])}", edit)
 
 
-def _column(rows: Sequence[Line], text: Text) -> Pancakes:
-    tokens = [(token, row) for row in rows for token in row.tokens]
-    if len(tokens) > len(rows) or len(rows) > len(text.lines):
-        raise rows[1].fault(f"a stack is one row, or one number a line; {AS_BATCH}")
-    first, *rest = (token for token, _ in tokens)
-    may_be_count = whole_number(first) == len(rest)
-    if may_be_count and is_permutation(rest, start=1):
-        return _stack(tokens[1:], text)
-    if not text.puzzle_given:
-        raise InputError(NO_GRID)
-    if may_be_count:
-        text.warnings.append(_COUNT_OR_PANCAKE)
-    return _stack(tokens, text)
+def _size(word: str, row: Line) -> int | float:
+    size = number(word)
+    if size is None:
+        raise row.word_fault(word, "is not a number or a card; a stack is numbers, or one word")
+    return size
 
 
-def _stack(tokens: Sequence[tuple[str, Line]], text: Text) -> Pancakes:
-    names = [token for token, _ in tokens]
-    if all(len(name) == 1 and name.isalpha() for name in names):
-        _check_title(text)
-        return Pancakes(names)
-    stack = Pancakes(_size(token, row) for token, row in tokens)
-    if _looks_burnt(names):
-        text.warnings.append(
-            f"signs were read as part of the sizes, so that -2 is smaller than +1; {_BURNT}"
-        )
-    return stack
-
-
-def _looks_burnt(sizes: Sequence[str]) -> bool:
-    signs = {size[0] for size in sizes}
-    is_numbered = is_permutation([size.lstrip("+-") for size in sizes], start=1)
-    return len(sizes) > 1 and ("+" in signs or ("-" in signs and is_numbered))
-
-
-def _size(token: str, line: Line) -> int | float:
-    if not token.strip("_."):
-        advice = f"for a sliding board, add {choose('sliding')}"
-        raise line.token_fault(token, f"is no pancake; {advice}")
-    if not is_number(token):
-        raise line.token_fault(token, "is not a number or a card; a stack is numbers, or one word")
-    return number(token)
-
-
-def _word(word: str, line: Line, text: Text) -> Pancakes:
-    if not (word.isalnum() or text.puzzle_given):
-        raise line.token_fault(word, "is not a board, nor a word of letters and digits")
-    if _PATH_SIGNS & set(word) or not word.isprintable() or UNDECODED in word:
-        raise line.token_fault(word, "is not a word of pancakes")
-    if word.isdecimal():
-        return Pancakes(map(int, word))
-    _check_title(text)
+def _characters(row: Line, text: Text) -> Sequence[Any]:
+    word = row.words[0]
     if _BURNT_WORD.fullmatch(word):
-        text.warnings.append(f"each sign was read as a pancake of its own; {_BURNT}")
-    if word.isalpha() and not any(case(line.text) == line.text for case in _PLAIN_CASES):
-        text.warnings.append(
-            'capitals were read as small letters; to tell them apart, write {"stack": ["a", "B"]}'
-        )
-    return Pancakes(word)
+        raise row.word_fault(word, f"gives each pancake a side; {_BURNT}")
+    if not (word.isalnum() or text.is_meant):
+        raise row.word_fault(word, "is not a board, nor a word of letters and digits")
+    if set(word) & {".", "/", "\\", UNDECODED} or not word.isprintable():
+        raise row.word_fault(word, "is not a word of pancakes")
+    return list(map(int, word)) if word.isdecimal() else _letters(word, row, text)
 
 
-def _check_title(text: Text) -> None:
-    """A word above a word may be a title, or a stack of its own."""
-    above = text.title[-1].text.strip() if text.title else ""
-    if above.isalnum() and not _NAMES_A_STACK.search(above):
-        raise text.title[-1].token_fault(
-            above, f"could be a title or a stack; put '#' before a title, or, {AS_BATCH}"
-        )
+def _letters(letters: Sequence[str], row: Line, text: Text) -> Sequence[str]:
+    above = text.title[-1] if text.title else None
+    if above and above.text.strip().isalnum() and not _NAMES_A_STACK.search(above.text):
+        fault = f"line {above.number}: {quoted(above.text.strip())} could be a title or a stack"
+        raise ChoiceError(fault, [Choice("a title", "put '#' before it"), _SEVERAL])
+    written = "".join(filter(str.isalpha, row.text))
+    if len(written) == len(letters) and written not in (
+        written.lower(),
+        written.upper(),
+        written.title(),
+    ):
+        choices = [
+            Choice("letters of either case alike", "write them in one case"),
+            Choice("capitals before small letters", 'write JSON: {"stack": ["a", "B"]}'),
+        ]
+        raise ChoiceError(f"line {row.number}: {quoted(written)} mixes cases", choices)
+    return letters
 
 
-def _check_commas(line: Line) -> None:
+def _check_signs(words: Sequence[str], row: Line) -> None:
+    is_signed = len(words) > 1 and any(word[0] in "+-" for word in words)
+    if is_signed and is_permutation([word.lstrip("+-") for word in words], [1]):
+        sizes = Choice("sizes below zero", 'write JSON: {"stack": [3, -1, 2]}')
+        raise ChoiceError(f"line {row.number}: these are 1 to n with signs; {_BURNT}", [sizes])
+
+
+def _check_commas(row: Line) -> None:
     """`1,5 2,5` may be two pancakes or four."""
-    pieces = [piece.strip(",") for piece in re.split(r"""[\s;"'\[\]()]""", line.text)]
+    if "," not in row.text:
+        return
+    pieces = [piece.strip(",") for piece in re.split(r"""[\s;"'\[\]()]""", row.text)]
     doubtful = list(filter(_COMMA_NUMBER.fullmatch, pieces))
     if doubtful and sum(map(bool, pieces)) > 1:
-        raise line.token_fault(
+        raise row.word_fault(
             doubtful[0],
             "could be one number or several; write a decimal point, or a space after the comma",
         )

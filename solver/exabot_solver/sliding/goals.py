@@ -1,15 +1,15 @@
 """Where the tiles belong: the goals that have a name, and a board of the user's own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 
-from exabot_solver.errors import InputError
-from exabot_solver.sliding.text.rows import read_goal_rows
-from exabot_solver.sliding.text.sizes import Size
+from exabot_solver.errors import InputError, quoted
+from exabot_solver.sliding.layouts import LAYOUTS, Size, cut
 from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
-from exabot_solver.text.lines import quoted
+from exabot_solver.text.lines import split_lines, split_rows
+from exabot_solver.text.readings import Text, one_board, outcomes
 
 Goal = str | Rows
-DEFAULT_GOAL = "blank-last"
 
 
 def _blank_last(height: int, width: int) -> list[int]:
@@ -30,11 +30,16 @@ def _snail(height: int, width: int) -> list[int]:
 
 
 NAMED_GOALS: dict[str, Callable[[int, int], list[int]]] = {
-    DEFAULT_GOAL: _blank_last,
+    "blank-last": _blank_last,
     "blank-first": _blank_first,
     "snail": _snail,
 }
 """By name: the cell of each tile, in ascending order, and then the cell of the blank."""
+
+
+def default_goal(tiles: Container[int]) -> str:
+    """The blank belongs where a tile was taken out: last, or first if there is no 1."""
+    return "blank-last" if 1 in tiles else "blank-first"
 
 
 def read_goal(goal: str | Iterable[Iterable[int]], size: Size | None = None) -> Goal:
@@ -44,9 +49,21 @@ def read_goal(goal: str | Iterable[Iterable[int]], size: Size | None = None) -> 
     if isinstance(goal, str) and not any(map(str.isdecimal, goal)):
         raise InputError(f"the goal is {', '.join(NAMED_GOALS)} or a board, not {quoted(goal)}")
     try:
-        return read_goal_rows(goal, size) if isinstance(goal, str) else checked_rows(goal)
+        return _read_rows(goal, size) if isinstance(goal, str) else checked_rows(goal)
     except InputError as error:
         raise InputError(f"the goal is no board: {error}") from error
+
+
+def _read_rows(goal: str, size: Size | None) -> Rows:
+    lines = split_lines(goal)
+    if not (rows := split_rows(lines)):
+        raise InputError("it is empty")
+    if size and len(rows) == 1:
+        # The board's own size says where the rows of a single line end.
+        with suppress(InputError):
+            return cut(rows, size)
+    board: Rows = one_board({"sliding": outcomes(LAYOUTS, Text(lines, rows, is_meant=True))})
+    return board
 
 
 def goal_tiles(goal: str | Iterable[Iterable[int]], board: Rows) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 from exabot_solver.errors import InputError
-from exabot_solver.sliding.goals import DEFAULT_GOAL, Goal, goal_tiles, name_or_rows
+from exabot_solver.sliding.goals import Goal, default_goal, goal_tiles, name_or_rows
 from exabot_solver.sliding.tiles import BLANK, SIDES, Rows, checked_rows, flatten, in_rows
 
 __all__ = ["BLANK", "SIDES", "Sliding"]
@@ -16,8 +16,8 @@ __all__ = ["BLANK", "SIDES", "Sliding"]
 class Sliding:
     """Rows of tiles and one blank, 0. Tiles count from 1, or from 2 as some programs print them.
 
-    The goal is a name, or a board of the same tiles. A move is the number of the tile that slides
-    into the blank.
+    The goal is a name, or a board of the same tiles. With none, the blank belongs last, or first
+    if the tiles count from 2. A move is the number of the tile that slides into the blank.
     """
 
     puzzle: ClassVar[str] = "sliding"
@@ -32,9 +32,10 @@ class Sliding:
     def __init__(
         self,
         rows: Iterable[Iterable[int]],
-        goal: "str | Sliding | Iterable[Iterable[int]]" = DEFAULT_GOAL,
+        goal: "str | Sliding | Iterable[Iterable[int]] | None" = None,
     ) -> None:
         grid = checked_rows(rows)
+        goal = default_goal(flatten(grid)) if goal is None else goal
         wanted = goal_tiles(goal.rows if isinstance(goal, Sliding) else goal, grid)
         vars(self).update(
             tiles=flatten(grid),
@@ -79,14 +80,14 @@ class Sliding:
     def to_json(self) -> dict[str, Any]:
         record = {"puzzle": self.puzzle, "rows": [list(row) for row in self.rows]}
         goal = self.goal if isinstance(self.goal, str) else [list(row) for row in self.goal]
-        return record if goal == DEFAULT_GOAL else record | {"goal": goal}
+        return record if goal == default_goal(self.tiles) else record | {"goal": goal}
 
     def __str__(self) -> str:
         digits = len(str(max(self.tiles)))
         lines = [" ".join(f"{tile:{digits}}" for tile in row) for row in self.rows]
         if not isinstance(self.goal, str):
             lines.append("goal: " + " / ".join(" ".join(map(str, row)) for row in self.goal))
-        elif self.goal != DEFAULT_GOAL:
+        elif self.goal != default_goal(self.tiles):
             lines.append(f"goal: {self.goal}")
         return "\n".join(lines)
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from exabot_solver.errors import InputError
 
 BLANK = 0
 SIDES = range(2, 21)
 
+Tile = TypeVar("Tile")
 Rows = tuple[tuple[int, ...], ...]
 
 _NOT_ROWS = "a sliding board is rows of whole numbers, such as [[1, 2], [3, 0]]"
@@ -31,7 +33,7 @@ def flatten(rows: Iterable[Iterable[int]]) -> tuple[int, ...]:
     return tuple(tile for row in rows for tile in row)
 
 
-def in_rows(tiles: Sequence[int], width: int) -> Rows:
+def in_rows(tiles: Sequence[Tile], width: int) -> tuple[tuple[Tile, ...], ...]:
     return tuple(tuple(tiles[start : start + width]) for start in range(0, len(tiles), width))
 
 

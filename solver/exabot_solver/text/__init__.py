@@ -1,1 +1,4 @@
-"""Text as people type and save it, cut into lines, tokens and columns. It knows no puzzle."""
+"""Text as people type and save it: its lines and words, its readings, and batches of boards.
+
+Nothing here knows a puzzle.
+"""

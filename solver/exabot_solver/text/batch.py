@@ -1,201 +1,316 @@
-"""The boards of a batch, without its counts, its header and the columns beside them.
+"""Where the boards of a batch are: one on each line, or each in a block of lines.
 
-A batch is streamed, so later lines are looked at only where the present one is in doubt.
+The first lines decide that for the whole file. A batch is streamed, so more of them are waited for
+only while there is doubt.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from __future__ import annotations
 
-from exabot_solver.text.columns import (
-    IsBoard,
-    Margins,
-    header_margins,
-    is_numbered,
-    is_surely_marked,
-    is_whole_stack,
-    leaves_permutation,
-    likely_margins,
-    marked_board,
-    may_have_margins,
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+from itertools import count, pairwise
+from typing import NamedTuple, TypeVar
+
+from more_itertools import peekable, take
+
+from exabot_solver.errors import InputError
+from exabot_solver.text.columns import Columns, find_columns, is_header
+from exabot_solver.text.lines import (
+    JSON_START,
+    MOST_TEXT_BYTES,
+    all_words,
+    is_permutation,
+    split_lines,
+    whole_number,
 )
-from exabot_solver.text.decoding import MOST_TEXT_BYTES
-from exabot_solver.text.lines import Line, Warn, split_lines
-from exabot_solver.text.numbers import is_counted_row, is_number, is_permutation, lone_number
-from exabot_solver.text.records import RECORD_START
 
-_SAMPLE = 8
-"""Lines that show where the columns are."""
-_PATTERN = 3
-"""Lines in a row that make a coincidence worth a warning."""
-_LARGEST_COUNT = 100_000
-_LONGEST_ROW = 1000
-_CODE_FENCE = "```"
-_NAME_COLUMNS = "but was read as part of the board; name the columns in a header: id board answer"
+Item = TypeVar("Item")
 
-
-class _Lookahead(Iterator[Line]):
-    def __init__(self, lines: Iterable[Line]) -> None:
-        self._lines = iter(lines)
-        self._waiting: deque[Line] = deque()
-
-    def __next__(self) -> Line:
-        return self._waiting.popleft() if self._waiting else next(self._lines)
-
-    def peek(self, count: int) -> list[Line]:
-        self._waiting.extend(islice(self._lines, max(0, count - len(self._waiting))))
-        return list(islice(self._waiting, count))
+SAMPLE = 8
+"""Boards that show how a batch is laid out."""
+_TALLEST = 20
+_LONGEST_BLOCK = 2000
+"""In lines: a column of pancakes, or JSON with a line for each tile."""
+_LARGEST_COUNT = 1_000_000
+_PROSE = re.compile(r"(?!locked|none|null)[^\W\d_]{3}")
+_SIZE = re.compile(r"\s*((size|n)\W*)?\d\d?([x×]\d\d?:?)?\s*", re.IGNORECASE)
+_LABEL = re.compile(r"\s*(?P<name>goal|target|(free )?cell)\b[\w ]*[:=]\s*", re.IGNORECASE)
+_BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 
 
-def board_lines(texts: Iterable[str], is_board: IsBoard, warn: Warn) -> Iterator[Line]:
-    lines = _Lookahead(_without_row_counts(_Lookahead(_filled_lines(texts))))
-    _skip_count(lines, warn)
-    board_in = _find_columns(lines, is_board, warn)
-    first_texts: list[str] = []
-    for line in lines:
-        text = line.text if _is_verbatim(line.text) else board_in(line.text)
-        if len(first_texts) < _PATTERN:
-            first_texts.append(text)
-            _warn_of_columns(first_texts, warn)
-        yield Line(line.number, text)
+class Kind(Enum):
+    """How surely a text is a board."""
+
+    NONE = auto()
+    ANY_ROW = auto()
+    """It is one, but so is any row of numbers."""
+    SURE = auto()
 
 
-def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
-    for number, text in enumerate(texts, 1):
-        if _is_verbatim(text):
-            yield Line(number, text)
-        elif not text.startswith(_CODE_FENCE) and (parts := split_lines(text, number)):
-            yield Line(number, "\n".join(part.text for part in parts))
+Judge = Callable[[str], Kind]
 
 
-def _is_verbatim(text: str) -> bool:
-    """JSON has no comments or columns, and a line that is too long must stay so, to be refused."""
-    return len(text) > MOST_TEXT_BYTES or bool(RECORD_START.match(text))
+class Passage(NamedTuple):
+    """The text of one board, or the fault that stands in its place."""
+
+    number: int
+    """Of its first line."""
+    text: str
+    fault: str = ""
 
 
-def _without_row_counts(lines: _Lookahead) -> Iterator[Line]:
-    """Leave out each number that says how long the next line is."""
-    for line in lines:
-        may_be_count = 1 < (lone_number(line) or 0) <= _LONGEST_ROW
-        if not (may_be_count and is_counted_row([line, *lines.peek(1)])):
-            yield line
+class _Line(NamedTuple):
+    number: int
+    source: str
+    """As it was given, with its comment."""
+    text: str
+    words: list[str]
+
+    @property
+    def lone_number(self) -> int | None:
+        return whole_number(self.words[0]) if len(self.words) == 1 else None
+
+    @property
+    def is_word(self) -> bool:
+        return self.text.strip().isalpha()
+
+    @property
+    def is_title(self) -> bool:
+        prose = sum(bool(_PROSE.match(word)) for word in self.words)
+        others = sum(len(word) > 2 or not word.isalpha() for word in self.words) - prose
+        return prose >= max(1, others) and not self.opened
+
+    @property
+    def is_row(self) -> bool:
+        return not (self.is_title or _SIZE.fullmatch(self.text) or _LABEL.match(self.text))
+
+    @property
+    def opened(self) -> int:
+        """How many more brackets it opens than it closes."""
+        return sum(map(self.text.count, "[{(")) - sum(map(self.text.count, ")}]"))
 
 
-def _skip_count(lines: _Lookahead, warn: Warn) -> None:
-    """Leave out a first line that says how many follow."""
-    count = next(map(lone_number, lines.peek(1)), None) or 0
-    if not 0 < count <= _LARGEST_COUNT or len(start := lines.peek(2)) < 2:
+def split_batch(texts: Iterable[str], kind: Judge, is_meant: bool) -> Iterator[Passage]:
+    """Each board's text. `is_meant` says that the user has named the puzzle."""
+    lines = peekable(_filled(texts))
+    header = _take_header(lines, kind)
+    total = _take_count(lines)
+    header = header or _take_header(lines, kind)
+    if not lines:
         return
-    first, second = (line.text.strip() for line in start)
-    is_like_the_rest = second.isdecimal() and len(second) == len(first)
-    counts_the_rest = len(lines.peek(count + 2)) == count + 1
-    is_side = count**2 == len(start[1].tokens) > 1
-    if (counts_the_rest or is_side) and not is_like_the_rest:
-        next(lines)
-    elif counts_the_rest or not (second.isdecimal() or (count > 99 and is_permutation(first))):
-        warn("the first line could be a count, but was read as a board; put '#' before a count")
+    has_goal = bool(_LABEL.match(lines[0].text))
+    height = _block_height(lines, kind, is_meant)
+    passages = (
+        _on_lines(lines, header, kind) if height == 1 else map(_passage, _blocks(lines, height))
+    )
+    found = end = 0
+    for number, text, fault in passages:
+        if total and not found and kind(f"{total.text}\n{text}") is not Kind.NONE:
+            total = None  # It is the size of the first board.
+        if has_goal and not _LABEL.search(text):
+            fault = "the goal above the first board may be this one's too; give each its own"
+        found, end = found + 1, number + text.count("\n")
+        yield Passage(number, text, fault)
+    if total and total.lone_number != found:
+        fault = f"the count on line {total.number} is {total.lone_number}, but {found} follow"
+        yield Passage(end + 1, "", fault)
 
 
-def _find_columns(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Callable[[str], str]:
-    """How to take the board from a line. The header or the first lines decide it for all."""
-    margins = _skip_header(lines, is_board)
-    if any(map(_is_word, lines.peek(1))) and not _is_word(lines.peek(2)[-1]):
-        warn("the first line could be a header, but was read as a board; put '#' before a header")
-    first = next((line.text for line in lines.peek(1) if not _is_verbatim(line.text)), "")
-    if any(margins) and all(is_whole_stack(line.text) for line in lines.peek(_SAMPLE)):
-        warn("the header names columns, but each line is a whole board, and was read as one")
-        margins = Margins()
-    marked = marked_board(first) or ""
-    is_marked = bool(marked) and is_board(marked)
-    if is_marked and not any(margins) and is_board(first):
-        is_marked = _stands_apart(marked, lines, warn)
-    if first and not is_marked and not any(margins):
-        margins = _unmarked_margins(lines, is_board, warn)
-
-    def board_in(text: str) -> str:
-        marked = marked_board(text)
-        if marked and is_board(marked) and (is_marked or not is_board(text)):
-            return marked
-        board = margins.cut(text)
-        return board if board == text or is_board(board) or not is_board(text) else text
-
-    return board_in
+def upcoming(items: peekable[Item]) -> Iterator[Item]:
+    """The items to come, left in place. Unlike a slice, it waits for none that is not asked for."""
+    with suppress(IndexError):
+        yield from (items[index] for index in count())
 
 
-def _stands_apart(board: str, lines: _Lookahead, warn: Warn) -> bool:
-    """Whether to take this part of the first line, though the whole of it is a board too."""
-    first = lines.peek(1)[0].text
-    # `3, 1 2` is only typed carelessly.
-    if "\t" not in first and is_permutation(Line(0, first).tokens, start=1):
-        return False
-    if is_surely_marked(first, board) or (
-        len(sample := lines.peek(_SAMPLE)) > 1 and is_numbered([line.text for line in sample])
-    ):
-        warn("what stands apart from the board on each line was taken for an index or an answer")
-        return True
-    warn(f"what stands apart on the first line could be an index or an answer, {_NAME_COLUMNS}")
-    return False
+def is_plain(text: str, kind: Judge) -> bool:
+    """Whether the whole text is one board, and too regular to be that by chance."""
+    found, words = kind(text), all_words(split_lines(text))
+    is_regular = len(words) > 1 and is_permutation(words, [1]) and "\t" not in text
+    return found is Kind.SURE or (found is Kind.ANY_ROW and is_regular)
 
 
-def _skip_header(lines: _Lookahead, is_board: IsBoard) -> Margins:
-    """Leave out a header with any title above it, and give the margins that it names."""
-    height, margins = 0, Margins()
-    for count in range(1, _SAMPLE):
-        if len(start := lines.peek(count)) < count or _is_verbatim((line := start[-1]).text):
+def _filled(texts: Iterable[str]) -> Iterator[_Line]:
+    for number, source in enumerate(texts, 1):
+        # JSON has no comments or columns, and a line that is too long must stay so, to be refused.
+        if len(source) > MOST_TEXT_BYTES:
+            yield _Line(number, source, "", [])
+        elif JSON_START.match(source):
+            yield _Line(number, source.removesuffix("\n"), source, [])
+        elif (parts := split_lines(source)) and not _BOX_EDGE.fullmatch(parts[0].text):
+            text = " / ".join(part.text for part in parts)
+            yield _Line(number, source.removesuffix("\n"), text, all_words(parts))
+
+
+def _next(lines: peekable[_Line], ahead: int) -> _Line:
+    """The line that is so many after the coming one, or else the last."""
+    return take(ahead + 1, upcoming(lines))[-1]
+
+
+def _passage(block: Sequence[_Line]) -> Passage:
+    """The lines as they were given, each at its own number."""
+    rest = ("\n" * (line.number - above.number) + line.source for above, line in pairwise(block))
+    return Passage(block[0].number, block[0].source + "".join(rest))
+
+
+def _take_header(lines: peekable[_Line], kind: Judge) -> str:
+    """Take off the last line that names columns or boards, with any title above it."""
+    height = 0
+    for index, line in zip(range(SAMPLE), upcoming(lines), strict=False):
+        if not line.words or _LABEL.match(line.text) or _SIZE.fullmatch(line.text):
             break
-        named = header_margins(line, is_board)
         # In a list of words, `stack` is one more.
-        if named is not None and not _is_word(lines.peek(count + 1)[-1]):
-            height, margins = count, named
-        elif (
-            not line.text.lstrip('" ')[:1].isalpha()
-            or is_board(line.text)
-            or _is_mostly_numbers(line)
-        ):
+        if is_header(line.text) and not (line.is_word and _next(lines, index + 1).is_word):
+            height = index + 1
+        elif not line.is_title or kind(line.text) is not Kind.NONE:
             break
-    for _ in range(height):
-        next(lines)
-    return margins
+    return take(height, lines)[-1].text if height else ""
 
 
-def _is_word(line: Line) -> bool:
-    return line.text.strip().isalpha()
+def _take_count(lines: peekable[_Line]) -> _Line | None:
+    """Take off a first line that says how many boards follow."""
+    total = lines[0].lone_number if lines else None
+    if not total or not 0 < total <= _LARGEST_COUNT:
+        return None
+    first, second, third = (_next(lines, ahead) for ahead in range(3))
+    digits = first.words[0]
+    if _counts(first, second) and (third is second or third.lone_number):
+        return None
+    # Two numbers are pancakes or stacks alike, unless the second is itself a count or is longer.
+    is_number = second.lone_number is not None and second.number <= first.number + 1
+    if is_number and len(third.words) < 2 and len(second.words[0]) in (1, 2, len(digits)):
+        return None
+    # `312` is a stack, unless as many lines follow.
+    if total > 99 and is_permutation(digits, [1]) and len(lines[: total + 2]) != total + 1:
+        return None
+    return next(lines)
 
 
-def _is_mostly_numbers(line: Line) -> bool:
-    return sum(map(is_number, line.tokens)) > len(line.tokens) / 2
+def _counts(number: _Line, row: _Line) -> bool:
+    return number.lone_number == len(row.words[0] if row.is_word else row.words) > 1
 
 
-def _unmarked_margins(lines: _Lookahead, is_board: IsBoard, warn: Warn) -> Margins:
-    """The columns of numbers that only the lines themselves give away."""
-    first = lines.peek(1)[0].text
+def _block_height(lines: peekable[_Line], kind: Judge, is_meant: bool) -> int | None:
+    """How many rows each board has: 1, more if the blocks touch, or None if they stand apart."""
+    first = lines[0]
+    if is_plain(first.source, kind):
+        is_bare = not re.search("[/{rR]", first.text)
+        could_be_row = not is_meant or (len(first.words) < 9 and kind(first.source) is Kind.SURE)
+        if not (is_bare and could_be_row):
+            return 1
+        second = _next(lines, 1)
+        if abs(len(second.words) - len(first.words)) > 1 or is_plain(second.source, kind):
+            return 1
 
-    def sample() -> list[str]:
-        return [line.text for line in lines.peek(_SAMPLE)]
+    def is_board(block: Sequence[_Line]) -> bool:
+        rows = [line for line in block if line.is_row]
+        found = kind(_passage(block).text) if len(rows) > 1 else Kind.NONE
+        if found is Kind.SURE or (found is Kind.ANY_ROW and rows[0].opened > 0):
+            return True
+        return _is_nearly_square(rows) and not (is_meant and kind(rows[0].text) is Kind.ANY_ROW)
 
-    if not is_board(first):
-        if not may_have_margins(first, is_board):
-            return Margins()
-        margins = likely_margins(sample(), is_board)
-        if any(margins) and len(sample()) == 1:
-            warn("the numbers beside the board were taken for an index or an answer")
-        return margins
-    for margins in (Margins(1, 0), Margins(1, 1)):
-        if is_numbered([first]) and leaves_permutation(margins, first):
-            texts = sample()
-            fits = all(leaves_permutation(margins, text) for text in texts)
-            if fits and len(texts) > 1 and is_numbered(texts):
-                answer = ", and the last for its answer" if margins.after else ""
-                warn(f"the first number of each line was taken for its index{answer}")
-                return margins
-    return Margins()
+    if is_board(_take_block(peekable(upcoming(lines)), None)):
+        return None
+    sample = lines[: 3 * _TALLEST]
+    # A column of pancakes, unless each line could be a stack written as one word.
+    is_short = any(
+        len(line.text.strip()) < 3 and line.lone_number not in (12, 21) for line in sample[1:]
+    )
+    if is_short and all(line.lone_number is not None for line in sample):
+        return None
+
+    def lines_in_boards(height: int | None) -> int:
+        return sum(map(len, filter(is_board, _blocks(peekable(sample), height))))
+
+    height = max([None, *range(2, min(_TALLEST, len(sample)) + 1)], key=lines_in_boards)
+    return height if 2 * lines_in_boards(height) >= max(1, len(sample) - 1) else 1
 
 
-def _warn_of_columns(texts: list[str], warn: Warn) -> None:
-    """Numbers that were read as part of the boards, and follow the pattern of a column."""
-    if len(texts) < _PATTERN or all(is_permutation(Line(0, text).tokens) for text in texts):
-        return
-    if is_numbered(texts) and all(len(text.split()) > 2 and "/" not in text for text in texts):
-        warn(f"the first number of each line could be an index, {_NAME_COLUMNS}")
-    elif all(leaves_permutation(Margins(0, 1), text) for text in texts):
-        warn(f"the last number of each line could be an answer, {_NAME_COLUMNS}")
+def _is_nearly_square(rows: Sequence[_Line]) -> bool:
+    """Whether only a slip or two keep the lines from holding each number of a square once."""
+    side, numbers = len(rows), {whole_number(word) for row in rows for word in row.words}
+    slips = side**2 - len(numbers & set(range(side**2 + 1)))
+    return side > 2 and slips < side and sum(abs(len(row.words) - side) for row in rows) < 2
+
+
+def _on_lines(lines: peekable[_Line], header: str, kind: Judge) -> Iterator[Passage]:
+    columns, first = Columns(), lines[0]
+    if header or not (is_plain(first.source, kind) or len(first.words) < 2):
+        sample = [line.text for line in lines[:SAMPLE] if len(line.words) > 1]
+        columns = find_columns(header, sample, lambda text: kind(text) is Kind.SURE)
+    elif first.is_word and lines[1:2] and not any(line.is_word for line in lines[1:SAMPLE]):
+        fault = "this word could be a header or a stack; put '#' before it, or quotes round it"
+        yield Passage(next(lines).number, "", fault)
+
+    were_counted = False
+    for line in lines:
+        below = lines.peek(None) if line.lone_number else None
+        if below and (_counts(line, below) or (were_counted and len(below.words) > 1)):
+            were_counted = True
+            yield _passage([line, next(lines)])
+        elif line.lone_number is None and (_SIZE.fullmatch(line.text) or _LABEL.match(line.text)):
+            yield _passage([line, *take(1, lines)])
+        elif line.text.strip() not in ("[", "]"):
+            yield _without_columns(line, columns)
+
+
+def _without_columns(line: _Line, columns: Columns) -> Passage:
+    try:
+        board = columns.cut(line.text) if line.words else line.text
+    except InputError as fault:
+        return Passage(line.number, "", str(fault))
+    return Passage(line.number, line.source if board == line.text else board)
+
+
+def _blocks(lines: peekable[_Line], height: int | None) -> Iterator[list[_Line]]:
+    return iter(partial(_take_block, lines, height), [])
+
+
+def _take_block(lines: peekable[_Line], height: int | None) -> list[_Line]:
+    """One board's lines: its title and its size, its rows, and then its goal or its cell."""
+    block: list[_Line] = []
+    while lines and len(block) < SAMPLE and not (lines[0].is_row or _starts_column(lines)):
+        block.append(next(lines))
+    has_label = any(_LABEL.match(line.text) for line in block)
+    block += _take_rows(lines, height)
+    if lines and not has_label and (label := _LABEL.match(lines[0].text)):
+        above, own = block[-1].number, lines[0].number
+        has_rows = label.end() == len(label.string) and "cell" not in label["name"].lower()
+        # Set apart from this board and touching the next, it is the next one's.
+        if has_rows or own == above + 1 or _next(lines, 1).number != own + 1:
+            block += [next(lines), *(_take_rows(lines, height) if has_rows else [])]
+    return block
+
+
+def _starts_column(lines: peekable[_Line]) -> bool:
+    return all(
+        _next(lines, ahead).lone_number is not None and len(_next(lines, ahead).words[0]) < 3
+        for ahead in range(3)
+    )
+
+
+def _take_rows(lines: peekable[_Line], height: int | None) -> list[_Line]:
+    """They end with their brackets if they have any, else at the height, else at a gap."""
+    rows = take(1, lines)
+    opened = sum(row.opened for row in rows)
+    is_listed = opened > 0
+    while (
+        len(rows) < _LONGEST_BLOCK and (opened > 0 if is_listed else len(rows) != height) and lines
+    ):
+        line = lines[0]
+        is_apart = line.number > rows[-1].number + 1
+        if is_listed:
+            is_done = is_apart or line.source.startswith("{")
+        elif rows[0].lone_number is not None and height is None:
+            is_counted = rows[0].lone_number == len(rows) - 1 > 1
+            sizes = [word for row in rows[1:] for word in row.words] if is_counted else []
+            is_done = is_apart or line.is_title or (is_counted and is_permutation(sizes, [1]))
+        else:
+            is_done = (is_apart and height is None) or not line.is_row
+        if is_done:
+            break
+        opened += line.opened
+        rows.append(next(lines))
+    return rows

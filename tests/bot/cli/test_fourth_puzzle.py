@@ -9,7 +9,7 @@ from tests.support import command_line, lamps
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setitem(exabot_solver.puzzles.PUZZLES, "lamps", lamps.SolverLamps())
+    monkeypatch.setitem(exabot_solver.puzzles.PUZZLES, "lamps", lamps.PUZZLE)
     monkeypatch.setitem(exabot.puzzles.PUZZLES, "lamps", lamps.__name__)
 
 

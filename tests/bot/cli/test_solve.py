@@ -32,7 +32,7 @@ def test_a_file_standard_input_and_an_argument_give_one_winning_plan(tmp_path):
     ("board", "words"),
     [
         ("1 2 3/4 0 6/7 5 8", "1. slide 5 up\n2. slide 8 left\n"),
-        ("-1 -2 -3", "1. flip the top 3\n"),
+        ("-1 -5 -7", "1. flip the top 3\n"),
         (IN_PROGRESS, "from the cell to column"),
         ("6 7 2 1 8 9 5 3 4", "Solved in 5 moves, the shortest possible."),
         ("1 2 3", "Already solved"),
@@ -108,7 +108,7 @@ def test_a_bad_file_is_named(tmp_path, name, data, fault):
     assert fault in result.err
 
 
-@pytest.mark.parametrize("text", [IN_PROGRESS, "1 2 3/4 0 6/7 5 8", "hello"])
+@pytest.mark.parametrize("text", [IN_PROGRESS, "1 2 3/4 0 6/7 5 8", '"hello"'])
 def test_steps_are_coloured_only_on_a_terminal(text, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     last_step = exabot("solve", text, "--steps").out.split("\n\n")[-2]

@@ -12,34 +12,41 @@ ONE_LINE = "1 2 3 4 0 5 7 8 6"
 TEXTBOOK = "2 8 3/1 6 4/7 0 5"
 
 
-def test_the_board_files_of_the_reference_data(reference_data):
-    folder = reference_data / "boards"
+@pytest.mark.parametrize("kind", ["boards", "readings"])
+def test_the_texts_of_the_reference_data(reference_data, kind):
+    folder = reference_data / kind
     for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
         options = expected.get("options", "").split()
         is_batch = "--batch" in options
         source = ["--batch", folder / name] if is_batch else [folder / name]
         result = exabot("solve", *source, *options[is_batch:], "--json")
-        lengths = [len(record["moves"]) for record in result.json_lines]
+        records = result.json_lines
+        if "error_names" in expected or (expected.get("or_error") and result.code == 2):
+            (record,) = records
+            assert (result.code, record["status"]) == (2, "error"), name
+            message = record["error"].replace(str(folder / name), "")
+            assert all(words in message for words in expected.get("error_names", ["'#'"])), name
+            continue
+        lengths = [len(r["moves"]) if r["status"] == "solved" else r["status"] for r in records]
         assert (result.code, lengths if is_batch else lengths[0]) == (0, expected["moves"]), name
-        assert {record["puzzle"] for record in result.json_lines} == {expected["puzzle"]}, name
-        assert expected.get("warns", "") in result.json_lines[0].get("warning", ""), name
+        assert {record["puzzle"] for record in records} == {expected["puzzle"]}, name
 
 
-@pytest.mark.parametrize("command", ["solve", "hint"])
-def test_a_warning_names_the_flag_in_json_and_on_standard_error(command):
-    assert "--puzzle sliding" in exabot(command, ONE_LINE, "--json").json["warning"]
-    result = exabot(command, ONE_LINE)
-    assert "--puzzle sliding" in result.err
-    assert "pancake" in result.out
+@pytest.mark.parametrize(
+    "words", [["solve", ONE_LINE], ["hint", ONE_LINE], ["solve", "--batch", "-"]]
+)
+def test_two_readings_are_an_error_that_names_the_flags(words):
+    result = exabot(*words, stdin=f"2 1\n{ONE_LINE}\n".encode())
+    assert (result.code, result.out) == (2, "")
+    assert "add --puzzle sliding" in result.err
+    assert "add --puzzle pancake" in result.err
 
 
-def test_a_batch_warns_once_and_names_the_puzzle_on_each_line():
-    lines = f"2 1\n{ONE_LINE}\n{ONE_LINE}\n1 2/0 3".encode()
-    records = exabot("solve", "--batch", "-", "--json", stdin=lines).json_lines
-    assert ["warning" in record for record in records] == [False, True, False, False]
-    result = exabot("solve", "--batch", "-", stdin=lines)
-    assert result.err.count("--puzzle sliding") == 1
-    assert (result.out.count("pancake"), result.out.count("sliding")) == (3, 1)
+def test_a_late_doubt_in_a_batch_is_an_error_of_its_line():
+    lines = ("2 1\n" * 20 + f"{ONE_LINE}\n1 2/0 3").encode()
+    *_, doubt, last = exabot("solve", "--batch", "-", "--json", stdin=lines).json_lines
+    assert "--puzzle sliding" in doubt["error"]
+    assert (last["puzzle"], last["line"]) == ("sliding", 22)
 
 
 @pytest.mark.parametrize(
@@ -89,16 +96,17 @@ def test_a_picture_takes_a_goal_and_can_be_one():
     assert exabot("solve", "5 0 4/7 8 1/6 3 2", "--goal", picture, "--json").json["moves"] == [4]
 
 
-@pytest.mark.parametrize(
-    ("word", "warns"),
-    [("deal", "no file"), ("level12", "no file"), ("mondy", "monday.txt"), ("helloworld", "")],
-)
-def test_a_word_that_looks_like_a_file_name_is_solved_with_a_warning(
-    word, warns, tmp_path, monkeypatch
-):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "monday.txt").touch()
+@pytest.mark.parametrize("word", ["mystack", "level12", "helloworld", "блины"])
+def test_a_word_is_a_missing_file_unless_an_option_says_that_it_is_a_stack(word):
     result = exabot("solve", word)
-    assert (result.code, bool(result.err)) == (0, bool(warns))
-    assert warns in result.err
-    assert exabot("solve", word, "--puzzle", "pancake").err == ""
+    assert (result.code, result.out) == (2, "")
+    assert f"no such file: {word}" in result.err
+    assert "--puzzle pancake" in result.err
+    for arguments in (["-"], [word, "--puzzle", "pancake"], [word, "--method", "naive"]):
+        assert exabot("solve", *arguments, stdin=word.encode()).code == 0
+
+
+def test_a_sliding_method_does_not_make_a_stack_an_eight_puzzle():
+    result = exabot("solve", "3 1 2 4 9 5 7 8 6", "--method", "astar")
+    assert (result.code, result.out) == (2, "")
+    assert "--puzzle sliding" in result.err

@@ -63,6 +63,7 @@ FORMS = {
     "comments": lambda text: "# 1 2 3\n" + text.replace("\n", " # r6\n") + "# end",
     "title": lambda text: f"Puzzle 12\n=========\n{text}",
     "dated title": lambda text: f"Saved 12/05/2024\nПАСЬЯНС (day 3)\n\n{text}",
+    "coloured": lambda text: re.sub(r"\S+", "\x1b[7;32m\\g<0>\x1b[0m", text),
     "title in a code page": lambda text: f"Пасьянс 1\n{text}".encode("cp1251"),
     **{
         name: saved_as(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -124,7 +125,7 @@ def test_the_goal_reaches_the_board():
 @pytest.mark.parametrize(
     ("text", "puzzle", "stack"),
     [
-        ("1 2 3 4 0 5 7 8 6", None, [1, 2, 3, 4, 0, 5, 7, 8, 6]),
+        ("1 2 3 4 0 5 7 8 6", "pancake", [1, 2, 3, 4, 0, 5, 7, 8, 6]),
         ("2.5 −1 1e3", None, [2.5, -1, 1000]),
         ("c a b", None, "cab"),
         ("hearts", None, "hearts"),

@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import random
@@ -33,7 +34,12 @@ def sliding_boards(draw):
 
 sizes = st.integers(-(10**30), 10**30) | st.integers(0, 30) | st.floats(allow_nan=False)
 words = st.text(min_size=1) | st.text("abcdhsrxzяéAB0169 #♠", min_size=1)
-stacks = st.lists(sizes, min_size=1) | words | st.lists(words, min_size=1)
+# These may also be tiles, a count and a stack, or burnt pancakes.
+lookalikes = st.tuples(
+    st.integers(1, 17).flatmap(lambda count: st.permutations(range(1, count + 1))),
+    st.lists(st.integers(-1, 17), max_size=2),
+).map(lambda parts: [*parts[1], *parts[0]])
+stacks = lookalikes | st.lists(sizes, min_size=1) | words | st.lists(words, min_size=1)
 boards = solitaires() | sliding_boards() | stacks.map(Pancakes)
 
 PIECES = [
@@ -59,6 +65,10 @@ def damaged_boards(draw):
 @example(Pancakes("aB"))
 @example(Pancakes("r6"))
 @example(Pancakes("12"))
+@example(Pancakes([3, 2, 3, 1]))
+@example(Pancakes([3, -1, 2]))
+@example(Pancakes([123, 405, 786]))
+@example(Pancakes("1234x5786"))
 def test_text_and_json_read_back(board):
     assert parse_board(str(board)) == board
     assert parse_board(json.dumps(board.to_json())) == board
@@ -86,5 +96,8 @@ def test_anything_gives_a_board_or_a_clear_error(text, puzzle):
 @settings(max_examples=200)
 def test_any_batch_is_answered_in_order(lines, puzzle):
     file = io.BufferedReader(io.BytesIO("\n".join(lines).encode()))
-    numbers = [number for number, _ in parse_batch(file, puzzle)]
+    numbers = []
+    # A doubt about the whole batch comes before any result.
+    with contextlib.suppress(InputError):
+        numbers = [number for number, _ in parse_batch(file, puzzle)]
     assert numbers == sorted(set(numbers))

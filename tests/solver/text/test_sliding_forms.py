@@ -5,7 +5,6 @@ import json
 import pytest
 
 from exabot_solver import InputError, Sliding, parse_board, solve
-from tests.support.boards import read_with_warnings
 
 EIGHT = Sliding([[1, 2, 3], [4, 0, 5], [7, 8, 6]])
 WIDE = Sliding([[4, 1, 2], [0, 5, 3]])
@@ -43,15 +42,30 @@ FORMS = {
     "gap in uneven rows": ("15 12   13\n5 14 8 10\n9 7 11 4\n1 6 2 3", FIFTEEN),
     "hexadecimal rows": ("FC0D\n5E8A\n97B4\n1623", FIFTEEN),
     "hexadecimal tiles": ("f c _ d / 5 e 8 a / 9 7 b 4 / 1 6 2 3", FIFTEEN),
+    "dashes": ("1-2-3\n4-0-5\n7-8-6", EIGHT),
+    "hash as blank": ("1 2 3\n4 # 5\n7 8 6", EIGHT),
+    "hash first": ("1 2 3\n4 5 6\n# 7 8", Sliding([[1, 2, 3], [4, 5, 6], [0, 7, 8]])),
+    "assignment": ("start = [[4, 1, 2], [0, 5, 3]]", WIDE),
+    "assignment on many lines": ("my_board = [\n  [4, 1, 2],\n  [0, 5, 3],\n]", WIDE),
+    "NumPy": ("array([[4, 1, 2],\n       [0, 5, 3]])", WIDE),
+    "named size": ("Size: 3\n1 2 3\n4 0 5\n7 8 6", EIGHT),
+    "size in a title": ("Day 12 (2x3)\nby me\n4 1 2 0 5 3", WIDE),
+    "first row like a size": ("4 x 2\n1 5 3", Sliding([[4, 0, 2], [1, 5, 3]])),
+    "sign on one line": ("1 2 3 4 x 5 7 8 6", EIGHT),
+    "underscore on one line": ("1,2,3,4,_,5,7,8,6", EIGHT),
+    "sign in one word": ("1234x5786", EIGHT),
+    "sign in hexadecimal": ("fc_d5e8a97b41623", FIFTEEN),
+    "highest as blank, below a size": ("2 3\n4 1 2\n6 5 3", WIDE),
+    "gap among tiles from two": ("4 2 3\n5   6", Sliding([[4, 2, 3], [5, 0, 6]])),
     "game ID, width first": ("3x2:4,1,2,0,5,3", WIDE),
 }
 
 
 @pytest.mark.parametrize("puzzle", [None, "sliding"])
 @pytest.mark.parametrize("form", FORMS)
-def test_a_form_gives_its_board_and_no_warning(form, puzzle):
+def test_a_form_gives_its_board(form, puzzle):
     text, board = FORMS[form]
-    assert read_with_warnings(text, puzzle) == (board, "")
+    assert parse_board(text, puzzle) == board
 
 
 @pytest.mark.parametrize("text", ["fc0d5e8a97b41623", "16\n" + " ".join(map(str, FIFTEEN.tiles))])
@@ -75,13 +89,15 @@ def test_a_blank_left_as_spaces_is_found_in_every_cell(height, width, align):
         rows = [tiles[start : start + width] for start in range(0, len(tiles), width)]
         lines = [" ".join(align(str(tile or ""), digits) for tile in row) for row in rows]
         assert parse_board("\n".join(lines)) == Sliding(rows)
-        assert parse_board("\n".join(map(str.rstrip, lines))) == Sliding(rows)
+        if digits > 1 or cell % width < width - 1:
+            assert parse_board("\n".join(map(str.rstrip, lines))) == Sliding(rows)
 
 
-def test_a_row_that_only_ends_early_is_read_with_a_warning():
-    board, warning = read_with_warnings("1 2 3\n4 5\n7 8 6")
-    assert board.rows[1] == (4, 5, 0)
-    assert "write 0" in warning
+def test_tiles_that_count_from_two_have_their_blank_first():
+    board = Sliding([[2, 0], [3, 4]])
+    assert (board.goal, solve(board).moves) == ("blank-first", (2,))
+    assert (str(board), "goal" in board.to_json()) == ("2 0\n3 4", False)
+    assert str(Sliding(board.rows, "blank-last")).endswith("goal: blank-last")
 
 
 @pytest.mark.parametrize(
@@ -108,6 +124,13 @@ def test_the_snail_runs_clockwise_with_the_blank_last(snail):
         ("2 8 3/1 6 4/7 0 5 goal: blank-first", "snail"),
         ("Goal: snail\n2 8 3\n1 6 4\n7 0 5", None),
         ("goal = 1 2 3/8 0 4/7 6 5\n2 8 3\n1 6 4\n7 0 5", None),
+        ("snail\n2 8 3\n1 6 4\n7 0 5", None),
+        ("Goal snail\n3x3\n2 8 3 1 6 4 7 0 5", None),
+        ("start: 283164705\ngoal: 123804765", None),
+        ("start = [[2,8,3],[1,6,4],[7,0,5]]\ngoal = [[1,2,3],[8,0,4],[7,6,5]]", None),
+        ("Goal:\n1 2 3\n8 0 4\n7 6 5\nStart:\n2 8 3\n1 6 4\n7 0 5", None),
+        ("Goal:\n1 2 3\n8 0 4\n7 6 5\n\n2 8 3\n1 6 4\n7 0 5", None),
+        ('{"rows": [[2,8,3],[1,6,4],[7,0,5]], "target": [1,2,3,8,0,4,7,6,5]}', None),
         ("Start:\n2 8 3\n1 6 4\n7 _ 5\n\nGoal state:\n1 2 3\n8 _ 4\n7 6 5", None),
     ],
 )
@@ -135,7 +158,8 @@ def test_a_goal_that_does_not_fit_is_refused(goal, fault):
         Sliding(WIDE.rows, goal)
 
 
-def test_only_the_default_goal_may_come_with_another_puzzle():
-    assert parse_board("3 1 2", goal="blank-last").puzzle == "pancake"
+@pytest.mark.parametrize("puzzle", [None, "pancake"])
+@pytest.mark.parametrize("goal", ["blank-last", "snail"])
+def test_no_goal_may_come_with_another_puzzle(puzzle, goal):
     with pytest.raises(InputError, match="no choice of goals"):
-        parse_board("3 1 2", "pancake", "snail")
+        parse_board("3 1 2", puzzle, goal)

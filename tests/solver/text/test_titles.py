@@ -1,11 +1,11 @@
-"""A title stays a title, however much it looks like a row, a size or a goal."""
+"""Prose above a board is a title. What looks like a row, a size or a goal never is."""
 
-import json
+import re
 
 import pytest
 
 from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board
-from tests.support.boards import DEAL, read_with_warnings
+from tests.support.boards import DEAL
 
 ROWS = [[1, 2, 3], [4, 0, 5], [7, 8, 6]]
 BOARDS = {
@@ -16,20 +16,8 @@ BOARDS = {
     '{"stack": [2, 1]}': Pancakes([2, 1]),
 }
 TITLES = [
-    *(
-        "face",
-        "dead beef cafe face",
-        "hearts spades clubs diamonds",
-        "dead beef",
-        "Board a1 3",
-        "1) cafe",
-        "My face a1 b2 3",
-        "ab12\nLevel 1",
-        "cafe\n4x4",
-    ),
-    *("As", "Dr 7", "Solved 7s", "HQ\nmy best"),
-    *("-- Level 3 --", "* Puzzle *", "Mine\n```text"),
-    *("4x4", "Goal: practice", "Target"),
+    *("face", "dead beef cafe face", "1) cafe", "Dr 7", "Solved 7s", "Level: 3", "Took 8s"),
+    *("-- Level 3 --", "* Puzzle *", "Mine\n```text", "Start:", "Saved at 1920x1080 :)"),
 ]
 
 
@@ -40,21 +28,40 @@ def test_a_title_leaves_the_board_below_it_as_it_is(title):
         assert parse_board(f"{title}\n{text}", board.puzzle) == board
 
 
+@pytest.mark.parametrize("puzzle", [None, "sliding", "pancake"])
+@pytest.mark.parametrize("board", ["1 2 3\n4 0 5\n7 8 6", "3 1 2", "1 2 3 4 0 5 7 8 8"])
 @pytest.mark.parametrize(
-    ("text", "puzzle", "board"),
+    "line",
     [
-        ("face\n1 2 3\n4 0 5\n7 8 6", None, Sliding(ROWS)),
-        ("3x3\n3 1 2", None, Pancakes([3, 1, 2])),
-        ("3x3\n1 2 3 4 0 5 7 8 8", None, Pancakes([1, 2, 3, 4, 0, 5, 7, 8, 8])),
-        ("4x4\n1 2 3 4 0 5 7 8 6", "sliding", Sliding(ROWS)),
-        ("Goal: snail\n3 1 2", None, Pancakes([3, 1, 2])),
-        ("Took 8s\nhello", None, Pancakes("hello")),
+        *("4x4", "Size: 4", "My 4x4 puzzle", "n = 5"),
+        *("Goal: practice", "Target", "goal spiral"),
+        *("r6 h b7", "ab12"),
     ],
 )
-def test_a_line_that_does_not_fit_is_a_title_with_a_warning(text, puzzle, board):
-    read, warning = read_with_warnings(text, puzzle)
-    assert read == board
-    assert f"line 1, {text.splitlines()[0]!r}, was taken for a title" in warning
+def test_a_size_a_goal_or_a_row_that_does_not_fit_is_an_error(line, board, puzzle):
+    with pytest.raises(InputError):
+        parse_board(f"{line}\n{board}", puzzle)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("3x3\n2 1 3 4 0 5 7 6 6", "missing: 8; repeated: 6"),
+        ("goal: snail\n2 1 3 4 0 0 7 6 8", "missing: 5; repeated: the blank"),
+        ("5x5\n2 1\n3 0", "line 1: '5x5' is not the size or the count of the 2 rows of 2"),
+        ("2 1\n3 0\ngoal: blank-frist", "not 'blank-frist'"),
+        ("Goal: blank-frist\n2 1\n3 0", "not 'blank-frist'"),
+        ('{"rows": [[2, 1], [3, 0]], "goal": "easy"}', "not 'easy'"),
+        ('{"rows": [[2, 1], [3, 0]], "goal": 20}', "20 where a list belongs"),
+        ('{"rows": [[2, 1], [3, 0]], "goal": [1, 2]}', "the goal is no board"),
+        ('{"stack": [2, 1], "goal": [2, 1]}', "no choice"),
+        ('goal: snail\n{"rows": [[2, 1], [3, 0]]}', "line 1: this stands above the JSON"),
+        ("goal: snail\n2 1\n3 0\ngoal: blank-first", "line 4: the goal is given twice"),
+    ],
+)
+def test_the_error_is_that_of_the_board_that_was_meant(text, fault):
+    with pytest.raises(InputError, match=re.escape(fault)):
+        parse_board(text)
 
 
 @pytest.mark.parametrize(
@@ -70,22 +77,10 @@ def test_a_line_that_does_not_fit_is_a_title_with_a_warning(text, puzzle, board)
         ("7s", Pancakes("7s")),
     ],
 )
-def test_what_fits_is_part_of_the_board_and_needs_no_warning(text, board):
-    assert read_with_warnings(text) == (board, "")
+def test_what_fits_is_part_of_the_board(text, board):
+    assert parse_board(text) == board
 
 
 def test_a_row_of_cards_is_no_title_of_the_word_below_it():
     with pytest.raises(InputError, match="'end' is not a card"):
         parse_board("Ks Kh 10d 9s 8d\nend")
-
-
-@pytest.mark.parametrize("goal", ["easy", 20, [1, 2]])
-def test_a_goal_in_json_that_is_none_is_a_note(goal):
-    board, warning = read_with_warnings(json.dumps({"rows": ROWS, "goal": goal}))
-    assert board == Sliding(ROWS)
-    assert '"goal" was taken for a note' in warning
-
-
-def test_a_goal_in_json_may_be_one_list():
-    record = {"rows": ROWS, "goal": [1, 2, 3, 8, 0, 4, 7, 6, 5]}
-    assert read_with_warnings(json.dumps(record)) == (Sliding(ROWS, "snail"), "")

@@ -8,8 +8,7 @@ from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
 from exabot_solver import InputError, Solitaire
-from exabot_solver.puzzle import DEFAULT_METHOD
-from exabot_solver.puzzles import puzzle_meant
+from exabot_solver.puzzles import DEFAULT_METHOD, puzzle_meant
 from exabot_solver.search.budget import Progress
 from exabot_solver.solitaire.stats import CONFIDENCE, DealStats, random_deals
 from exabot_solver.workers import Problem, solve_all
