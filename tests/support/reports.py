@@ -8,7 +8,7 @@ from exabot.geometry import Box
 from exabot.play.devices import Frame
 from exabot.puzzles.recognition import recognize_image
 from exabot.reports.reader import open_report
-from exabot.reports.recording import Recording
+from exabot.reports.recorder import Recorder
 
 
 class Script:
@@ -33,8 +33,8 @@ class Script:
         pass
 
 
-def frame_of(image, x=0, y=0):
-    return Frame(image, Box(x, y, image.shape[1], image.shape[0]))
+def frame_of(image, x=0, y=0, foreign=()):
+    return Frame(image, Box(x, y, image.shape[1], image.shape[0]), foreign)
 
 
 def reading_of(image):
@@ -44,8 +44,8 @@ def reading_of(image):
         return refusal
 
 
-def recording(script, path=None):
-    return Recording(script, {"command": "run", "options": {"puzzle": "solitaire"}}, path)
+def recording(script, path=None, *on_fault):
+    return Recorder(script, {"command": "run", "options": {"puzzle": "solitaire"}}, path, *on_fault)
 
 
 def moments_in(path, kind=None):

@@ -4,64 +4,80 @@ import json
 from itertools import groupby, zip_longest
 from pathlib import Path
 from textwrap import fill, indent
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
 
 from exabot.cli.exits import ExitCode
-from exabot.reports.animation import report_gif
-from exabot.reports.comparison import Comparison, compare
-from exabot.reports.format import Json
-from exabot.reports.reader import Moment, open_report
+from exabot.cli.options import AsJson, Debug, examples
 from exabot.terminal.console import count, note, say, say_json
-from exabot.terminal.files import check_output, open_input, write_output
-from exabot.terminal.progress import ProgressDisplay
-from exabot.vision.pictures import encode_picture
-from exabot_solver import InputError, parse_board
-from exabot_solver.search.budget import Progress
+
+if TYPE_CHECKING:
+    from exabot.reports.reader import Moment
+    from exabot.reports.replay import Comparison
+
+EXAMPLES = examples("replay report.zip", "replay report.zip --gif run.gif")
 
 _MOST_DIFFERENCES_SHOWN = 10
 _WIDTH = 80
 _SECTIONS = ("created", "versions", "system", "monitors", "options", "tally", "learned", "checks")
 
 
-def replay(path: Path, *, gif: Path | None, folder: Path | None, as_json: bool) -> int:
-    with open_input(path) as source:
-        check_output(gif, source)
-    with open_report(path) as report, ProgressDisplay() as display:
-        if folder:
-            _make_empty(folder)
+def replay(
+    report: Annotated[Path, Argument(metavar="FILE.zip", help="A report of a run or a machine.")],
+    gif: Annotated[
+        Path | None, Option(metavar="OUT.gif", help="Animate the frames, with the pointer.")
+    ] = None,
+    frames: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Save each frame as a PNG in this new folder.")
+    ] = None,
+    as_json: AsJson = False,
+    debug: Debug = False,
+) -> int:
+    """Read a report's frames again.
 
-        def on_frame(moment: Moment) -> None:
+    It shows how the run ended, and where today's reader differs from the one that played.
+    """
+    from exabot.reports.reader import open_report
+    from exabot.reports.replay import compare, report_gif
+    from exabot.terminal.files import GIF, check_output, make_empty_folder, write_output
+    from exabot.terminal.progress import ProgressDisplay
+    from exabot.vision.pictures import encode_picture
+    from exabot_solver.search.budget import Progress
+
+    check_output(gif, GIF, [report])
+    with open_report(report) as opened, ProgressDisplay() as display:
+        if frames:
+            make_empty_folder(frames)
+
+        def on_frame(moment: "Moment") -> None:
             display.update(Progress(f"reading frame {moment.frame_number:,}", expanded=0))
-            if folder and moment.frame:
+            if frames and moment.frame:
                 picture = encode_picture(moment.frame.image, "PNG")
-                write_output(folder / f"{moment.frame_number:06}.png", picture)
+                write_output(frames / f"{moment.frame_number:06}.png", picture)
 
-        comparison = compare(report, on_frame)
+        comparison = compare(opened, on_frame)
         display.clear()
         if gif:
-            write_output(gif, report_gif(report))
+            write_output(gif, report_gif(opened))
     if as_json:
         differences = [difference._asdict() for difference in comparison.differences]
-        say_json({"report": report.summary} | vars(comparison) | {"differences": differences})
+        about = {"report": opened.summary, "unfinished": opened.unfinished}
+        say_json(about | vars(comparison) | {"differences": differences})
     else:
-        _print_summary(report.summary)
+        _print_summary(opened.summary, opened.unfinished)
         _print_comparison(comparison)
-    for written in filter(None, (gif, folder)):
+    for written in filter(None, (gif, frames)):
         note(f"Wrote {written}.")
     return ExitCode.DONE
 
 
-def _make_empty(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty: name a new folder for the frames")
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
-
-
-def _print_summary(summary: Json) -> None:
+def _print_summary(summary: dict[str, Any], unfinished: bool) -> None:
     outcome = summary["outcome"]
-    say(f"A report of '{summary.get('command')}', with exit code {outcome.get('exit_code')}.")
+    ending = f"exit code {outcome.get('exit_code')}"
+    if unfinished:
+        ending = "no ending: it was killed, its disk filled up, or it is still going on"
+    say(f"A report of '{summary.get('command', 'run')}', with {ending}.")
     for name in ("message", "traceback"):
         if outcome.get(name):
             say(indent(_in_words(outcome[name]), "  "))
@@ -88,13 +104,18 @@ def _short(value: object) -> object:
     return f"{round(value, 3):g}" if isinstance(value, float) else value
 
 
-def _print_comparison(comparison: Comparison) -> None:
+def _print_comparison(comparison: "Comparison") -> None:
     say(f"\n{count(comparison.frames, 'frame')}, {count(comparison.mouse_events, 'mouse event')}.")
     if comparison.withheld:
-        say(f"The game was out of view in {comparison.withheld:,} more, whose pictures it omits.")
+        say(f"{comparison.withheld:,} more have no picture, which might have shown other windows.")
+    if comparison.not_compared:
+        say(f"No frame was read again: {comparison.not_compared}")
+        return
+    if comparison.blacked_out:
+        say(f"{count(comparison.blacked_out, 'frame')} cannot be compared, being partly black.")
     if not comparison.differences:
-        if comparison.frames:
-            say("Today's reader agrees on every frame.")
+        if comparison.frames > comparison.blacked_out:
+            say(f"Today's reader agrees on every {'other ' * bool(comparison.blacked_out)}frame.")
         return
     say(f"Today's reader differs on {count(len(comparison.differences), 'frame')}.")
     groups = [list(alike) for _, alike in groupby(comparison.differences, lambda each: each[2:])]
@@ -106,7 +127,7 @@ def _print_comparison(comparison: Comparison) -> None:
         say("\nThere are more: --json lists them all.")
 
 
-def _print_readings(then: Json, now: Json) -> None:
+def _print_readings(then: dict[str, Any], now: dict[str, Any]) -> None:
     """One above the other, with a mark on each line of a board that has changed."""
     earlier, later = _reading_lines(then), _reading_lines(now)
     both_read = "board" in then and "board" in now
@@ -116,7 +137,9 @@ def _print_readings(then: Json, now: Json) -> None:
             say(f"  {'' if number else label:4} {mark} {line}")
 
 
-def _reading_lines(reading: Json) -> list[str]:
+def _reading_lines(reading: dict[str, Any]) -> list[str]:
+    from exabot_solver import InputError, parse_board
+
     if "refusal" in reading:
         return [f"refused: {reading['refusal']}"]
     text = json.dumps(reading["board"])

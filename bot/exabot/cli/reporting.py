@@ -1,7 +1,7 @@
 """What a run leaves behind: a line in the log, perhaps a report, and word of what to do next."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from exabot.cli.exits import ExitCode, explain
@@ -9,17 +9,21 @@ from exabot.desktop import open_screen
 from exabot.desktop.signals import uninterrupted
 from exabot.errors import NotReadyError, UnreadableError
 from exabot.geometry import Box
-from exabot.play.devices import Clock, Frame
+from exabot.play.devices import Clock, Frame, Screen
 from exabot.play.player import Tally
 from exabot.puzzles import DEFAULT
-from exabot.reports.folder import log_run
-from exabot.reports.format import Json
+from exabot.puzzles.recognition import recognize_image
+from exabot.reports.format import Event, Json, reading_json
 from exabot.reports.privacy import anonymous
-from exabot.reports.recording import Recording
-from exabot.reports.screens import capture_screens, save_screens
-from exabot.reports.summary import describe_monitors, describe_traceback
+from exabot.reports.recorder import (
+    Recorder,
+    describe_machine,
+    describe_monitors,
+    describe_traceback,
+)
+from exabot.reports.writer import Ending, log_run, write_report
 from exabot.terminal.console import note
-from exabot.terminal.files import check_output
+from exabot.terminal.files import REPORT, check_output
 from exabot.terminal.invocation import command
 from exabot_solver import InputError
 
@@ -34,13 +38,7 @@ def how_to_report_screen() -> str:
 
 
 def check_report_path(path: Path | None) -> None:
-    if path is not None and path.suffix.lower() != ".zip":
-        raise InputError(f"cannot write {path}: a report's name must end in .zip")
-    check_output(path)
-
-
-def cannot_write(path: Path | None, fault: OSError) -> InputError:
-    return InputError(f"cannot write {path}: {fault.strerror or fault}")
+    check_output(path, REPORT)
 
 
 @contextmanager
@@ -51,78 +49,72 @@ def reported(
     tally: Tally,
     extras: Json,
     how_to_carry_on: Callable[[int, BaseException], str],
-) -> Iterator[Recording]:
+) -> Iterator[Recorder]:
     """Record the block. An error that ends it gains notes, and `extras` the report's path."""
     check_report_path(record)
-    with ExitStack() as stack:
-        recording = Recording(clock, {"command": "run", "options": asked}, record)
+    asked = asked | {"goal": asked.get("goal") and anonymous(str(asked["goal"]))}
+
+    def on_fault(fault: InputError) -> None:
+        note(f"Error: {fault}. The recording ends here, and the run goes on.")
+
+    with Recorder(clock, {"command": "run", "options": asked}, record, on_fault) as recorder:
         try:
-            stack.enter_context(recording)
-        except OSError as fault:
-            raise cannot_write(record, fault) from fault
-        try:
-            yield recording
+            yield recorder
         except BaseException as error:
-            if not _is_bad_usage(error):
-                for line in _conclude(recording, tally, extras, error):
+            # After bad usage, such as a monitor that is not there, the message says it all.
+            if isinstance(error, UnreadableError) or not isinstance(error, InputError):
+                for line in _conclude(recorder, tally, extras, error):
                     error.add_note(line)
                 error.add_note(how_to_carry_on(tally.wins, error))
             raise
-        for line in _conclude(recording, tally, extras, None):
+        for line in _conclude(recorder, tally, extras, None):
             note(line)
 
 
-def _is_bad_usage(error: BaseException) -> bool:
-    """Such as a monitor that is not there: the run never began, and the message says it all."""
-    return isinstance(error, InputError) and not isinstance(error, UnreadableError)
-
-
 def _conclude(
-    recording: Recording, tally: Tally, extras: Json, error: BaseException | None
+    recorder: Recorder, tally: Tally, extras: Json, error: BaseException | None
 ) -> list[str]:
     """Save what is to be saved, and return what to tell the user."""
     code, message = explain(error) if error else (ExitCode.DONE, "")
     failed = code not in (ExitCode.DONE, ExitCode.STOPPED, ExitCode.PIPE_CLOSED)
     outcome: Json = {"exit_code": int(code), "message": anonymous(message)}
-    figures = tally.to_json(recording.recorder.seconds)
-    recording.summary.update(outcome=outcome.copy(), tally=figures)
-    if error and failed:
-        recording.summary["outcome"]["traceback"] = describe_traceback(error)
+    figures = tally.to_json(recorder.seconds)
+    where = {"traceback": describe_traceback(error)} if error and failed else {}
+    recorder.summary.update(outcome=outcome | where, tally=figures)
     # An impatient second Ctrl-C must not cost the report.
     with uninterrupted():
-        path, lines = _save(recording, failed)
+        path, lines = _save(recorder, failed)
         if path:
             extras["report"], outcome["report"] = str(path), path.name
-        log_run(figures | outcome | {"options": recording.summary["options"]})
-    if recording.destination and not path and not error:
-        raise InputError("\n".join(lines))
-    return lines + (_advice(recording, error, failed) if path else [])
+        log_run(figures | outcome | {"options": recorder.summary["options"]})
+    if not path:
+        if lines and not error:
+            raise InputError("\n".join(lines))
+        return lines
+    if recorder.last_picture is not None:
+        lines.append("Its pictures show the game, and no other part of the screen.")
+    elif isinstance(error, NotReadyError) and "monitors" in recorder.summary:
+        return [*lines, "It has no picture.", how_to_report_screen()]
+    return lines + [HOW_TO_SHARE] * failed
 
 
-def _advice(recording: Recording, error: BaseException | None, failed: bool) -> list[str]:
-    if recording.recorder.last_picture is not None:
-        shows = "It shows the game and whatever lay on it, but no other part of the screen."
-        return [shows, HOW_TO_SHARE] if failed else [shows]
-    if isinstance(error, NotReadyError) and "monitors" in recording.summary:
-        return ["It has no picture.", how_to_report_screen()]
-    return [HOW_TO_SHARE] if failed else []
-
-
-def _save(recording: Recording, failed: bool) -> tuple[Path | None, list[str]]:
+def _save(recorder: Recorder, failed: bool) -> tuple[Path | None, list[str]]:
     lines = []
-    if recording.destination:
+    if recorder.journal:
+        path = recorder.journal.path
         try:
-            recording.save_whole_run()
-        except OSError as fault:
-            lines.append(f"The recording is lost: {cannot_write(recording.destination, fault)}")
-        else:
-            what = "The run" if recording.is_whole else "The start and the end of this long run"
-            return recording.destination, [f"{what}, as a report: {recording.destination}"]
+            if recorder.save_whole_run():
+                has_gap = "left_out_from" in recorder.summary
+                what = "The start and the end of this long run" if has_gap else "The run"
+                return path, [f"{what}, as a report: {path}"]
+            lines.append(f"There was nothing to record, so {path} is as it was.")
+        except InputError as fault:
+            lines.append(f"The recording is cut short: {fault}")
     if not failed:
         return None, lines
     try:
-        path = recording.save_last_seconds()
-    except OSError as fault:
+        path = recorder.save_last_seconds()
+    except InputError as fault:
         return None, [*lines, f"No report could be saved: {fault}"]
     return path, [*lines, f"A report of this run: {path}"]
 
@@ -130,8 +122,8 @@ def _save(recording: Recording, failed: bool) -> tuple[Path | None, list[str]]:
 def report_machine(
     path: Path, monitor: int | None, region: Box | None, checks: list[Json], code: ExitCode
 ) -> str:
-    """Returns what the user must be told of it."""
-    summary: Json = {
+    """It shows the whole screen, so is made only when asked for. Returns what to tell the user."""
+    summary: Json = describe_machine() | {
         "command": "doctor",
         "options": {"monitor": monitor, "region": region, "puzzle": DEFAULT},
         "outcome": {"exit_code": int(code)},
@@ -147,10 +139,7 @@ def report_machine(
             frames = capture_screens(screen)
     except NotReadyError as error:
         summary["outcome"]["message"] = anonymous(str(error))
-    try:
-        save_screens(path, frames, DEFAULT, summary)
-    except OSError as fault:
-        raise cannot_write(path, fault) from fault
+    write_report(path, Ending(summary, map(_as_event, frames)))
     shown = "region" if region else "monitor" if monitor else "screen"
     contents = (
         f"It holds a picture of your whole {shown}, with all that was open on it: look first."
@@ -158,3 +147,22 @@ def report_machine(
         else "It holds no picture, since the screen could not be captured."
     )
     return f"A report of this machine: {path}\n{contents}\n{HOW_TO_SHARE}"
+
+
+def capture_screens(screen: Screen) -> list[Frame]:
+    """Every area, but for one that only joins others."""
+    areas = screen.areas()
+    return [
+        screen.grab(area)
+        for area in areas
+        if not any(other != area and other.overlap(area) == other for other in areas)
+    ]
+
+
+def _as_event(frame: Frame) -> Event:
+    try:
+        reading = reading_json(recognize_image(frame.image, DEFAULT))
+    except UnreadableError as refusal:
+        reading = reading_json(refusal)
+    fields = {"time": 0, "event": "frame", "region": frame.region, "reading": reading}
+    return Event(fields).with_picture(frame.image)

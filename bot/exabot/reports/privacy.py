@@ -1,10 +1,44 @@
-"""Takes the user's name and home folder out of text that is to be shared."""
+"""A report is sent to strangers, so the user's name and other windows are taken out of it."""
 
 import getpass
+import math
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
+
+import numpy as np
+
+from exabot.errors import NotFoundError, UnreadableError
+from exabot.geometry import Box, Image
+from exabot.play.devices import Frame
+from exabot.reports.format import Reading
+
+
+def own_pixels(frame: Frame, reading: Reading) -> Image | None:
+    """The picture with all but the board's window black, or None if none of it may be kept.
+
+    It is the frame's own array if there was nothing to hide.
+    """
+    if isinstance(reading, NotFoundError):
+        # The same window may now show something else, as a browser does.
+        return None
+    if frame.foreign is not None:
+        picture = frame.image.copy() if frame.foreign else frame.image
+        for box in frame.foreign:
+            picture[_touched_by(frame.to_desktop.inverse.box(box))] = 0
+        return picture
+    if isinstance(reading, UnreadableError):
+        return None
+    picture, board = np.zeros_like(frame.image), _touched_by(reading.area)
+    picture[board] = frame.image[board]
+    return picture
+
+
+def _touched_by(box: Box) -> tuple[slice, slice]:
+    left, top = (max(0, math.floor(edge)) for edge in box.corner)
+    right, bottom = (max(0, math.ceil(edge)) for edge in (box.right, box.bottom))
+    return slice(top, bottom), slice(left, right)
 
 
 def anonymous(text: str) -> str:

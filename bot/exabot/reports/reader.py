@@ -2,26 +2,73 @@
 
 import json
 import os
+import struct
+import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Annotated
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from msgspec import Meta, Struct, ValidationError, convert
 
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Frame
 from exabot.reports import format
-from exabot.reports.format import Json
-from exabot.reports.patches import Patch, apply_patches
-from exabot.terminal.files import open_input
+from exabot.reports.format import Json, Patch, apply_patches
+from exabot.terminal.files import explained, is_underway, open_input
 from exabot.vision.pictures import decode_picture
 from exabot_solver.errors import InputError
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError, RuntimeError)
-_LARGEST_NUMBER = 1e9
 _MOST_PATCH_BYTES = 4 * format.MOST_FRAME_PIXELS
+_ENTRY = struct.Struct("<4s10xL4xLH2x")
+"""What precedes each file in a zip: a signature, its checksum, its size, and its name's length."""
+
+_Number = Annotated[float, Meta(gt=-1e9, lt=1e9)]
+_Length = Annotated[float, Meta(ge=1, lt=1e9)]
+_Positive = Annotated[int, Meta(ge=1)]
+
+
+class _Options(Struct):
+    puzzle: str | None = None
+    goal: str | None = None
+
+
+class _Summary(Struct):
+    options: _Options
+    outcome: Json
+
+
+class _Refusal(Struct):
+    refusal: str
+
+
+class _Board(Struct):
+    board: Json
+    details: Json
+
+
+class _Patch(Struct):
+    file: str
+    at: tuple[int, int]
+
+
+class _Picture(Struct):
+    size: tuple[_Positive, _Positive]
+    region: tuple[_Number, _Number, _Length, _Length]
+    patches: list[_Patch]
+
+
+class _Event(Struct):
+    event: str
+    time: _Number
+    at: tuple[_Number, _Number] | None = None
+    pointer: tuple[_Number, _Number] | None = None
+    reading: Json = {}
 
 
 @dataclass(frozen=True)
@@ -46,23 +93,54 @@ class _RefusedError(InputError):
 @contextmanager
 def open_report(path: Path) -> Iterator["Report"]:
     """Raises `InputError` for what is no report, or is damaged, too large or too new."""
-    with open_input(path) as file:
-        if os.fstat(file.fileno()).st_size > format.MOST_BYTES:
+    with open_input(path) as source, ExitStack() as stack:
+        if os.fstat(source.fileno()).st_size > format.MOST_BYTES:
             raise _too_large(path, f"{format.MOST_BYTES:,} bytes")
-        if not file.peek().startswith(b"PK"):
-            fault = "it is not a zip file" if file.peek() else "it is empty"
+        if not source.peek().startswith(b"PK"):
+            fault = "it is not a zip file" if source.peek() else "it is empty"
             raise InputError(f"{path} is not a report: {fault}")
+        file: IO[bytes] = source
+        if unfinished := is_underway(source.peek()):
+            with explained("make a whole copy of", path):
+                file = stack.enter_context(tempfile.TemporaryFile())
+                _complete(source, file)
         try:
-            archive = ZipFile(file)
+            archive = stack.enter_context(ZipFile(file))
         except _DAMAGE as error:
             raise InputError(f"{path} is a cut-off or damaged zip file") from error
-        with archive:
-            yield Report(archive, path)
+        yield Report(archive, path, unfinished)
+
+
+def _complete(recording: IO[bytes], copy: IO[bytes]) -> None:
+    """Make a report of a recording that never got its ending, from its journal."""
+    summary = json.dumps({"format": format.FORMAT, "version": format.VERSION}).encode()
+    batches = []
+    with ZipFile(copy, "w") as archive:
+        for name, data in islice(_whole_files(recording), format.MOST_FILES):
+            if name.startswith(format.PATCHES):
+                archive.writestr(name, data)
+            elif name.startswith(format.JOURNAL) and data:
+                summary, _, events = data.partition(b"\n")
+                batches.append(events)
+        archive.writestr(format.SUMMARY, summary)
+        archive.writestr(format.EVENTS, b"".join(batches))
+
+
+def _whole_files(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+    """The files of a zip that lacks its directory, up to the first that is cut off or packed."""
+    while len(header := file.read(_ENTRY.size)) == _ENTRY.size:
+        signature, checksum, size, name_length = _ENTRY.unpack(header)
+        name, data = file.read(name_length), file.read(min(size, _MOST_PATCH_BYTES))
+        if signature != b"PK\3\4" or len(data) != size or zlib.crc32(data) != checksum:
+            return
+        yield name.decode(errors="replace"), data
 
 
 class Report:
-    def __init__(self, archive: ZipFile, path: Path) -> None:
+    def __init__(self, archive: ZipFile, path: Path, unfinished: bool) -> None:
         self._zip, self._path = archive, path
+        self.unfinished = unfinished
+        """Whether its run was killed, or its disk filled up."""
         self._check_sizes()
         # Unpacked and zipped again, a report often ends up inside a folder.
         found = [name for name in archive.namelist() if Path(name).name == format.SUMMARY]
@@ -70,8 +148,7 @@ class Report:
             raise InputError(f"{path} is not a report: it has no {format.SUMMARY}")
         self._folder = min(found, key=len).removesuffix(format.SUMMARY)
         with self._reading(format.SUMMARY):
-            self.summary = _object(json.loads(self._read(format.SUMMARY, format.MOST_JSON_BYTES)))
-        self._check_summary()
+            self.summary = self._summary()
 
     def moments(self) -> Iterator[Moment]:
         """Every event in order. Raises `InputError` on coming to one that is damaged."""
@@ -79,18 +156,18 @@ class Report:
         frame, pointer, pressed, frames = None, None, False, 0
         for number, line in self._lines():
             with self._reading(f"line {number} of {format.EVENTS}"):
-                fields = _object(json.loads(line))
-                kind, (time,) = str(fields["event"]), _numbers([fields["time"]], 1)
-                if kind == "frame":
-                    _check_reading(fields["reading"])
+                fields = json.loads(line)
+                event = convert(fields, _Event)
+                if event.event == "frame":
+                    convert(event.reading, _Refusal if "refusal" in event.reading else _Board)
                     frames, frame = frames + 1, None
                     if "size" in fields:
-                        picture = self._picture(picture, fields)
-                        frame = Frame(picture, _box(fields["region"]))
-                place = fields.get("pointer" if kind == "frame" else "at")
-                pointer = pointer if place is None else Point(*_numbers(place, 2))
-                pressed = kind == "press" or (pressed and kind != "release")
-            yield Moment(time, kind, fields, frames, frame, pointer, pressed)
+                        frame = self._frame(picture, convert(fields, _Picture))
+                        picture = frame.image
+            if place := event.pointer or event.at:
+                pointer = Point(*place)
+            pressed = event.event == "press" or (pressed and event.event != "release")
+            yield Moment(event.time, event.event, fields, frames, frame, pointer, pressed)
 
     def _check_sizes(self) -> None:
         entries = self._zip.infolist()
@@ -102,23 +179,19 @@ class Report:
         if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
             raise InputError(f"{self._path} is packed by a method that reports do not use")
 
-    def _check_summary(self) -> None:
-        if self.summary.get("format") != format.FORMAT:
-            raise InputError(f"{self._path} is not a report: its {format.SUMMARY} is another's")
-        with self._reading(format.SUMMARY):
-            (version,) = _numbers([self.summary["version"]], 1)
-            if version > format.VERSION:
-                raise _RefusedError(
-                    f"{self._path} is a report of version {version}, and this exabot reads up to "
-                    f"version {format.VERSION}: update exabot"
-                )
-            if version < 1:
-                raise ValueError(version)
-            for section in ("versions", "system", "options", "outcome", "tally", "learned"):
-                _object(self.summary.setdefault(section, {}))
-            options = self.summary["options"]
-            if not all(isinstance(options.get(name), str | None) for name in ("puzzle", "goal")):
-                raise TypeError(options)
+    def _summary(self) -> Json:
+        summary = convert(json.loads(self._read(format.SUMMARY, format.MOST_JSON_BYTES)), Json)
+        if summary.get("format") != format.FORMAT:
+            raise _RefusedError(f"{self._path} is not a report: its {format.SUMMARY} is another's")
+        if (version := convert(summary.get("version"), _Positive)) > format.VERSION:
+            raise _RefusedError(
+                f"{self._path} is a report of version {version}, and this exabot reads up to "
+                f"version {format.VERSION}: update exabot"
+            )
+        for section in ("versions", "system", "options", "outcome", "tally", "learned"):
+            summary.setdefault(section, {})
+        convert(summary, _Summary)
+        return summary
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
         with self._reading(format.EVENTS), self._zip.open(self._entry(format.EVENTS)) as file:
@@ -130,22 +203,21 @@ class Report:
                     raise _too_large(self._path, f"{format.MOST_EVENTS:,} events")
                 yield number, line
 
-    def _picture(self, before: Image | None, fields: Json) -> Image:
-        width, height = _numbers(fields["size"], 2)
-        if width * height > format.MOST_FRAME_PIXELS:
+    def _frame(self, before: Image | None, picture: _Picture) -> Frame:
+        whole = Box(0, 0, *picture.size)
+        if whole.area > format.MOST_FRAME_PIXELS:
             raise _too_large(self._path, f"{format.MOST_FRAME_PIXELS:,} pixels a frame")
-        whole = _box([0, 0, width, height])
-        patches = (self._patch(patch, whole) for patch in fields["patches"])
-        return apply_patches(None if before is None else before.copy(), (width, height), patches)
+        patches = (self._patch(patch, whole) for patch in picture.patches)
+        image = apply_patches(None if before is None else before.copy(), picture.size, patches)
+        return Frame(image, Box(*picture.region))
 
-    def _patch(self, fields: Json, frame: Box) -> Patch:
-        name, (x, y) = fields["file"], _numbers(fields["at"], 2)
-        with self._reading(name):
-            pixels = decode_picture(self._read(name, _MOST_PATCH_BYTES), "it")
-        box = Box(x, y, pixels.shape[1], pixels.shape[0])
+    def _patch(self, patch: _Patch, frame: Box) -> Patch:
+        with self._reading(patch.file):
+            pixels = decode_picture(self._read(patch.file, _MOST_PATCH_BYTES), "it")
+        box = Box(*patch.at, pixels.shape[1], pixels.shape[0])
         if box.overlap(frame) != box:
-            raise _RefusedError(f"{self._path} is damaged: {name} does not fit its frame")
-        return Patch(x, y, pixels)
+            raise _RefusedError(f"{self._path} is damaged: {patch.file} does not fit its frame")
+        return Patch(*patch.at, pixels)
 
     def _entry(self, name: str) -> str:
         try:
@@ -168,35 +240,9 @@ class Report:
             raise
         except InputError as error:
             raise _RefusedError(f"{self._path} is damaged at {part}: {error}") from error
-        except (*_DAMAGE, LookupError, TypeError) as error:
+        except (*_DAMAGE, ValidationError) as error:
             raise _RefusedError(f"{self._path} is damaged: {part} cannot be read") from error
 
 
 def _too_large(path: Path, limit: str) -> InputError:
     return _RefusedError(f"{path} is too large for a report: the limit is {limit}")
-
-
-def _object(value: object) -> Json:
-    if not isinstance(value, dict):
-        raise TypeError(value)
-    return value
-
-
-def _numbers(values: Any, count: int) -> list[Any]:
-    if len(values) != count or not all(abs(value) < _LARGEST_NUMBER for value in values):
-        raise ValueError(values)
-    return list(values)
-
-
-def _box(values: object) -> Box:
-    box = Box(*_numbers(values, 4))
-    if min(box.width, box.height) < 1:
-        raise ValueError(box)
-    return box
-
-
-def _check_reading(reading: object) -> None:
-    fields = _object(reading)
-    if "refusal" not in fields:
-        _object(fields["board"])
-        _object(fields["details"])

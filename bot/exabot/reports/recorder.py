@@ -1,21 +1,35 @@
-"""Listens to a run and watches its mouse, at little cost to the playing loop."""
+"""Gathers what goes into a report: the machine, and a run's frames and mouse events."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import os
+import platform
+import sys
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Self
 
-from exabot.errors import MouseTakenError, NotFoundError, UnreadableError
+import cv2
+
+from exabot.errors import MouseTakenError
 from exabot.geometry import Image, Point
-from exabot.play.devices import Arrow, Clock, Frame, Mouse
+from exabot.play.devices import Arrow, Clock, Frame, Mouse, Screen
 from exabot.play.game import Step
 from exabot.play.listener import Listener
 from exabot.puzzles import puzzle_of
-from exabot.reports.format import Json, reading_json
-from exabot.reports.history import Event, History
-from exabot.reports.patches import find_patches
-from exabot.reports.privacy import anonymous
+from exabot.reports.format import Event, Json, Reading, apply_patches, reading_json
+from exabot.reports.privacy import anonymous, own_pixels
+from exabot.reports.writer import Ending, Journal, log_report
 from exabot.vision.observation import Observation
+from exabot_solver.errors import InputError
 
+MOST_BYTES = 64_000_000
+MOST_EVENTS = 3000
+"""These two bound the last seconds, which are held in memory."""
 BYTES_A_SECOND = 10_000_000
 """Moving cards change fewer pixels than this. A picture that flickers all over is thinned out."""
 BURST_SECONDS = 1.0
@@ -25,49 +39,91 @@ push out what led to it."""
 MOST_STRAY_POSITIONS = 4
 """After each move: enough to show a pointer that was late or taken, without following the user."""
 
-
-class _Capture(NamedTuple):
-    fields: Json
-    frame: Frame
-    result: Observation[Any] | UnreadableError
+_PACKAGES = ("exabot", "mss", "numpy", "pillow", "pyautogui", "python-xlib")
+_DESKTOP_VARIABLES = ("XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
 
 
 class Recorder(Listener):
-    """A frame is kept or skipped only once the next has come, so one that stayed is never lost."""
+    """Holds the last seconds of a run and, given a path, writes all of it there as it goes.
 
-    def __init__(self, clock: Clock, history: History) -> None:
-        self._clock, self._history = clock, history
-        self._started = clock.now()
-        self._latest: _Capture | None = None
-        self._since_latest: list[Event] = []
-        self._kept_picture: Image | None = None
+    A fault in writing is told to `on_fault` at once, and stops no run.
+    """
+
+    def __init__(
+        self,
+        clock: Clock,
+        summary: Json,
+        path: Path | None = None,
+        on_fault: Callable[[InputError], None] = lambda _: None,
+    ) -> None:
+        self.summary: Json = describe_machine() | {"learned": {}} | summary
+        self.journal = Journal(path, self.summary, on_fault) if path else None
+        self.pointer: Point | None = None
+        self.last_picture: Image | None = None
+        self._last_board: Any = None
+        self._clock, self._started = clock, clock.now()
+        self._last_seconds = _LastSeconds()
+        self._held: tuple[Json, Frame, Reading] | None = None
+        """A frame that came too soon to be kept. It still will be, if no other comes first."""
+        self._since_held: deque[Event] = deque()
         self._kept_at = self._affordable_at = -math.inf
         self._pressed_at: float | None = None
         self._skipped = 0
         self._waits: set[str] = set()
-        self.pointer: Point | None = None
-        self.learned: Json = {}
-        self.last_board: Any = None
-        self.last_picture: Image | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.journal:
+            self.journal.close()
 
     @property
     def seconds(self) -> float:
         return self._clock.now() - self._started
 
-    def on_frame(self, frame: Frame, result: Observation[Any] | UnreadableError) -> None:
+    @property
+    def listener(self) -> Listener:
+        return self
+
+    def watch(self, mouse: Mouse) -> Mouse:
+        return _RecordedMouse(mouse, self)
+
+    def describe(self, screen: Screen) -> None:
+        self.summary["monitors"] = describe_monitors(screen)
+
+    def save_whole_run(self) -> bool:
+        """False if an earlier report was left, for lack of anything new. Raises `InputError`."""
+        assert self.journal
+        self._settle(keep=True)
+        has_begun = self.journal.stop()
+        if self.journal.fault:
+            raise self.journal.fault
+        if has_begun:
+            if self.journal.written < self._last_seconds.forgotten:
+                self.summary["left_out_from"] = self.journal.written_until
+            self.journal.finish(self._ending(self.journal.written))
+        return has_begun
+
+    def save_last_seconds(self) -> Path:
+        """Put a report in the log folder, and say where. Raises `InputError`."""
+        self._settle(keep=True)
+        return log_report(self._ending(0))
+
+    def on_frame(self, frame: Frame, result: Reading) -> None:
         if self._pressed_at is None:
             self._pressed_at = self.seconds
-        self._settle(keep=self._is_due(idle=self.seconds - self._pressed_at))
-        self._latest = _Capture(self._fields("frame", pointer=self.pointer), frame, result)
         if isinstance(result, Observation):
-            self.last_board = result.board
+            self._last_board = result.board
+        self._settle(keep=self._is_due())
+        self._held = self._fields("frame", pointer=self.pointer), frame, result
+        self._keep_if_due()
 
     def on_goal(self, games: int) -> None:
         self.add("goal", games=games)
 
     def on_step(self, step: Step, steps_left: int) -> None:
-        puzzle = puzzle_of(step.before)
-        self.add("step", move=puzzle.move_json(step.move), steps_left=steps_left)
+        self.add("step", move=puzzle_of(step.before).move_json(step.move), steps_left=steps_left)
 
     def on_deal(self) -> None:
         self.add("deal")
@@ -76,6 +132,7 @@ class Recorder(Listener):
         if reason not in self._waits:
             self._waits.add(reason)
             self.add("wait", text=anonymous(reason))
+        self._keep_if_due()
 
     def on_win(self) -> None:
         self.add("win")
@@ -84,7 +141,7 @@ class Recorder(Listener):
         self.add("news", text=anonymous(text))
 
     def on_learned(self, facts: Mapping[str, object]) -> None:
-        self.learned = dict(facts)
+        self.summary["learned"] = dict(facts)
 
     def on_press(self) -> None:
         self.add("press")
@@ -92,52 +149,93 @@ class Recorder(Listener):
         self._waits.clear()
 
     def add(self, kind: str, **fields: object) -> None:
-        event = Event(self._fields(kind, **fields))
-        if self._latest:
-            self._since_latest.append(event)
-        else:
-            self._history.add(event)
-
-    def flush(self) -> None:
-        """Put the latest frame, and all that came after it, into the history."""
-        self._settle(keep=True)
+        self._since_held.append(Event(self._fields(kind, **fields)))
+        self._keep_if_due()
 
     def _fields(self, kind: str, **fields: object) -> Json:
         return {"time": round(self.seconds, 4), "event": kind, **fields}
 
-    def _is_due(self, idle: float) -> bool:
-        gap = (idle - BUSY_SECONDS) / 2
-        return self.seconds >= max(self._affordable_at, self._kept_at + gap)
+    def _is_due(self) -> bool:
+        now = self.seconds
+        gap = (now - (self._pressed_at or 0) - BUSY_SECONDS) / 2
+        is_affordable = self.journal is None or self.journal.can_afford_picture(now)
+        return is_affordable and now >= max(self._affordable_at, self._kept_at + gap)
+
+    def _keep_if_due(self) -> None:
+        if self._held is None or self._is_due():
+            self._settle(keep=True)
 
     def _settle(self, keep: bool) -> None:
-        if self._latest and keep:
-            self._keep(*self._latest)
-        elif self._latest:
+        """Keep or skip the frame that is held, and store what came after it."""
+        if self._held and keep:
+            self._keep(*self._held)
+        elif self._held:
             self._skipped += 1
-        self._latest = None
-        while self._since_latest:
-            self._history.add(self._since_latest.pop(0))
+        self._held = None
+        while self._since_held:
+            self._store(self._since_held.popleft())
 
-    def _keep(self, fields: Json, frame: Frame, result: Observation[Any] | UnreadableError) -> None:
-        fields = fields | {"region": frame.region, "reading": reading_json(result)}
+    def _keep(self, fields: Json, frame: Frame, reading: Reading) -> None:
+        fields = fields | {"region": frame.region, "reading": reading_json(reading)}
         if self._skipped:
             fields["skipped"] = self._skipped
         self._kept_at, self._skipped = self.seconds, 0
-        if isinstance(result, NotFoundError):
-            # Where the game was, there is now something of the user's own.
-            self._history.add(Event(fields))
+        if (picture := own_pixels(frame, reading)) is None:
+            self._store(Event(fields))
             return
-        height, width = frame.image.shape[:2]
+        if picture is not frame.image:
+            fields["blacked_out"] = True
         # Should Ctrl-C strike in between, the next picture is stored whole.
-        before, self._kept_picture = self._kept_picture, None
-        event = Event(fields | {"size": (width, height)}, find_patches(before, frame.image))
-        self._history.add(event)
-        self._kept_picture = self.last_picture = frame.image
+        before, self.last_picture = self.last_picture, None
+        event = Event(fields).with_picture(picture, before)
+        self._store(event)
+        self.last_picture = picture
         saved_since = max(self._affordable_at, self._kept_at - BURST_SECONDS)
         self._affordable_at = saved_since + event.nbytes / BYTES_A_SECOND
 
+    def _store(self, event: Event) -> None:
+        if self.journal:
+            self.journal.add(event)
+        self._last_seconds.add(event)
 
-class RecordedMouse(Mouse):
+    def _ending(self, first_event: int) -> Ending:
+        board = "" if self._last_board is None else f"# Last read:\n{self._last_board}\n"
+        return Ending(self.summary, self._last_seconds.since(first_event), board, self.last_picture)
+
+
+class _LastSeconds:
+    """The latest events, in bounded memory."""
+
+    def __init__(self) -> None:
+        self.forgotten = self._bytes = 0
+        self._events: deque[Event] = deque()
+        self._picture: Image | None = None
+        """As the forgotten events left it."""
+
+    def add(self, event: Event) -> None:
+        self._events.append(event)
+        self._bytes += event.nbytes
+        while len(self._events) > (1 if self._bytes > MOST_BYTES else MOST_EVENTS):
+            # It is removed last, so that Ctrl-C in between loses no patch.
+            oldest = self._events[0]
+            if oldest.has_picture:
+                self._picture = apply_patches(self._picture, oldest.fields["size"], oldest.patches)
+            self._bytes -= self._events.popleft().nbytes
+            self.forgotten += 1
+
+    def since(self, first: int) -> Iterator[Event]:
+        """From that event of the run on. The first picture is whole, so they stand alone."""
+        picture, is_whole = None if self._picture is None else self._picture.copy(), False
+        for number, event in enumerate(self._events, self.forgotten):
+            if event.has_picture and not is_whole:
+                picture = apply_patches(picture, event.fields["size"], event.patches)
+                if is_whole := number >= first:
+                    event = event.with_picture(picture)
+            if number >= first:
+                yield event
+
+
+class _RecordedMouse(Mouse):
     """A `Mouse` that tells the recorder what it was made to do, and where it was found instead."""
 
     def __init__(self, mouse: Mouse, recorder: Recorder) -> None:
@@ -150,8 +248,8 @@ class RecordedMouse(Mouse):
         known = self._recorder.pointer
         if (known is None or math.dist(place, known) > 1) and self._strays < MOST_STRAY_POSITIONS:
             self._strays += 1
+            self._recorder.pointer = place
             self._recorder.add("position", at=place)
-        self._recorder.pointer = place
         return place
 
     def check(self) -> None:
@@ -183,3 +281,32 @@ class RecordedMouse(Mouse):
         if self._down:
             self._down = False
             self._recorder.add("release")
+
+
+def describe_machine() -> Json:
+    versions = {"python": platform.python_version(), "opencv": cv2.__version__}
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    system = {
+        "platform": anonymous(platform.platform()),
+        "desktop": anonymous(" ".join(filter(None, map(os.environ.get, _DESKTOP_VARIABLES)))),
+        "cores": os.cpu_count(),
+        "frozen": getattr(sys, "frozen", False),
+    }
+    created = datetime.now(UTC).isoformat(timespec="seconds")
+    return {"created": created, "versions": versions, "system": system}
+
+
+def describe_monitors(screen: Screen) -> str:
+    """A screen in memory has no monitors to describe, only areas."""
+    describe = getattr(screen, "describe", None)
+    return anonymous(describe() if describe else "; ".join(map(str, screen.areas())))
+
+
+def describe_traceback(error: BaseException) -> list[str]:
+    """Where it was raised, with only as much of each path as tells the module."""
+    return [
+        anonymous(f"{'/'.join(Path(call.filename).parts[-2:])}:{call.lineno} in {call.name}")
+        for call in traceback.extract_tb(error.__traceback__, limit=-30)
+    ]

@@ -1,125 +1,249 @@
-"""Writes a report, encoding its pictures on a thread of its own."""
+"""Writes reports: at one go, or while a run goes on. Also keeps the log folder within bounds."""
 
+import io
 import json
-import secrets
-import shutil
-import tempfile
+import logging
+import os
+import re
+import threading
 import time
 from collections import deque
-from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing, suppress
+from datetime import UTC, datetime
+from itertools import count
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Self
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import cv2
+import platformdirs
 
 from exabot.geometry import Image
 from exabot.reports import format
-from exabot.reports.format import Json
-from exabot.reports.history import Event
+from exabot.reports.format import Event, Json
+from exabot.terminal.files import REPORT, UNDERWAY, check_output, explained, write_output
+from exabot_solver.errors import InputError
 
+BYTES_AT_ONCE = 16_000_000
+BYTES_A_SECOND = 1_000_000
+MOST_RECORDED_BYTES = 200_000_000
+"""A recording stops growing here, but for the last seconds of its run."""
+JOURNAL_SECONDS = 0.25
 _MOST_WAITING_BYTES = 32_000_000
-_SHARE_BEFORE_ENDING = 0.9
-"""Of each limit of the format. The rest is kept for the last seconds, which matter most."""
+_FINISHED = "journal/finished"
+"""As long as `UNDERWAY`, whose place it takes."""
+
+MOST_REPORTS = 10
+MOST_LOG_BYTES = 100_000
+_OWN_NAME = re.compile(r"failed-run-\d{8}-\d{6}(-\d+)?\.zip")
 
 
-class ReportWriter:
-    """Nothing is at `path` until `finish`, which raises any `OSError` that was met on the way."""
+class Ending(NamedTuple):
+    """What completes a report."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path.resolve()
-        self._draft = self._path.with_name(f".exabot-{secrets.token_hex(8)}.tmp")
-        self._waiting: deque[tuple[Future[None], int]] = deque()
-        self._fault: BaseException | None = None
-        self._bytes = self._files = self._events = 0
-        self.left_out_from: float | None = None
-        """The time at which a run grew too long to be kept whole."""
+    summary: Json
+    events: Iterable[Event]
+    """Their first picture is whole."""
+    board: str = ""
+    picture: Image | None = None
 
-    def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            stack.callback(self._draft.unlink, missing_ok=True)
-            self._zip = stack.enter_context(ZipFile(self._draft, "x"))
-            # A zip takes one file at a time, so the events wait until the pictures are in.
-            self._lines = stack.enter_context(tempfile.TemporaryFile(dir=self._draft.parent))
-            self._thread = ThreadPoolExecutor(1)
-            stack.callback(self._thread.shutdown, cancel_futures=True)
-            self._resources = stack.pop_all()
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        with suppress(OSError):  # A draft that is thrown away need not be written to its end.
-            self._resources.close()
+def write_report(path: Path, ending: Ending) -> None:
+    """Raises `InputError` if it cannot be written."""
+    file = io.BytesIO()
+    with _Archive(file, "w") as archive:
+        archive.end(ending)
+    write_output(path, file.getvalue())
+
+
+class Journal:
+    """A report that grows in place, on a thread of its own, and that can be read after a kill.
+
+    A zip has its directory at the end, and takes one file at a time. So each batch of events goes
+    into a file of its own, after its patches, where a reader can find it by walking from the start.
+    """
+
+    def __init__(self, path: Path, summary: Json, on_fault: Callable[[InputError], None]) -> None:
+        self.path, self._summary, self._on_fault = path, summary, on_fault
+        self.written, self.written_until = 0, 0.0
+        """How many events, and the time of the last."""
+        self.fault: InputError | None = None
+        self._archive: _Archive | None = None
+        self._resources = ExitStack()
+        self._waiting: deque[Event] = deque()
+        self._bytes = self._bytes_added = self._bytes_taken = 0
+        self._is_wanted = not path.exists()
+        """An earlier report stays until the game has been found."""
+        self._is_taking, self._is_finished = True, False
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
 
     def add(self, event: Event) -> None:
-        """Returns at once, unless the disk has fallen far behind."""
-        if self.left_out_from is None and self._share_used() > _SHARE_BEFORE_ENDING:
-            self.left_out_from = event.fields["time"]
-        if self.left_out_from is None and self._fault is None:
-            self._waiting.append((self._thread.submit(self._write, event), event.nbytes))
-            self._catch_up(_MOST_WAITING_BYTES)
+        self._is_wanted |= event.fields["event"] == "frame"
+        if self._is_taking:
+            self._bytes_added += event.nbytes
+            self._waiting.append(event)
 
-    def finish(
-        self, ending: Iterable[Event], summary: Json, board: str = "", picture: Image | None = None
-    ) -> None:
-        """Add the last events, whose first frame must be whole, and put the report in place."""
-        self._catch_up(-1)
-        if self._fault:
-            raise self._fault
-        for event in ending:
-            self._write(event)
-        if picture is not None:
-            self._zip.writestr(_entry(format.LAST_FRAME), _png(picture))
-        if board:
-            self._zip.writestr(_entry(format.LAST_BOARD), board)
-        summary = {"format": format.FORMAT, "version": format.VERSION} | summary
-        if self.left_out_from is not None:
-            summary["left_out_from"] = self.left_out_from
-        self._zip.writestr(_entry(format.SUMMARY), json.dumps(summary, indent=2, default=str))
-        self._lines.seek(0)
-        with self._zip.open(_entry(format.EVENTS), "w") as file:
-            shutil.copyfileobj(self._lines, file)
-        self._zip.close()
-        self._draft.replace(self._path)
+    def can_afford_picture(self, seconds: float) -> bool:
+        """That far into the run. Pixels that are yet to be encoded count at their full size."""
+        waiting = self._bytes_added - self._bytes_taken
+        left = BYTES_AT_ONCE + BYTES_A_SECOND * seconds - self._bytes
+        return not self._is_taking or waiting < min(left, _MOST_WAITING_BYTES)
 
-    def _share_used(self) -> float:
-        return max(
-            self._bytes / format.MOST_BYTES,
-            self._files / format.MOST_FILES,
-            self._events / format.MOST_EVENTS,
+    def stop(self) -> bool:
+        """Write all that waits. Returns whether the file was ever begun."""
+        self._stop.set()
+        self._thread.join()
+        return self._archive is not None
+
+    def finish(self, ending: Ending) -> None:
+        """Raises `InputError` if it cannot be written."""
+        assert self._archive is not None
+        with explained("write", self.path):
+            marker, *others = self._archive.infolist()
+            batches = (each for each in others if each.filename.startswith(format.JOURNAL))
+            lines = b"".join(self._archive.read(each).partition(b"\n")[2] for each in batches)
+            self._archive.end(ending, lines)
+            marker.filename = _FINISHED
+            self._archive.close()
+            self._file.seek(0)
+            self._file.write(marker.FileHeader())
+            self._file.close()
+        self._is_finished = True
+
+    def close(self) -> None:
+        """An unfinished recording stays, unless it holds nothing."""
+        has_begun = self.stop()
+        with suppress(OSError):
+            self._resources.close()
+        if has_begun and not self._is_finished and not self.written:
+            with suppress(OSError):
+                self.path.resolve().unlink()
+
+    def _work(self) -> None:
+        try:
+            with explained("write", self.path):
+                self._write_waiting()
+                while not self._stop.wait(JOURNAL_SECONDS):
+                    self._write_waiting()
+                self._write_waiting()
+        except InputError as fault:
+            self.fault, self._is_taking = fault, False
+            self._on_fault(fault)
+
+    def _write_waiting(self) -> None:
+        if self._archive is None and self._is_wanted:
+            self._begin()
+        while self._archive is not None and self._waiting and self._is_taking:
+            self._write_batch(self._archive)
+
+    def _begin(self) -> None:
+        check_output(self.path, REPORT)
+        self._file = self._resources.enter_context(self.path.open("w+b"))
+        self._archive = self._resources.enter_context(_Archive(self._file, "w"))
+        self._archive.put(UNDERWAY, b"")
+        self._write_batch(self._archive)
+
+    def _write_batch(self, archive: "_Archive") -> None:
+        lines: list[bytes] = []
+        for _ in range(len(self._waiting)):
+            self._is_taking = self._has_room(archive, self.written + len(lines))
+            if not self._is_taking:
+                break
+            event = self._waiting.popleft()
+            lines.append(archive.put_patches(event))
+            self._bytes, self.written_until = self._file.tell(), event.fields["time"]
+            self._bytes_taken += event.nbytes
+        batch = b"".join([_line(_stamped(self._summary)), *lines])
+        archive.put(f"{format.JOURNAL}{len(archive.infolist()):06}.jsonl", batch)
+        self._file.flush()
+        self.written += len(lines)
+
+    def _has_room(self, archive: ZipFile, events: int) -> bool:
+        """Half of what the format allows is kept for the ending."""
+        return (
+            self._bytes < MOST_RECORDED_BYTES
+            and len(archive.infolist()) < format.MOST_FILES / 2
+            and events < format.MOST_EVENTS / 2
         )
 
-    def _catch_up(self, most_bytes: int) -> None:
-        while self._waiting and (
-            self._waiting[0][0].done() or sum(size for _, size in self._waiting) > most_bytes
-        ):
-            fault = self._waiting[0][0].exception()
-            self._fault = self._fault or fault
-            self._waiting.popleft()
 
-    def _write(self, event: Event) -> None:
+class _Archive(ZipFile):
+    _patches = 0
+
+    def put(self, name: str, data: bytes, method: int = ZIP_STORED) -> None:
+        # A zip knows no date before 1980, which a machine with a flat battery may show.
+        entry = ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
+        entry.external_attr = 0o644 << 16
+        self.writestr(entry, data, method)
+
+    def put_patches(self, event: Event) -> bytes:
+        """Returns the event's line, which names them."""
         patches = []
         for x, y, pixels in event.patches:
-            self._files += 1
-            name, data = f"{format.PATCHES}/{self._files:06}.png", _png(pixels)
-            self._zip.writestr(_entry(name), data)
-            self._bytes += len(data)
+            self._patches += 1
+            name = f"{format.PATCHES}{self._patches:06}.png"
+            self.put(name, _png(pixels))
             patches.append({"file": name, "at": (x, y)})
-        fields = event.fields | ({"patches": patches} if "size" in event.fields else {})
-        self._bytes += self._lines.write(f"{json.dumps(fields, default=str)}\n".encode())
-        self._events += 1
+        return _line(event.fields | ({"patches": patches} if event.has_picture else {}))
+
+    def end(self, ending: Ending, earlier_lines: bytes = b"") -> None:
+        lines = b"".join([earlier_lines, *map(self.put_patches, ending.events)])
+        if ending.picture is not None:
+            self.put(format.LAST_FRAME, _png(ending.picture))
+        if ending.board:
+            self.put(format.LAST_BOARD, ending.board.encode())
+        summary = json.dumps(_stamped(ending.summary), indent=2, default=str)
+        self.put(format.SUMMARY, summary.encode(), ZIP_DEFLATED)
+        self.put(format.EVENTS, lines, ZIP_DEFLATED)
 
 
-def _entry(name: str) -> ZipInfo:
-    # A zip knows no date before 1980, which a machine with a flat battery may show.
-    entry = ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
-    entry.external_attr = 0o644 << 16
-    if not name.endswith(".png"):
-        entry.compress_type = ZIP_DEFLATED
-    return entry
+def _stamped(summary: Json) -> Json:
+    return {"format": format.FORMAT, "version": format.VERSION} | summary
+
+
+def _line(fields: Json) -> bytes:
+    return f"{json.dumps(fields, default=str)}\n".encode()
 
 
 def _png(picture: Image) -> bytes:
     # OpenCV's default settings are its quickest, and it lets the playing loop run meanwhile.
     return cv2.imencode(".png", picture[..., :3])[1].tobytes()
+
+
+def log_folder() -> Path:
+    """Made if need be. Raises `OSError`."""
+    chosen = os.environ.get("EXABOT_LOG_DIR")
+    folder = Path(chosen or platformdirs.user_log_dir("exabot", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def log_report(ending: Ending) -> Path:
+    """Save it in the log folder, in place of the oldest there. Raises `InputError`."""
+    with explained("write", "in the log folder"):
+        folder, stem = log_folder(), f"failed-run-{datetime.now():%Y%m%d-%H%M%S}"
+        paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.zip" for number in count(1))
+        newest = next(path for path in paths if not path.exists())
+    write_report(newest, ending)
+    with suppress(OSError):
+        own = [path for path in folder.iterdir() if _OWN_NAME.fullmatch(path.name)]
+        own.sort(key=lambda path: (path == newest, path.stat().st_mtime_ns))
+        for path in own[:-MOST_REPORTS]:
+            path.unlink()
+    # The Microsoft Store's Python writes elsewhere than it is told to.
+    return newest.resolve()
+
+
+def log_run(fields: Json) -> None:
+    """Add a line to the log of runs. A log that cannot be written is no reason to fail."""
+    ended = datetime.now(UTC).astimezone().isoformat(timespec="seconds")
+    logging.raiseExceptions = False
+    with (
+        suppress(OSError),
+        closing(RotatingFileHandler(log_folder() / "runs.jsonl", "a", MOST_LOG_BYTES, 1)) as log,
+    ):
+        log.handle(logging.makeLogRecord({"msg": json.dumps({"ended": ended} | fields)}))

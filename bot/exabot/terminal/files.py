@@ -36,6 +36,14 @@ PICTURE = Kind("still picture", (*PICTURE_SUFFIXES, ""))
 REPORT = Kind("report", (".zip",))
 
 
+UNDERWAY = "journal/underway"
+"""The first file in a recording that has not got its ending, and so is no whole zip."""
+
+
+def is_underway(start: bytes) -> bool:
+    return start.startswith(b"PK\3\4") and start[30:].startswith(UNDERWAY.encode())
+
+
 def picture_format(start: bytes) -> str | None:
     """The format of a file that starts with these bytes, if it is a picture."""
     found = _SIGNATURES.match(start)
@@ -83,6 +91,13 @@ def write_output(path: Path, data: bytes) -> None:
         write_whole(path.resolve(), data)
 
 
+def make_empty_folder(folder: Path) -> None:
+    with explained("make the folder", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise InputError(f"{folder} is not empty: name a new folder")
+
+
 def _why_unwritable(path: Path) -> str | None:
     target = Path(os.path.realpath(path))
     folder = target.parent
@@ -120,8 +135,11 @@ def _is_open(path: Path, file: IO[bytes]) -> bool:
 
 
 def _kind_of(file: IO[bytes]) -> Kind | None:
-    if found := picture_format(file.read(SIGNATURE_BYTES)):
+    start = file.read(100)
+    if found := picture_format(start):
         return GIF if found == "GIF" else PICTURE
+    if is_underway(start):
+        return REPORT
     with suppress(Exception), ZipFile(file) as archive, archive.open("report.json") as summary:
         if b'"exabot-report"' in summary.read(100):
             return REPORT
@@ -129,7 +147,7 @@ def _kind_of(file: IO[bytes]) -> Kind | None:
 
 
 @contextmanager
-def explained(verb: str, path: Path) -> Iterator[None]:
+def explained(verb: str, path: Path | str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

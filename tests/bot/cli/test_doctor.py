@@ -6,11 +6,11 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from exabot.cli.reporting import capture_screens
 from exabot.desktop.checks import Check
 from exabot.geometry import Box
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.reports.screens import capture_screens
 from exabot_solver import parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot, exabot_process

@@ -7,12 +7,11 @@ import PIL.Image
 import pytest
 from PIL import ImageSequence
 
-from exabot.geometry import Point
+from exabot.geometry import Box, Point
 from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports import format
-from exabot.reports.recorder import RecordedMouse
 from exabot.vision.observation import Observation
 from exabot.vision.pictures import load_picture
 from exabot_solver import Sliding
@@ -45,12 +44,12 @@ def pictures():
 def original(pictures, tmp_path_factory):
     script, path = Script(), tmp_path_factory.mktemp("report") / "run.zip"
     with recording(script, path) as run:
-        mouse = RecordedMouse(script, run.recorder)
+        mouse = run.watch(script)
         for script.time, picture in enumerate(pictures):
-            run.recorder.on_frame(frame_of(picture, *CORNER), reading_of(picture))
+            run.on_frame(frame_of(picture, *CORNER), reading_of(picture))
             mouse.move(Point(CORNER.x + 1366 / 2, CORNER.y + 768 / 2))
             mouse.press()
-        run.recorder.on_learned({"lag": 0.05})
+        run.on_learned({"lag": 0.05})
         run.summary["outcome"] = {"exit_code": 1, "message": "No progress."}
         run.save_whole_run()
     return path.read_bytes()
@@ -88,9 +87,31 @@ def test_a_sliding_board_is_read_again_with_the_goal_of_its_run(tmp_path):
     frame = frame_of(draw_sliding(board))
     with recording(Script(), path) as run:
         run.summary["options"] = {"puzzle": "sliding", "goal": "blank-first"}
-        run.recorder.on_frame(frame, Observation(board, frame.region))
+        run.on_frame(frame, Observation(board, frame.region))
         run.save_whole_run()
     assert "agrees on every frame" in exabot("replay", path).out
+
+
+def test_a_goal_that_cannot_be_rebuilt_is_said_to_be_so(report):
+    board = Sliding([[1, 0, 2], [3, 4, 5]])
+    edit_frame(report, 1, reading={"board": board.to_json(), "details": {}})
+    edit_summary(report, options={"puzzle": "sliding", "goal": "~/kitten.png"})
+    result = exabot("replay", report)
+    assert result.code == 0
+    assert "goal cannot be rebuilt" in result.out
+    assert "agrees" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("foreign", "blacked_out"),
+    [(None, 0), ((Box(0, 0, 60, 60),), 0), ((Box(300, 200, 700, 300),), 1)],
+)
+def test_black_parts_are_no_difference(pictures, tmp_path, foreign, blacked_out):
+    with recording(Script(), tmp_path / "run.zip") as run:
+        run.on_frame(frame_of(pictures[0], foreign=foreign), reading_of(pictures[0]))
+        run.save_whole_run()
+    found = exabot("replay", tmp_path / "run.zip", "--json").json
+    assert (found["frames"], found["blacked_out"], found["differences"]) == (1, blacked_out, [])
 
 
 def test_the_frames_come_out_exactly_and_overwrite_nothing(report, pictures, tmp_path):

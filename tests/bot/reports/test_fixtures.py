@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from exabot.reports.comparison import agree, compare
 from exabot.reports.reader import open_report
+from exabot.reports.replay import agree, compare
 from tests.support.reports import edit_frame, moments_in
 
 FOLDER = Path(__file__).parents[3] / "fixtures" / "reports"

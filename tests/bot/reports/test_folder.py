@@ -1,6 +1,6 @@
 import json
 
-from exabot.reports import folder
+from exabot.reports import writer
 from tests.support.reports import Script, recording
 
 
@@ -10,22 +10,24 @@ def test_old_reports_go_but_nothing_of_the_users(log_folder):
     for path in theirs:
         path.write_text("mine")
     with recording(Script()) as run:
-        saved = [run.save_last_seconds() for _ in range(folder.MOST_REPORTS + 3)]
+        saved = [run.save_last_seconds() for _ in range(writer.MOST_REPORTS + 3)]
     left = set(log_folder.iterdir())
     assert theirs | {saved[-1]} <= left
-    assert len(left - theirs) == folder.MOST_REPORTS
+    assert len(left - theirs) == writer.MOST_REPORTS
 
 
 def test_the_log_keeps_the_latest_runs(log_folder, monkeypatch):
-    monkeypatch.setattr(folder, "MOST_RUNS", 3)
-    for wins in range(5):
-        folder.log_run({"wins": wins})
-    lines = (log_folder / "runs.jsonl").read_text().splitlines()
-    assert [json.loads(line)["wins"] for line in lines] == [2, 3, 4]
+    monkeypatch.setattr(writer, "MOST_LOG_BYTES", 200)
+    for wins in range(50):
+        writer.log_run({"wins": wins})
+    newer, older = (path.read_text() for path in sorted(log_folder.iterdir()))
+    kept = [json.loads(line)["wins"] for line in (older + newer).splitlines()]
+    assert kept == list(range(50 - len(kept), 50))
+    assert 200 * 0.7 < len(older + newer) <= 2 * 200
 
 
 def test_a_log_that_cannot_be_written_is_left_alone(tmp_path, monkeypatch):
     (tmp_path / "file").write_text("mine")
     monkeypatch.setenv("EXABOT_LOG_DIR", str(tmp_path / "file"))
-    folder.log_run({"wins": 1})
+    writer.log_run({"wins": 1})
     assert (tmp_path / "file").read_text() == "mine"

@@ -1,16 +1,24 @@
 import errno
+import subprocess
+import sys
+import time
 import tracemalloc
+from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.geometry import Point
-from exabot.reports import format, history, recorder
-from exabot.reports.patches import apply_patches, find_patches
-from exabot.reports.recorder import RecordedMouse
+from exabot.geometry import Box, Point
+from exabot.play.devices import Frame
+from exabot.reports import format, recorder, writer
+from exabot.reports.format import apply_patches, find_patches
+from exabot.terminal.files import REPORT, check_output
 from exabot.vision.observation import Observation
-from exabot_solver import parse_board
+from exabot.vision.pictures import decode_picture
+from exabot_solver import InputError, parse_board
+from tests.support.command_line import exabot
 from tests.support.reports import Script, files_in, frame_of, moments_in, recording, summary_of
 from tests.support.solitaires import deal
 
@@ -33,8 +41,8 @@ def scribbles(count, channels=3):
 
 def play(run, script, pictures, seconds=0.1):
     for picture in pictures:
-        run.recorder.on_frame(frame_of(picture), MOVING)
-        run.recorder.on_press()
+        run.on_frame(frame_of(picture), MOVING)
+        run.on_press()
         script.time += seconds
 
 
@@ -60,7 +68,7 @@ def test_changes_far_apart_are_stored_apart():
 
 
 def test_the_last_seconds_stand_by_themselves(monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(recorder, "MOST_BYTES", 20_000)
     script, pictures = Script(), list(scribbles(45))
     with recording(script) as run:
         play(run, script, pictures)
@@ -70,7 +78,7 @@ def test_the_last_seconds_stand_by_themselves(monkeypatch):
 
 
 def test_a_recording_keeps_what_memory_cannot(monkeypatch, tmp_path):
-    monkeypatch.setattr(history, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(recorder, "MOST_BYTES", 20_000)
     script, pictures = Script(), list(scribbles(70))
     with recording(script, tmp_path / "run.zip") as run:
         play(run, script, pictures)
@@ -80,28 +88,26 @@ def test_a_recording_keeps_what_memory_cannot(monkeypatch, tmp_path):
 
 
 def test_a_recording_too_long_for_the_format_keeps_its_start_and_its_end(monkeypatch, tmp_path):
-    monkeypatch.setattr(history, "MOST_EVENTS", 10)
-    monkeypatch.setattr(format, "MOST_EVENTS", 150)
-    monkeypatch.setattr("exabot.reports.writer._MOST_WAITING_BYTES", -1)
+    monkeypatch.setattr(recorder, "MOST_EVENTS", 10)
+    monkeypatch.setattr(format, "MOST_EVENTS", 2 * 136)
     script, pictures = Script(), list(scribbles(120))
     with recording(script, tmp_path / "run.zip") as run:
         play(run, script, pictures)
         run.save_whole_run()
     kept = pictures_in(tmp_path / "run.zip")
     np.testing.assert_equal(kept[:60] + kept[-5:], pictures[:60] + pictures[-5:])
-    assert summary_of(tmp_path / "run.zip")["left_out_from"] == pytest.approx(6.8)
-    assert not run.is_whole
+    assert summary_of(tmp_path / "run.zip")["left_out_from"] == pytest.approx(6.7)
 
 
 def test_memory_is_bounded_however_long_the_run(monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 500_000)
+    monkeypatch.setattr(recorder, "MOST_BYTES", 500_000)
     script = Script()
     with recording(script) as run:
         tracemalloc.start()
         play(run, script, map(noise, range(500)))
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-    assert peak < 2 * history.MOST_BYTES < 500 * noise(0).nbytes / 10
+    assert peak < 2 * recorder.MOST_BYTES < 500 * noise(0).nbytes / 10
 
 
 def test_a_picture_that_flickers_all_over_is_thinned_out(monkeypatch):
@@ -116,14 +122,14 @@ def test_a_picture_that_flickers_all_over_is_thinned_out(monkeypatch):
 
 
 def test_a_long_wait_does_not_push_out_what_led_to_it(monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 30 * noise(0).nbytes)
+    monkeypatch.setattr(recorder, "MOST_BYTES", 30 * noise(0).nbytes)
     script = Script()
     with recording(script) as run:
         play(run, script, map(noise, range(3)))
         for second in range(600):
             script.time += 1
-            run.recorder.on_frame(frame_of(noise(100 + second)), MOVING)
-            run.recorder.on_wait("covered")
+            run.on_frame(frame_of(noise(100 + second)), MOVING)
+            run.on_wait("covered")
         path = run.save_last_seconds()
     kept = pictures_in(path)
     np.testing.assert_equal([*kept[:3], kept[-1]], list(map(noise, [0, 1, 2, 699])))
@@ -133,8 +139,8 @@ def test_a_long_wait_does_not_push_out_what_led_to_it(monkeypatch):
 def test_what_shows_where_the_game_was_is_not_saved():
     script, table, desktop = Script(), noise(1), noise(2)
     with recording(script) as run:
-        run.recorder.on_frame(frame_of(table), Observation(deal(1), frame_of(table).region))
-        run.recorder.on_frame(frame_of(desktop), NotFoundError("no table"))
+        run.on_frame(frame_of(table), Observation(deal(1), frame_of(table).region))
+        run.on_frame(frame_of(desktop), NotFoundError("no table"))
         path = run.save_last_seconds()
     seen, gone = moments_in(path, "frame")
     assert (gone.frame, gone.fields["reading"]) == (None, {"refusal": "no table"})
@@ -148,7 +154,7 @@ def test_what_shows_where_the_game_was_is_not_saved():
 def test_mouse_events_have_their_times_and_the_user_is_not_followed():
     script = Script()
     with recording(script) as run:
-        mouse = RecordedMouse(script, run.recorder)
+        mouse = run.watch(script)
         drag = [lambda: mouse.move(Point(3, 4)), mouse.position, mouse.press, mouse.release]
         for script.time, action in enumerate([*drag, mouse.release]):
             action()
@@ -164,18 +170,134 @@ def test_mouse_events_have_their_times_and_the_user_is_not_followed():
     assert len(moments) == 3 + recorder.MOST_STRAY_POSITIONS
 
 
-def test_a_full_disk_stops_no_run_and_spoils_no_earlier_file(monkeypatch, tmp_path):
+def every_picture_in(path):
+    stored = [moment.frame.image for moment in moments_in(path, "frame") if moment.frame]
+    return [*stored, decode_picture(files_in(path)["last-frame.png"])]
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_other_windows_are_blacked_out(tmp_path, asked):
+    picture, wanted = noise(1) | 1, noise(1) | 1
+    wanted[:10, :21] = wanted[20:, 180:] = 0
+    # Two pixels to a unit, on a monitor left of the first.
+    frame = Frame(picture, Box(-100, 10, 100, 30), (Box(-110, 0, 20.2, 15), Box(-10, 20, 50, 50)))
+    path = tmp_path / "run.zip" if asked else None
+    with recording(Script(), path) as run:
+        run.on_frame(frame, MOVING)
+        path = run.save_whole_run() and path if asked else run.save_last_seconds()
+    np.testing.assert_equal(every_picture_in(path), [wanted, wanted])
+    assert picture.all()
+
+
+def test_where_the_system_cannot_say_only_a_board_that_was_read_is_kept():
+    picture, wanted = noise(1), np.zeros_like(noise(1))
+    wanted[10:40, 20:70] = picture[10:40, 20:70]
+    with recording(Script()) as run:
+        run.on_frame(frame_of(picture, foreign=None), Observation(deal(1), Box(20, 10, 50, 30)))
+        run.on_frame(frame_of(noise(2), foreign=None), MOVING)
+        path = run.save_last_seconds()
+    np.testing.assert_equal(every_picture_in(path), [wanted, wanted])
+
+
+def wait_until(is_done):
+    deadline = time.monotonic() + 30
+    while not is_done():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def test_a_noisy_recording_grows_slowly_and_then_no_more(monkeypatch, tmp_path):
+    one, script, path = noise(0).nbytes, Script(), tmp_path / "run.zip"
+    limits = {"BYTES_AT_ONCE": 2, "BYTES_A_SECOND": 1, "MOST_RECORDED_BYTES": 12}
+    for name, pictures in limits.items():
+        monkeypatch.setattr(writer, name, pictures * one)
+    monkeypatch.setattr(writer, "JOURNAL_SECONDS", 0.001)
+    monkeypatch.setattr(recorder, "MOST_BYTES", 3 * one)
+    with recording(script, path) as run:
+        wait_until(path.exists)
+        for number in range(300):
+            play(run, script, [noise(number)])
+            time.sleep(0.002)
+            assert path.stat().st_size < one * (min(2 + script.time, 12) + 3)
+        run.save_whole_run()
+    assert path.stat().st_size < one * (12 + 3 + 3 + 1)
+    np.testing.assert_equal(pictures_in(path)[-1], noise(299))
+
+
+def test_a_recording_opens_wherever_it_was_cut_short(monkeypatch, tmp_path):
+    monkeypatch.setattr(writer, "JOURNAL_SECONDS", 0.001)
+    script, path, pictures = Script(), tmp_path / "run.zip", list(scribbles(6))
+    with recording(script, path) as run:
+        for number, picture in enumerate(pictures, 1):
+            play(run, script, [picture])
+            wait_until(lambda events=2 * number: run.journal.written == events)
+        underway = path.read_bytes()
+        run.save_whole_run()
+    with ZipFile(path) as finished:
+        assert finished.testzip() is None
+    # As it is just before its first file is renamed.
+    whole, counts = underway + path.read_bytes()[len(underway) :], []
+    for length in [*range(46, len(whole), 701), len(whole)]:
+        path.write_bytes(whole[:length])
+        counts.append(len(kept := pictures_in(path)))
+        np.testing.assert_equal(kept, pictures[: len(kept)])
+    assert counts == sorted(counts)
+    assert (counts[0], counts[-1]) == (0, 6)
+
+
+KILLED = """
+import sys, time
+from pathlib import Path
+from tests.bot.reports.test_recording import *
+script = Script()
+with recording(script, Path(sys.argv[1])) as run:
+    play(run, script, scribbles(5))
+    wait_until(lambda: run.journal.written == 10)
+    print(flush=True)
+    time.sleep(60)
+"""
+
+
+def test_a_killed_run_leaves_its_recording_and_nothing_else(tmp_path):
+    path, root = tmp_path / "run.zip", Path(__file__).parents[3]
+    command = [sys.executable, "-c", KILLED, path]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+    assert list(tmp_path.iterdir()) == [path]
+    np.testing.assert_equal(pictures_in(path), list(scribbles(5)))
+    result = exabot("replay", path)
+    assert (result.code, "it was killed" in result.out) == (0, True)
+    check_output(path, REPORT)
+
+
+def test_a_full_disk_is_told_at_once_and_what_came_before_opens(monkeypatch, tmp_path):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left")
 
-    monkeypatch.setattr(history, "MOST_BYTES", 20_000)
-    script, path = Script(), tmp_path / "run.zip"
-    path.write_text("earlier")
-    with recording(script, path) as run:
+    script, path, faults = Script(), tmp_path / "run.zip", []
+    with recording(script, path, faults.append) as run:
+        play(run, script, scribbles(3))
+        wait_until(lambda: run.journal.written == 6)
         with monkeypatch.context() as disk:
             disk.setattr("zipfile.ZipFile.writestr", fail)
-            play(run, script, scribbles(70))
-            with pytest.raises(OSError, match="No space"):
-                run.save_whole_run()
-        assert pictures_in(run.save_last_seconds())
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+            play(run, script, scribbles(3))
+            wait_until(lambda: faults)
+        play(run, script, scribbles(3))
+        with pytest.raises(InputError, match="No space"):
+            run.save_whole_run()
+        assert len(pictures_in(run.save_last_seconds())) == 9
+    assert list(map(str, faults)) == [f"cannot write {path}: No space left"]
+    np.testing.assert_equal(pictures_in(path), list(scribbles(3)))
+
+
+def test_an_earlier_report_gives_way_only_to_a_run_that_saw_something(tmp_path):
+    script, path = Script(), tmp_path / "run.zip"
+    for pictures, left in ([noise(1)], noise(1)), ([], noise(1)), ([noise(2)], noise(2)):
+        mode = path.exists() and (path.chmod(0o600) or path.stat().st_mode)
+        with recording(script, path) as run:
+            run.on_wait("no game is in view")
+            play(run, script, pictures)
+            assert run.save_whole_run() == bool(pictures)
+        np.testing.assert_equal(pictures_in(path), [left])
+        assert mode in (False, path.stat().st_mode)
