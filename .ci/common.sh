@@ -17,7 +17,8 @@ unset DISPLAY WAYLAND_DISPLAY PYTHONPATH PYTHONDONTWRITEBYTECODE
 source_only=(pyautogui mouseinfo pygetwindow pyrect pyscreeze pytweening)
 
 x11_packages=(xvfb libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0)
-test_packages=("${x11_packages[@]}" xdotool sgt-puzzles mutter xwayland dbus libgl1-mesa-dri)
+test_packages=("${x11_packages[@]}" xdotool openbox xterm sgt-puzzles gnome-taquin)
+test_packages+=(mutter xwayland dbus libgl1-mesa-dri)
 wine_packages=("${x11_packages[@]}" wine wine64 binutils)
 
 announce() {

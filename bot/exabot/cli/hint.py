@@ -12,6 +12,7 @@ from exabot.cli.options import (
     Debug,
     GoalOption,
     Monitor,
+    NoStrip,
     PuzzleOption,
     Region,
     Timeout,
@@ -41,6 +42,7 @@ def hint(
     wait: Annotated[
         float | None, seconds_option("How long to look for the game.  [default: 10]")
     ] = None,
+    no_strip: NoStrip = False,
     as_json: AsJson = False,
     debug: Debug = False,
 ) -> int:
@@ -59,24 +61,25 @@ def hint(
             raise BadParameter("it is for the screen, and takes no BOARD.", param_hint=f"'{flag}'")
 
     from exabot.cli import plans, sources
-    from exabot.terminal.files import check_output
+    from exabot.terminal.files import PICTURE, check_output
     from exabot.terminal.progress import ProgressDisplay
 
+    check_output(annotate, PICTURE, sources.inputs(board, goal))
     target = goal and sources.goal_from_argument(goal)
     if board is not None:
-        given = sources.board_from_argument(board, puzzle, target, annotate)
+        given = sources.board_from_argument(board, puzzle, target)
         with ProgressDisplay() as display:
             found = plans.find_hint(given.board, timeout, display.update)
     else:
         from exabot.cli import watching
 
-        check_output(annotate)
+        box, strip = box_of(region), watch and not no_strip
         seconds = _USUAL_WAIT if wait is None else wait
-        with watching.looks_at_screen(monitor, box_of(region), seconds, puzzle, target) as looks:
+        with watching.watch_screen(monitor, box, seconds, puzzle, target, strip) as watcher:
             if watch:
-                watching.watch(looks, timeout, annotate, as_json)
+                watching.watch(watcher, timeout, annotate, as_json)
                 return ExitCode.DONE
-            given, found = watching.Watcher(looks).current_hint(timeout)
+            given, found = watcher.current_hint(timeout)
 
     # A hint may have taken long to find, so it is printed even if its picture fails.
     fault = plans.save_arrow(annotate, given, found.solution) if annotate else {}

@@ -58,6 +58,7 @@ Board = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error.")]
+NoStrip = Annotated[bool, Option("--no-strip", help="Show no status line over the game.")]
 Games = Annotated[int, Option(min=1, metavar="N", help="How many games to win.")]
 Jobs = Annotated[
     int | None,
@@ -72,8 +73,8 @@ GoalOption = Annotated[
     str | None,
     Option(
         metavar="G",
-        help="Where sliding tiles belong: blank-last (the default), blank-first, snail, "
-        "a board as text or a file, or the picture that the tiles are cut from.",
+        help="Where sliding tiles belong: blank-last (usual), blank-first, snail, a board as text "
+        "or a file, or the whole picture that they are cut from.",
     ),
 ]
 Timeout = Annotated[float | None, seconds_option("Stop searching after this long.")]

@@ -143,9 +143,8 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     from exabot.drawing.annotation import annotate_move, save_annotated
 
     def save() -> None:
-        frontend, image, seen = puzzle_of(given.board), given.image, given.observation
-        if image is None or seen is None:
-            image, seen = frontend.draw(given.board)
+        frontend = puzzle_of(given.board)
+        image, seen = given.seen or frontend.draw(given.board)
         tail, tip = frontend.arrow(seen, solution.moves[0])
         save_annotated(path, annotate_move(image, seen.area, tail, tip))
 

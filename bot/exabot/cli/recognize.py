@@ -7,11 +7,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.options import AsJson, Debug, PuzzleOption, examples
-from exabot.puzzles import puzzle_of
+from exabot.cli.options import AsJson, Debug, GoalOption, PuzzleOption, examples
+from exabot.puzzles import puzzle_of, recognize_image
 from exabot.terminal.console import count, is_terminal, note, say, say_json
 
-EXAMPLES = examples("recognize shot.png", "recognize shot.png --annotate read.png")
+EXAMPLES = examples(
+    "recognize shot.png",
+    "recognize shot.png --goal whole.jpg",
+    "recognize shot.png --annotate read.png",
+)
 
 
 def recognize(
@@ -19,6 +23,7 @@ def recognize(
         str, Argument(metavar="IMAGE", help="PNG, JPEG, BMP, WebP or GIF; - for standard input.")
     ],
     puzzle: PuzzleOption = None,
+    goal: GoalOption = None,
     annotate: Annotated[
         Path | None, Option(metavar="OUT.png", help="Draw what was read, or where it was refused.")
     ] = None,
@@ -26,22 +31,22 @@ def recognize(
     debug: Debug = False,
 ) -> int:
     """Print the board in a picture as text."""
-    from exabot.cli.sources import open_source
+    from exabot.cli.sources import goal_from_argument, open_source
     from exabot.errors import UnreadableError
-    from exabot.terminal.files import check_output
+    from exabot.terminal.files import PICTURE, check_output
     from exabot.vision.observation import WinBanner
     from exabot.vision.pictures import read_picture
     from exabot_solver import InputError
 
     with open_source(image) as (file, name):
-        check_output(annotate, file)
+        check_output(annotate, PICTURE, [file, goal])
         picture = read_picture(file, name)
     # OpenCV is loaded only now, so that a bad picture is refused at once.
     from exabot.drawing import annotation
-    from exabot.puzzles.recognition import recognize_image
 
+    target = goal and goal_from_argument(goal)
     try:
-        seen = recognize_image(picture, puzzle)
+        seen = recognize_image(picture, puzzle, target)
     except UnreadableError as refusal:
         if annotate:
             try:

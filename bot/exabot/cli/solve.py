@@ -79,12 +79,14 @@ def _solve_one(
     as_json: bool,
 ) -> int:
     from exabot.cli import plans, sources
+    from exabot.terminal.files import GIF, check_output
     from exabot.terminal.progress import ProgressDisplay
     from exabot.vision.observation import WinBanner
     from exabot_solver import Interrupted, Solution, solve
 
+    check_output(gif, GIF, sources.inputs(source, goal))
     given = sources.board_from_argument(
-        source, puzzle, goal and sources.goal_from_argument(goal), gif, method=method
+        source, puzzle, goal and sources.goal_from_argument(goal), method=method
     )
     board = given.board
     is_hurried = timeout is None and method == "auto" and is_terminal(sys.stdout)
@@ -145,7 +147,7 @@ def _solve_batch(
         lines = sources.boards_in_batch(
             file, puzzle, goal and sources.goal_from_argument(goal), method
         )
-        problems = (Problem(each[1], method, timeout, label=each[0]) for each in lines)
+        problems = (Problem(board, method, timeout, label=line) for line, board in lines)
         with closing(solve_all(problems, jobs, show)) as answers:
             for problem, answer in answers:
                 if is_terminal(sys.stdout):

@@ -3,32 +3,31 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import IO, Any, cast
 
+from exabot.geometry import Image
+from exabot.puzzles import as_goal, goal_in_picture, puzzle_asked, recognize_image
+from exabot.puzzles.frontend import Seen
 from exabot.terminal.console import note
 from exabot.terminal.files import (
     FORMAT_NAMES,
     PICTURE_SUFFIXES,
-    check_output,
     open_input,
     picture_format,
     refuse_report,
 )
-from exabot.vision.observation import Observation, WinBanner
+from exabot.vision.observation import Goal, GoalPicture, WinBanner
 from exabot_solver import InputError
 from exabot_solver.board import Board
 from exabot_solver.errors import Choice, ChoiceError, NotTextError
 from exabot_solver.parsing import parse_batch, parse_board
-from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, PUZZLES, puzzle_meant, with_goal
+from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, PUZZLES, puzzle_meant
 from exabot_solver.text.lines import MOST_TEXT_BYTES
-
-if TYPE_CHECKING:
-    from exabot.geometry import Image
 
 STANDARD_INPUT = "-"
 
@@ -48,9 +47,7 @@ class GivenBoard:
     """A command's board, and the picture that it was read from, if any."""
 
     board: Board[Any] | WinBanner
-    warnings: Sequence[str] = ()
-    image: "Image | None" = None
-    observation: Observation[Any] | None = None
+    seen: Seen | None = None
 
 
 @contextmanager
@@ -67,49 +64,43 @@ def open_source(argument: str) -> Iterator[tuple[BufferedReader, str]]:
     yield cast(BufferedReader, sys.stdin.buffer), "standard input"
 
 
+def inputs(*arguments: str | None) -> list[str | IO[bytes] | None]:
+    """What the arguments may stand for, so that no output replaces it."""
+    return [
+        sys.stdin.buffer if each == STANDARD_INPUT and sys.stdin else each for each in arguments
+    ]
+
+
 def board_from_argument(
-    argument: str,
-    puzzle: str | None,
-    goal: str | None,
-    output: Path | None = None,
-    *,
-    method: str = DEFAULT_METHOD,
+    argument: str, puzzle: str | None, goal: Goal, *, method: str = DEFAULT_METHOD
 ) -> GivenBoard:
-    meant = puzzle_meant(puzzle, goal=goal, method=method)
+    asked = puzzle_asked(puzzle, goal, method)
     if not _names_file(argument):
-        check_output(output)
-        return GivenBoard(_board_from_text(argument, puzzle, goal, method))
-    with open_source(argument) as (file, name):
-        check_output(output, file)
-        start = file.read(MOST_TEXT_BYTES + 1)
-        if not start:
-            raise InputError(f"{name} is empty")
-        refuse_report(name, start)
-        if picture_format(start) or Path(name).suffix.lower() in PICTURE_SUFFIXES:
-            return _board_from_picture(file, name, start, meant, goal)
-    try:
-        return GivenBoard(parse_board(start, puzzle, goal, method=method))
-    except NotTextError as error:
-        raise InputError(f"{name} is neither text nor a {FORMAT_NAMES} picture") from error
-    except InputError as error:
-        raise InputError(f"{name}: {_in_flags(error)}") from error
+        return GivenBoard(_board_from_text(argument, puzzle, _written(goal), method))
+    name, content = _read(argument)
+    if isinstance(content, bytes):
+        return GivenBoard(_board_from_file(name, content, puzzle, _written(goal), method))
+    seen = recognize_image(content, asked, goal)
+    return GivenBoard(seen.board, (content, seen))
 
 
-def goal_from_argument(argument: str) -> str:
-    """The goal as text: the argument itself, or the board in the file that it names."""
+def goal_from_argument(argument: str) -> Goal:
+    """The argument itself, or the board or the picture in the file that it names."""
     if argument == STANDARD_INPUT or not _names_file(argument) or Path(argument).is_dir():
         return argument
+    name, content = _read(argument)
+    if not isinstance(content, bytes):
+        return goal_in_picture(content, name)
     puzzle = next(name for name, puzzle in PUZZLES.items() if puzzle.with_goal)
-    # Its own goal, if it has one, is no part of it.
-    return str(board_from_argument(argument, puzzle, None).board).partition("\ngoal:")[0]
+    return as_goal(_board_from_file(name, content, puzzle, None, DEFAULT_METHOD))
 
 
 def boards_in_batch(
-    file: BufferedReader, puzzle: str | None, goal: str | None, method: str = DEFAULT_METHOD
+    file: BufferedReader, puzzle: str | None, goal: Goal, method: str = DEFAULT_METHOD
 ) -> Iterator[tuple[int, Board[Any] | InputError]]:
     """The number of each board's first line, with the board or its fault."""
     try:
-        for line, board in parse_batch(file, puzzle, goal, method):
+        for line, board in parse_batch(file, puzzle, _written(goal), method):
             if isinstance(board, ChoiceError):
                 # This is a batch already.
                 choices = [choice for choice in board.choices if not choice.batch]
@@ -143,17 +134,35 @@ def _board_from_text(
     return board
 
 
-def _board_from_picture(
-    file: BufferedReader, name: str, start: bytes, puzzle: str | None, goal: str | None
-) -> GivenBoard:
-    from exabot.vision.pictures import read_picture
+def _read(argument: str) -> tuple[str, bytes | Image]:
+    """The file's name, and its text or its picture."""
+    with open_source(argument) as (file, name):
+        start = file.read(MOST_TEXT_BYTES + 1)
+        if not start:
+            raise InputError(f"{name} is empty")
+        refuse_report(name, start)
+        if not picture_format(start) and Path(name).suffix.lower() not in PICTURE_SUFFIXES:
+            return name, start
+        from exabot.vision.pictures import read_picture
 
-    image = read_picture(file, name, start)
-    # OpenCV is loaded only now, so that a bad picture is refused at once.
-    from exabot.puzzles.recognition import recognize_image
+        return name, read_picture(file, name, start)
 
-    observation = recognize_image(image, puzzle)
-    return GivenBoard(with_goal(observation.board, goal), (), image, observation)
+
+def _board_from_file(
+    name: str, text: bytes, puzzle: str | None, goal: str | None, method: str
+) -> Board[Any]:
+    try:
+        return parse_board(text, puzzle, goal, method=method)
+    except NotTextError as error:
+        raise InputError(f"{name} is neither text nor a {FORMAT_NAMES} picture") from error
+    except InputError as error:
+        raise InputError(f"{name}: {_in_flags(error)}") from error
+
+
+def _written(goal: Goal) -> str | None:
+    if isinstance(goal, GoalPicture):
+        raise InputError(f"{goal} shows no numbered board, so it is no goal for a board in text")
+    return goal
 
 
 def _in_flags(error: InputError) -> InputError:

@@ -1,14 +1,15 @@
 """Hints for a board on screen, which may change at any moment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from exabot import desktop
 from exabot.cli import plans
+from exabot.cli.looking import looking_for
 from exabot.cli.sources import GivenBoard
-from exabot.desktop import open_screen, stop_on_signals
 from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 from exabot.play.game import ScreenReader
@@ -27,20 +28,34 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 
 @contextmanager
-def looks_at_screen(
-    monitor: int | None, region: Box | None, wait: float, puzzle: str | None, goal: Goal
-) -> Iterator[Looks]:
+def watch_screen(
+    monitor: int | None,
+    region: Box | None,
+    wait: float,
+    puzzle: str | None,
+    goal: Goal,
+    strip: bool,
+) -> Iterator["Watcher"]:
     puzzle = puzzle_asked(puzzle, goal)
     try:
         reader: ScreenReader = live_game(puzzle, goal)
     except InputError:  # What cannot be played can still be read.
         reader = ScreenReader(puzzle_named(puzzle).read)
-    with stop_on_signals(), open_screen(monitor, region) as screen:
+    with (
+        desktop.stop_on_signals(),
+        desktop.open_screen(monitor, region) as screen,
+        looking_for(screen, puzzle, reader, "hint"),
+        desktop.open_strip(screen, strip) as show,
+    ):
         if wait:
             note(f"Looking for the game, for up to {wait:g} s...")
-        yield (
-            seen and GivenBoard(seen.board, [], seen.frame.image, seen.observation)
-            for seen in follow(reader, screen, SystemClock(), wait)
+        looks = follow(reader, screen, SystemClock(), wait)
+        yield Watcher(
+            (
+                seen and GivenBoard(seen.board, (seen.frame.image, seen.observation))
+                for seen in looks
+            ),
+            show,
         )
 
 
@@ -51,8 +66,8 @@ class _BoardChangedError(Exception):
 class Watcher:
     """Searches with an eye on the screen, so that no hint is for a board that has gone."""
 
-    def __init__(self, looks: Looks) -> None:
-        self._looks = looks
+    def __init__(self, looks: Looks, show: Callable[[str], None] = lambda _: None) -> None:
+        self._looks, self.show = looks, show
         self.shown: GivenBoard = next(filter(None, looks))
         self._looked_at = monotonic()
 
@@ -76,6 +91,7 @@ class Watcher:
         self._looked_at = monotonic()
         # The banner that comes over a won board is no change.
         if self.shown.board != before.board and not (self.shown.board.won and before.board.won):
+            self.show("Thinking...")
             raise _BoardChangedError
 
     def hints(self, timeout: float | None) -> Iterator[tuple[GivenBoard, Hint]]:
@@ -98,11 +114,12 @@ class Watcher:
                     self.look()
 
 
-def watch(looks: Looks, timeout: float | None, annotated: Path | None, as_json: bool) -> None:
+def watch(watcher: Watcher, timeout: float | None, annotated: Path | None, as_json: bool) -> None:
     """Give hints until stopped, and a warning when the game turns out to be lost."""
     note("Following the game. Press Ctrl-C to stop.")
     before, was_lost = None, False
-    for given, hint in Watcher(looks).hints(timeout):
+    for given, hint in watcher.hints(timeout):
+        watcher.show(plans.hint_lines(given.board, hint)[0])
         is_lost = hint.solution.status == "unsolvable"
         if as_json:
             say_json(plans.hint_json(given.board, hint) | {"board": given.board.to_json()})

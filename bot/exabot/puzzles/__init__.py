@@ -55,3 +55,20 @@ def recognize_image(
 
     asked = puzzle_asked(puzzle, goal)
     return read_board([puzzle_named(name) for name in ([asked] if asked else PUZZLES)], image, goal)
+
+
+def goal_in_picture(image: "Image", name: str) -> "Goal":
+    """The numbered board that the picture shows, or else the picture itself."""
+    from exabot.errors import UnreadableError
+    from exabot.vision.observation import GoalPicture
+
+    picture = GoalPicture(name, image)
+    try:
+        return as_goal(puzzle_named(puzzle_asked(None, picture)).read(image).board)
+    except UnreadableError:
+        return picture
+
+
+def as_goal(board: Any) -> str:
+    """A board's text, without any goal of its own."""
+    return str(board).partition("\ngoal:")[0]

@@ -3,7 +3,7 @@
 import random
 from contextlib import nullcontext
 from itertools import count
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
@@ -177,7 +177,10 @@ class PlayedByHand(SimulatedDesktop):
 @pytest.fixture
 def on_screen(monkeypatch):
     def show(desktop):
-        monkeypatch.setattr("exabot.cli.watching.open_screen", lambda *_: nullcontext(desktop))
+        desktop.game, desktop.strip = MagicMock(box=None, titled=lambda: None), []
+        show = desktop.strip.append
+        monkeypatch.setattr("exabot.desktop.open_screen", lambda *_: nullcontext(desktop))
+        monkeypatch.setattr("exabot.desktop.open_strip", lambda *_: nullcontext(show))
         monkeypatch.setattr("exabot.cli.watching.SystemClock", lambda: desktop)
 
     return show
@@ -212,13 +215,14 @@ def test_watch_follows_each_board_and_warns_once_at_the_move_that_loses(on_scree
     start = parse_board(DEAL)
     lost = start.apply(MISTAKE)
     boards = start, lost, lost.apply(lost.legal_moves()[0]), parse_board(IN_PROGRESS)
-    on_screen(PlayedByHand(*boards))
+    on_screen(desktop := PlayedByHand(*boards))
     result = exabot("hint", "--watch", "--json")
     *hints, _stop = result.json_lines
     assert result.code == 130
     assert [hint["board"] for hint in hints] == [board.to_json() for board in boards]
     assert [hint["winnable"] for hint in hints] == [True, False, False, True]
     assert result.err.count("the game is lost") == 1
+    assert desktop.strip[:2] == ["Best: move a spade from column 8 to column 3", "Thinking..."]
     assert "The last move was to move r7 from column 7 to the cell." in result.err
 
 
@@ -230,7 +234,7 @@ def test_watch_beeps_for_a_game_that_is_lost_already(on_screen):
 
 def looks_at(*boards):
     """A screen that shows each board for one look, and then Ctrl-C."""
-    yield from (board and GivenBoard(board, []) for board in boards)
+    yield from (board and GivenBoard(board) for board in boards)
     raise KeyboardInterrupt
 
 
@@ -238,7 +242,7 @@ def test_watch_tells_a_win_once():
     last = parse_board(NEARLY_WON)
     won, banner = last.apply(solve(last).moves[0]), WinBanner(last.puzzle)
     with on_terminal() as terminal, pytest.raises(KeyboardInterrupt):
-        watch(looks_at(*[last] * 50, *[won] * 3, *[banner] * 3), None, None, as_json=False)
+        watch(Watcher(looks_at(*[last] * 50, *[won] * 3, *[banner] * 3)), None, None, as_json=False)
     assert terminal.getvalue().count("already won") == 1
 
 
@@ -260,7 +264,7 @@ def test_a_search_is_dropped_when_its_board_goes():
 
 def test_a_player_who_follows_the_hint_gets_the_rest_of_the_same_plan():
     boards = [shuffled(6, 2)]
-    hints = Watcher(GivenBoard(boards[-1], []) for _ in count()).hints(timeout=0)
+    hints = Watcher(GivenBoard(boards[-1]) for _ in count()).hints(timeout=0)
     plan = next(hints)[1].solution.moves
     boards.append(boards[0].apply(plan[0]).apply(plan[1]))
     given, hint = next(hints)
