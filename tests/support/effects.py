@@ -8,7 +8,7 @@ import numpy as np
 from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.cards import CARD
+from exabot.puzzles.solitaire.drawing.artwork import CARD
 
 AMBER = (40, 190, 255)
 

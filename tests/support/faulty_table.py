@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.cards import CARD
+from exabot.puzzles.solitaire.drawing.artwork import CARD
 from exabot.puzzles.solitaire.drawing.scene import Loose, lifted, place
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot_solver import CardMove, Solitaire

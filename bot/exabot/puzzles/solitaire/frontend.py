@@ -68,7 +68,7 @@ class SolitaireFrontend(Frontend):
         return to_picture.point(picked), to_picture.point(target.centre)
 
     def animation(self, board: Solitaire, smooth: bool, seen: Seen | None = None) -> "Animation":
-        from exabot.puzzles.solitaire.drawing.animation import animation
+        from exabot.puzzles.solitaire.drawing.table import animation
 
         return animation(board, smooth)
 

@@ -1,4 +1,4 @@
-"""The solitaire table as a picture of any size."""
+"""The solitaire table as a picture of any size, and a win in motion."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,18 +6,20 @@ from functools import lru_cache, partial
 
 import cv2
 
+from exabot.drawing.animation import Animation
 from exabot.drawing.canvas import SURROUND, Canvas
 from exabot.drawing.motion import eased
 from exabot.drawing.sprite import Sprite
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing import furniture
-from exabot.puzzles.solitaire.drawing.cards import CARD_BOUNDS, FACE_DOWN, paint_card
-from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, place
+from exabot.puzzles.solitaire.drawing import artwork
+from exabot.puzzles.solitaire.drawing.artwork import CARD_BOUNDS, FACE_DOWN, paint_card
+from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, carrying, place
 from exabot_solver.solitaire.cards import Card
 from exabot_solver.solitaire.rules import CELL, LOCKED, Solitaire
 
 _MOST_SPRITES = 32
+_GIF_SCALE = 0.6
 _WON_FADE = 0.5
 """How far the cards fade under the banner."""
 _LOCKED_STACK = [(FACE_DOWN, -layout.LOCKED_RISE * share) for share in (0, 0.5, 1)]
@@ -30,7 +32,7 @@ class TableArt:
     def __init__(self, width: int, height: int, shown: Box = layout.SCREEN) -> None:
         self.view = Transform.fitting(shown, width, height)
         canvas = Canvas(width, height, self.view, SURROUND)
-        furniture.paint_table(canvas)
+        artwork.paint_table(canvas)
         self._bare_table = canvas.image()
         self._sprite = lru_cache(maxsize=_MOST_SPRITES)(partial(_make_sprite, self.view))
 
@@ -41,13 +43,13 @@ class TableArt:
             fade = _WON_FADE * scene.banner
             cv2.addWeighted(picture, 1 - fade, self._bare_table, fade, 0, dst=picture)
             self._draw_banner(picture, scene.banner)
-        self._sprite(layout.WIN_COUNTER, furniture.paint_wins, scene.wins).lay_on(picture)
+        self._sprite(layout.WIN_COUNTER, artwork.paint_wins, scene.wins).lay_on(picture)
         if button := scene.lit_button:
-            self._sprite(button, furniture.paint_button, button, True).lay_on(picture)
+            self._sprite(button, artwork.paint_button, button, True).lay_on(picture)
         for loose in scene.loose:
             self._draw_cards(picture, loose)
         if scene.instructions:
-            self._sprite(furniture.RULES_PAGE, furniture.paint_rules).lay_on(picture)
+            self._sprite(artwork.RULES_PAGE, artwork.paint_rules).lay_on(picture)
         return picture
 
     def _draw_piles(self, picture: Image, scene: Scene) -> None:
@@ -55,7 +57,7 @@ class TableArt:
             if cards:
                 self._draw_cards(picture, Loose(cards, place(pile, 0)))
             elif pile != CELL:
-                self._sprite(CARD_BOUNDS, furniture.paint_slot).lay_on(picture, place(pile, 0))
+                self._sprite(CARD_BOUNDS, artwork.paint_slot).lay_on(picture, place(pile, 0))
 
     def _draw_cards(self, picture: Image, stack: Loose) -> None:
         x, y = stack.corner
@@ -71,7 +73,7 @@ class TableArt:
         """Slide the banner in from beyond the table's right edge."""
         edge = math.ceil(self.view.box(layout.BANNER).right)
         to_go = Point(layout.BANNER.width * (1 - eased(progress)), 0)
-        self._sprite(layout.BANNER, furniture.paint_banner).lay_on(picture[:, :edge], to_go)
+        self._sprite(layout.BANNER, artwork.paint_banner).lay_on(picture[:, :edge], to_go)
 
 
 def draw_solitaire(board: Solitaire, size: tuple[int, int] = (1920, 1080)) -> Image:
@@ -95,3 +97,13 @@ def close_up(scale: float = 1) -> TableArt:
     """The play area with a narrow margin, for pictures that need no whole screen."""
     shown = layout.PLAY_AREA.grown(40)
     return TableArt(round(shown.width * scale), round(shown.height * scale), shown)
+
+
+def animation(board: Solitaire, smooth: bool) -> Animation:
+    table = close_up(_GIF_SCALE)
+    return Animation(
+        lambda board: table.draw(Scene.settled(board)),
+        lambda *moment: table.draw(carrying(*moment)),
+        frames_a_move=9,
+        pause_ms=160,
+    )

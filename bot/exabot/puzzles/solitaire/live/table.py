@@ -22,8 +22,7 @@ from exabot.puzzles.solitaire.layout import (
     STRIPES,
 )
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.puzzles.solitaire.reader.sampling import Levels, cut, cut_grey
-from exabot.puzzles.solitaire.reader.surfaces import Surfaces
+from exabot.puzzles.solitaire.reader.sampling import Levels, Surfaces, cut, cut_grey
 from exabot.vision.observation import Observation, WinBanner
 from exabot_solver.solitaire.cards import SUITS, Card
 from exabot_solver.solitaire.rules import Piles, Solitaire, pile_name, settle

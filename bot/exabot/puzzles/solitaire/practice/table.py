@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.cards import CARD
-from exabot.puzzles.solitaire.drawing.furniture import BUTTONS
+from exabot.puzzles.solitaire.drawing.artwork import BUTTONS, CARD
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted, place
 from exabot.puzzles.solitaire.practice.dealing import dealing_scene
 from exabot_solver.solitaire.cards import Cards, top_run

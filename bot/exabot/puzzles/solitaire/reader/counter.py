@@ -8,7 +8,7 @@ import numpy as np
 import exabot_templates
 from exabot.geometry import Box, Image, Transform
 from exabot.puzzles.solitaire.layout import COUNTER_DIGIT_HEIGHT, COUNTER_DIGIT_PITCH, WIN_COUNTER
-from exabot.puzzles.solitaire.reader.matching import TEMPLATE_ERROR, load_ink
+from exabot.puzzles.solitaire.reader.marks import TEMPLATE_ERROR, load_ink
 from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
 
 FIELD = Box.between(
