@@ -26,7 +26,7 @@ PRACTICE_TABLE = [
     ({"needs_hover": 0.015}, 3),
     ({"threshold": 10, "threshold_rebase": True}, 3),
     ({"double_click": 0.25}, 17),
-    ({"lose": 0.2}, 2.5),
+    ({"lose": 0.2}, 3),
     ({"fps": 20, "lag": 5}, 6),
     ({"click_seconds": 0.2}, 4),
     ({"click_distance": 5}, 2),

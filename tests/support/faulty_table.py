@@ -104,6 +104,8 @@ class FaultyTable(PracticeTable):
             if self.held and (habits.snap or not habits.threshold_rebase):
                 grip = habits.snap or (pressed.x - self._drawn.x, pressed.y - self._drawn.y)
                 self.held = self.held._replace(grip=Point(*grip))
+            if self.held and not habits.threshold_rebase:
+                self._grabbed = self.now, pressed
             if self.held:
                 self._follow(0)
 

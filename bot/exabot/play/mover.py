@@ -22,7 +22,7 @@ class Mover:
         self.place: Point | None = None
         """Where the pointer was last sent."""
         self.is_down = False
-        self.moved_at = self.pressed_at = self.released_at = -math.inf
+        self.moved_at = self.pressed_at = self.released_at = self._ended_at = -math.inf
         self.has_watched = False
         """Whether this move has waited for the picture, which makes up for a short hold."""
         self._shortest: dict[str, float] = {}
@@ -35,7 +35,11 @@ class Mover:
     @property
     def press_due(self) -> float:
         gaps = self.pace.gaps
-        return max(self.moved_at + gaps.hover, self.released_at + getattr(gaps, self._up_gap))
+        return max(
+            self.moved_at + gaps.hover,
+            self.released_at + gaps.hold,
+            self._ended_at + getattr(gaps, self._up_gap),
+        )
 
     def move(self, point: Point) -> None:
         """Jump there, dragging if the button is down."""
@@ -62,7 +66,8 @@ class Mover:
         """Release at once. This always works."""
         self._mouse.release()
         if self.is_down:
-            self.is_down, self.released_at = False, self.clock.now()
+            self.is_down = False
+            self._note_release()
 
     def clear_button(self) -> None:
         """Let go of a button that somebody else left down."""
@@ -78,7 +83,7 @@ class Mover:
             self.wait_until(self.move_due)
         finally:
             self._mouse.set_key(key, False)
-            self.released_at = self.clock.now()
+            self._note_release()
 
     def wait_until(self, time: float) -> None:
         if (seconds := time - self.clock.now()) > 0:
@@ -110,8 +115,13 @@ class Mover:
         now = self.clock.now()
         send()
         self._note("hover", now - self.moved_at)
-        self._note(self._up_gap, now - self.released_at)
+        self._note(self._up_gap, now - self._ended_at)
         self.pressed_at = self.clock.now()
+
+    def _note_release(self) -> None:
+        self.released_at = self.clock.now()
+        # A second click has done its work with the press.
+        self._ended_at = self.pressed_at if "again" in self._shortest else self.released_at
 
     def _note(self, gap: str, seconds: float) -> None:
         self._shortest[gap] = min(seconds, self._shortest.get(gap, math.inf))

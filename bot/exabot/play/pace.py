@@ -28,7 +28,7 @@ class Gaps(NamedTuple):
     carry: float
     """From arriving with the button down to the release."""
     rest: float
-    """From a release to the next move's press."""
+    """From the event that ends a move to the next move's press."""
     again: float
     """From a release to another press of the same move."""
 
@@ -45,11 +45,12 @@ NEEDS_NOTHING = (0.8, 0.7, 0.8, 0.5, 0.9)
 """How likely the least of each is, before any move is made."""
 LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.06}
 """The shares of moves that the game may lose at any pace, and how likely each is."""
-LUCK = 0.02
-"""How often a pause that is far too short works all the same."""
+LUCK = 0.3
+"""How often a pause that is too short is taken to work all the same. Needs vary from move to move,
+so a few landings must not rule one out."""
 CHANGE = 3e-4
 """The chance, at each try, that the needs have changed, as on a machine that is no longer busy."""
-RETRY_SECONDS, LAGS_IN_A_RETRY = 0.2, 4
+RETRY_SECONDS, LAGS_IN_A_RETRY = 0.4, 4
 """About what it takes to notice a failed move and make it again."""
 HORIZON = 60
 """A pause that proves too short fails once, while one that will do saves time on every move. So

@@ -32,8 +32,8 @@ NEW_GAME_TIMEOUT = 2.5
 COUNTER_TIMEOUT = 2.0
 MOST_LOSSES_IN_A_ROW = 10
 MOST_UNCOUNTED_WINS = 3
-LANDINGS_TO_TRUST = 2
-"""So many moves in a row must have landed before the next is begun early."""
+FIRST_EARLY_MOVE = 5
+"""An early press would hide a piece that stays on the pointer, so the first moves have none."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Player:
         self._fewest_steps = math.inf
         self._has_moved = False
         self._losses_in_a_row = self._uncounted_wins = 0
-        self._landings_to_trust, self._distrust = LANDINGS_TO_TRUST, 1
+        self._next_early_move, self._early_backoff = FIRST_EARLY_MOVE, 1
 
     def play(self) -> None:
         """Win the games, through any interruption that may pass. Raises `StuckError` if not."""
@@ -121,9 +121,8 @@ class Player:
             self._waiter.progressed()
         self._mover.place = None
         self._mover.end_move()
-        # A piece that was picked up and not yet moved shows only once the pointer has left.
         self._waiter.park()
-        snapshot = self._waiter.await_board(lambda _: self._pace.lag + self._pace.gaps.hold)
+        snapshot = self._waiter.await_board(lambda _: 0)
         self._mover.clear_button()
         return snapshot
 
@@ -175,13 +174,11 @@ class Player:
         if landed:
             proven = gaps._replace(hold=math.inf) if has_watched else gaps
             self._pace.landed(proven, self._tracker.captured_at - released)
-            self._landings_to_trust -= 1
             self._tally.moves += 1
             del self._plan[0]
             self._note_progress()
         else:
             self._pace.failed(gaps if pace_matters else None)
-            self._landings_to_trust = max(self._landings_to_trust, LANDINGS_TO_TRUST)
             self._tally.moves += seen.board != step.before
             self._tally.retries += 1
         pace = {"lag": self._pace.lag, "pace": self._pace.gaps._asdict()}
@@ -216,7 +213,8 @@ class Player:
         """
         mover, pace = self._mover, self._pace
         due = max(pace.gaps.hold + pace.gaps.hover, pace.gaps.rest)
-        if self._landings_to_trust > 0 or len(self._plan) < 2 or due > min(pace.lag, STALE):
+        is_allowed = self._tally.moves >= self._next_early_move
+        if not is_allowed or len(self._plan) < 2 or due > min(pace.lag, STALE):
             return None
         point = self._game.early_press_point(snapshot, step, self._plan[1])
         if point is None or not pace.trusts_hover:
@@ -225,21 +223,22 @@ class Player:
         mover.press()
         for _ in mover.frames(1.25 * pace.lag + pace.gaps.hold):
             if (seen := self._tracker.snapshot) and self._game.confirms(seen, step):
-                self._distrust = max(1, self._distrust // 2)
+                self._early_backoff = max(1, self._early_backoff // 2)
                 return seen
         # The step may have failed, or the game may draw held pieces so that it cannot be read.
         self._waiter.park_and_let_go()
         seen = self._await_outcome(step)
         if same_board(seen.board, step.after):
-            self._landings_to_trust = self._distrust = 4 * self._distrust
+            self._early_backoff *= 4
+            self._next_early_move = self._tally.moves + self._early_backoff
         return seen
 
     def _await_outcome(self, step: Step) -> Snapshot:
-        def settling(seen: Snapshot) -> float:
+        def settling(seen: Snapshot) -> float | None:
             if self._game.confirms(seen, step):
-                return 0
+                return None
             # A retry is safe even if the picture was only late, so there is no need to be sure.
-            return self._pace.lag + self._pace.gaps.hold if seen.board == step.before else SETTLING
+            return 0 if seen.board == step.before else SETTLING
 
         return self._waiter.await_board(settling)
 

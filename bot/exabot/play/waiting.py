@@ -62,8 +62,14 @@ class Waiter:
 
         await_rest(mouse, self._clock, AT_REST, tell)
 
-    def await_board(self, settling: Callable[[Snapshot], float] = lambda _: 0) -> Snapshot:
-        """The first board that stays for as long as `settling` asks, with the pointer parked."""
+    def await_board(
+        self, settling: Callable[[Snapshot], float | None] = lambda _: None
+    ) -> Snapshot:
+        """The first board that stays for as long as `settling` asks, or at once if it says None.
+
+        One that has to settle is also seen with the pointer parked, since what hangs on the pointer
+        may look as if it lay in its place.
+        """
         mover, steady, since = self._mover, None, 0.0
         for _ in mover.poll(math.inf):
             seen, now = self._tracker.look(), self._clock.now()
@@ -75,14 +81,15 @@ class Waiter:
                 continue
             if steady is None or not same_board(seen.board, steady.board):
                 steady, since = seen, now
-            if not (seconds := settling(seen)):
+            if (seconds := settling(seen)) is None:
                 return seen
-            if mover.place == self._game.parking_point():
-                if now >= max(since, mover.moved_at) + seconds:
-                    return seen
-            elif now >= mover.move_due + mover.pace.lag:
-                # What hangs on the pointer may look as if it lay in its place.
-                self.park()
+            if mover.place != self._game.parking_point():
+                if now >= mover.move_due + mover.pace.lag:
+                    self.park()
+            elif now >= max(
+                since + seconds, mover.moved_at + mover.pace.gaps.hold + mover.pace.lag
+            ):
+                return seen
         raise AssertionError("polling without a limit has ended")
 
     def await_win(self) -> None:

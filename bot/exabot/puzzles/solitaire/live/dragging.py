@@ -156,7 +156,7 @@ class Drag:
     def _shows_landing(self, place: Place, took: float) -> bool:
         """The picture is moving again, so the rest of that try shows in the time that it took."""
         mark = _Patch(self._table, MARK.moved(*place.corner), self._table.frame)
-        return any(map(mark.has_changed, self._mover.frames(took + self._pace.gaps.hold)))
+        return any(map(mark.has_changed, self._mover.frames(took + FRAME / 2)))
 
     def _carry(self) -> Outcome:
         before, clock = self._mover.grab(), self._mover.clock

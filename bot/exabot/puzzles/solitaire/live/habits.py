@@ -19,12 +19,13 @@ REFUSALS_TO_GIVE_UP = 4
 REST_PER_REFUSAL = 0.4
 """So that a game that is only busy is not thought to refuse."""
 DEAD_CLICKS_TO_GIVE_UP = 3
+LONGEST_CLICK = 1.1
 OFF_PLACE = layout.ROW_PITCH / 2
 """Held any nearer to where it will lie, a card could look as if it had landed."""
 LOW_DROP = 50
 """How far below its place to drop a card, for a game that centres it on the pointer."""
 MISSES_TO_CHANGE_AIM = 3
-SEEN_TO_ARRIVE = (Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED)
+CARRIED = (Outcome.LIFTED, Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED)
 
 
 class Habits:
@@ -52,10 +53,10 @@ class Habits:
 
     @property
     def drags_plainly(self) -> bool:
-        """Whether the last move was a drag by the clock, whose cards touch one pile at a time."""
+        """Whether the last move ended as a drag by the clock, whose cards touch one pile at a time."""
         style = self._style
         is_plain = not style.clicks and style.creep <= CREEP[0]
-        return is_plain and self.cards_keep_up and self._outcome is None
+        return is_plain and self.cards_keep_up and self._outcome in (None, Outcome.LIFTED)
 
     def split_rules(self) -> tuple[bool, ...]:
         """Whether to plan with split runs, in the order to try."""
@@ -88,22 +89,22 @@ class Habits:
         else:
             may_be_late = failures and self._outcome is not Outcome.LANDED_BEFORE
             earlier_try = (landing, self._seconds) if may_be_late else None
-            self._outcome = drag.by_the_picture(earlier_try, not is_routine or failures > 1)
+            self._outcome = drag.by_the_picture(earlier_try, not is_routine or failures > 2)
         self._lifted_at = drag.lifted_at
         self._seconds = min(mover.clock.now() - started, 1.5 * mover.pace.lag)
 
     def left_on_pointer(self, held: float) -> None:
         """A card was left hanging, and the last press had lasted that long."""
         if not self._style.clicks:
-            self._shortest_drag = max(self._shortest_drag, 1.5 * held + FRAME)
-            self._is_explained = True
+            self._shortest_drag = max(self._shortest_drag, min(1.5 * held + FRAME, LONGEST_CLICK))
+            self._is_explained = held < LONGEST_CLICK
 
     def review(self, splits: bool, landed: bool) -> bool:
         """Learn from the last try. False if it is known why it failed, and not for haste."""
         outcome = self._outcome
         if outcome is Outcome.GLIDED:
             self._jumps_in_a_row = 0
-        self._misses_in_a_row += outcome in SEEN_TO_ARRIVE
+        self._misses_in_a_row += outcome in CARRIED
         # A glow under the pointer can look like cards that lift and arrive.
         if landed:
             self._jumps_in_a_row += outcome is Outcome.JUMPED
