@@ -111,6 +111,10 @@ class Game(ScreenReader, ABC):
     def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
         """Make the step from its press point. Whether it took is for the next look to say."""
 
+    def may_retry(self, step: Step) -> bool:
+        """Whether trying again is harmless even if the picture of a failure is only late."""
+        return True
+
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         """Learn from what came of the step. False if it failed, and haste cannot be to blame."""
         return True

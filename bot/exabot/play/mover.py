@@ -22,7 +22,9 @@ class Mover:
         self.place: Point | None = None
         """Where the pointer was last sent."""
         self.is_down = False
-        self.moved_at = self.pressed_at = self.released_at = self._ended_at = -math.inf
+        self.moved_at = self.pressed_at = self.released_at = -math.inf
+        self.ended_at = -math.inf
+        """When the last move took effect: with its release, or with the press of a second click."""
         self.has_watched = False
         """Whether this move has waited for the picture, which makes up for a short hold."""
         self._shortest: dict[str, float] = {}
@@ -38,7 +40,7 @@ class Mover:
         return max(
             self.moved_at + gaps.hover,
             self.released_at + gaps.hold,
-            self._ended_at + getattr(gaps, self._up_gap),
+            self.ended_at + getattr(gaps, self._up_gap),
         )
 
     def move(self, point: Point) -> None:
@@ -115,13 +117,12 @@ class Mover:
         now = self.clock.now()
         send()
         self._note("hover", now - self.moved_at)
-        self._note(self._up_gap, now - self._ended_at)
+        self._note(self._up_gap, now - self.ended_at)
         self.pressed_at = self.clock.now()
 
     def _note_release(self) -> None:
         self.released_at = self.clock.now()
-        # A second click has done its work with the press.
-        self._ended_at = self.pressed_at if "again" in self._shortest else self.released_at
+        self.ended_at = self.pressed_at if "again" in self._shortest else self.released_at
 
     def _note(self, gap: str, seconds: float) -> None:
         self._shortest[gap] = min(seconds, self._shortest.get(gap, math.inf))

@@ -43,7 +43,7 @@ NEEDS = (
 """What the game may need of each of the `Gaps`, and so the pauses to choose from."""
 NEEDS_NOTHING = (0.8, 0.7, 0.8, 0.5, 0.9)
 """How likely the least of each is, before any move is made."""
-LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.06}
+LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.055, 0.5: 0.005}
 """The shares of moves that the game may lose at any pace, and how likely each is."""
 LUCK = 0.3
 """How often a pause that is too short is taken to work all the same. Needs vary from move to move,

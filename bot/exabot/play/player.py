@@ -161,19 +161,18 @@ class Player:
             self._listener.on_step(step, len(self._plan))
         if not self._approach(snapshot, step):
             return None
-        self._has_moved = True
-        self._mover.has_watched = False
+        self._has_moved, self._mover.has_watched = True, False
         self._game.perform(snapshot, step, self._mover)
-        has_watched = self._mover.has_watched
         self._waiter.end_wait()
         self._announced = None
-        gaps, released = self._mover.end_move(), self._mover.released_at
+        has_watched, ended_at = self._mover.has_watched, self._mover.ended_at
+        gaps = self._mover.end_move()
         seen = self._begin_following(snapshot, step) or self._await_outcome(step)
         landed = same_board(seen.board, step.after)
         pace_matters = self._game.review(step, seen, landed)
         if landed:
             proven = gaps._replace(hold=math.inf) if has_watched else gaps
-            self._pace.landed(proven, self._tracker.captured_at - released)
+            self._pace.landed(proven, self._tracker.captured_at - ended_at)
             self._tally.moves += 1
             del self._plan[0]
             self._note_progress()
@@ -237,8 +236,7 @@ class Player:
         def settling(seen: Snapshot) -> float | None:
             if self._game.confirms(seen, step):
                 return None
-            # A retry is safe even if the picture was only late, so there is no need to be sure.
-            return 0 if seen.board == step.before else SETTLING
+            return 0 if seen.board == step.before and self._game.may_retry(step) else SETTLING
 
         return self._waiter.await_board(settling)
 

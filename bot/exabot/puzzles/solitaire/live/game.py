@@ -142,6 +142,12 @@ class SolitaireGame(Game):
         self._habits.perform(Table.of(snapshot), step, mover)
         self._awaits_outcome = True
 
+    def may_retry(self, step: Step) -> bool:
+        # If the first click was lost, the second has picked up the target's card instead.
+        source, target, _ = step.move
+        back = CardMove(target, source, cast(Solitaire, step.before).piles[target][-1:])
+        return not (self._habits.clicked_blindly and back in step.before.legal_moves())
+
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         self._awaits_outcome = False
         return self._habits.review(splits_run(step), landed)

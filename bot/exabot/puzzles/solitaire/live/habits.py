@@ -58,6 +58,11 @@ class Habits:
         is_plain = not style.clicks and style.creep <= CREEP[0]
         return is_plain and self.cards_keep_up and self._outcome in (None, Outcome.LIFTED)
 
+    @property
+    def clicked_blindly(self) -> bool:
+        """Whether the last move was made by two clicks, with no look at where the cards were."""
+        return self._style.clicks and self._outcome in (None, Outcome.LIFTED)
+
     def split_rules(self) -> tuple[bool, ...]:
         """Whether to plan with split runs, in the order to try."""
         if self.split_refusals >= REFUSALS_TO_GIVE_UP:
