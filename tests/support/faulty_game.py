@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import mean
 
-from exabot.errors import UnavailableError
+from exabot.errors import MouseTakenError, UnavailableError
 from exabot.geometry import Box, Transform
 from exabot.play.listener import Listener
 from exabot.play.player import Options, Tally, play
@@ -31,7 +31,8 @@ class FaultyDesktop(SimulatedDesktop):
         self.events, self.presses, self.grabs = [], 0, 0
         self._cover, self._covered_at, self._is_window = None, 0, False
         self.uncovered = 0
-        self._stalled_until = self._locked_until = 0
+        self._stalled_until = self._locked_until = self._shielded_until = 0
+        self._has_typed = False
         self._chance = random.Random(seed)
         self._effects = deque([()], maxlen=habits.lag + 1)
         self._composed = None, None, None
@@ -63,6 +64,19 @@ class FaultyDesktop(SimulatedDesktop):
 
     def lock_for(self, seconds):
         self._locked_until = self.now() + seconds
+
+    def shield_for(self, seconds):
+        """A window that shows nothing lies over the whole game."""
+        self._shielded_until = self.now() + seconds
+
+    def type(self):
+        self._has_typed = True
+
+    def check(self):
+        if self._has_typed:
+            self._has_typed = False
+            raise MouseTakenError("Stopped: you typed.")
+        super().check()
 
     def stall(self, seconds):
         self._stalled_until = self.now() + seconds
@@ -106,10 +120,11 @@ class FaultyDesktop(SimulatedDesktop):
         return super().position()
 
     def press(self):
-        if not (self._cover and self._cover[1].contains(self._view.inverse.point(self.pointer))):
-            super().press()
-        elif self._is_window:
+        is_covered = self._cover and self._cover[1].contains(self._view.inverse.point(self.pointer))
+        if (is_covered and self._is_window) or self.now() < self._shielded_until:
             raise UnavailableError("Another window would take the press.")
+        if not is_covered:
+            super().press()
         elif self.now() - self._covered_at > REACTION:
             self.table.log["harmful_click"] += 1
         self.presses += 1

@@ -1,11 +1,13 @@
 """Runs that go by the game's counter, and runs that are interrupted."""
 
+from itertools import groupby
+
 import pytest
 
 from exabot.errors import NoCounterError, StuckError
 from exabot.geometry import Point
 from exabot.play.player import Tally
-from exabot.puzzles.solitaire.layout import SCREEN, WIN_COUNTER
+from exabot.puzzles.solitaire.layout import NEW_GAME, SCREEN, WIN_COUNTER
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.solitaires import endgame
 
@@ -111,3 +113,42 @@ def test_with_resume_the_mouse_is_left_alone_until_it_has_rested(while_dragging)
     assert Run(desktop, resume=5).play().wins == 1
     assert len(touched) == 20
     assert not [time for _, time in desktop.table.move_times if touched[1] < time < touched[-1] + 5]
+
+
+def test_typing_pauses_it_too_and_the_pause_is_counted_down():
+    desktop, left = desktop_with(SHORT), []
+    desktop.after_move(3, desktop.type)
+    run = Run(desktop, resume=2)
+    run.on_pause = left.append
+    assert run.play().wins == 1
+    assert (left[0], left[-1]) == pytest.approx((2, 0), abs=0.05)
+    assert left == sorted(left, reverse=True)
+
+
+@pytest.mark.parametrize("resume", [None, 15])
+def test_the_hand_that_started_the_run_may_stir_until_the_first_press(resume):
+    desktop = desktop_with(SHORT)
+    desktop.when(lambda: desktop.now() > 0.4, desktop.type)
+    assert Run(desktop, resume=resume).play() == Tally(wins=1, moves=6)
+    assert desktop.now() < 5
+
+
+def test_a_window_that_shows_nothing_but_takes_presses_is_waited_for():
+    desktop = desktop_with(SHORT)
+    desktop.after_move(2, lambda: desktop.shield_for(20))
+    run = Run(desktop)
+    assert run.play() == Tally(wins=1, moves=6)
+    assert (run.waits, len(run.steps)) == ({"Another window would take the press"}, 6)
+    assert desktop.uncovered
+
+
+def test_a_cover_over_new_game_is_named_at_once_and_is_no_deal():
+    desktop, told = desktop_with(SHORT, SHORT), []
+    desktop.after_move(6, lambda: desktop.cover_for(6, NEW_GAME.grown(3), 60, is_window=False))
+    run = Run(desktop, games=2)
+    run.on_wait = lambda reason: told.append((reason, desktop.now()))
+    run.on_deal = lambda: told.append(("deal", desktop.now()))
+    run.play()
+    reasons = [reason for reason, _ in groupby(reason for reason, _ in told)]
+    assert reasons == ["something covers the NEW GAME button", "deal"]
+    assert told[0][1] - desktop.table.move_times[5][1] < 2
