@@ -59,7 +59,7 @@ def test_what_looks_like_a_card_but_does_not_follow_the_pointer_is_not_clicked()
     assert desktop.presses == 0
 
 
-@pytest.mark.parametrize("lost", (6, 9, 12, 15))
+@pytest.mark.parametrize("lost", [6, 9, 12, 15])
 def test_a_lost_click_before_a_frozen_picture_moves_no_other_card(lost):
     desktop = desktop_with(BOARD, click_seconds=0.2, swallow_click=lambda click: click == lost)
     is_over = lambda: desktop.table.log["press"] > lost and not desktop.table._down  # noqa: E731

@@ -53,7 +53,7 @@ class Habits:
 
     @property
     def drags_plainly(self) -> bool:
-        """Whether the last move ended as a drag by the clock, whose cards touch one pile at a time."""
+        """Whether the last move ended as a drag by the clock, touching one pile at a time."""
         style = self._style
         is_plain = not style.clicks and style.creep <= CREEP[0]
         return is_plain and self.cards_keep_up and self._outcome in (None, Outcome.LIFTED)
