@@ -65,6 +65,11 @@ def require_python() -> None:
             f"It needs Python {oldest} or later, and this is {sys.version.split()[0]}. "
             "Get a newer one from https://www.python.org/downloads/"
         )
+    if sys.maxsize < 2**32:
+        raise SetupError(
+            "It needs a 64-bit Python, and this one is 32-bit. "
+            "Get the 64-bit installer from https://www.python.org/downloads/"
+        )
 
 
 def set_up(target: str) -> None:
@@ -113,8 +118,10 @@ def make_relative(path_file: Path) -> None:
 
 
 def pip_install(*arguments: str) -> None:
+    # An older Mac has no wheel of the newest OpenCV, which pip would then build from source.
+    options = ["--prefer-binary", "--quiet", "--disable-pip-version-check"]
     run(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments],
+        [str(PYTHON), "-m", "pip", "install", *options, *arguments],
         f"pip failed, as shown above. Check the network, or delete {VENV}, and try again.",
     )
 
@@ -128,8 +135,8 @@ def run(command: "list[str]", failure: str) -> None:
 def as_typed() -> str:
     """How the user starts this file, for exabot's advice to repeat."""
     if sys.platform == "win32":
-        python = "py" if shutil.which("py") else "python"
-        return subprocess.list2cmdline([python, sys.argv[0]])
+        python = ["py", "-3"] if shutil.which("py") else ["python"]
+        return subprocess.list2cmdline([*python, sys.argv[0]])
     return " ".join(map(shlex.quote, [Path(sys.executable).name, sys.argv[0]]))
 
 

@@ -27,6 +27,7 @@ def start(tmp_path, monkeypatch):
             module.PYTHON.touch()
             (module.PROGRAMS / "pip").touch()
         elif "--editable" in command:
+            assert "--prefer-binary" in command
             module.installs.append(command[-1])
             module.path_file.parent.mkdir(parents=True, exist_ok=True)
             module.path_file.write_bytes(str(project / "bot").encode())
@@ -82,6 +83,12 @@ def test_an_old_python_is_named(start, capsys):
     assert start.main(["demo"]) == 3
     assert f"3.99 or later, and this is {sys.version.split()[0]}" in capsys.readouterr().err
     assert not start.VENV.exists()
+
+
+def test_a_32_bit_python_is_named(start, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "maxsize", 2**31 - 1)
+    assert start.main(["demo"]) == 3
+    assert "this one is 32-bit" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for exabot is a shell script")

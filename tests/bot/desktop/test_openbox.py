@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from exabot.desktop import open_screen, open_strip, x11
+from exabot.desktop import is_black, open_screen, open_strip, x11
 from exabot.geometry import Box, Point
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
@@ -112,6 +112,9 @@ def test_doctor_fetches_the_game_from_another_workspace_and_returns_to_the_termi
 def test_a_window_that_takes_clicks_and_shows_nothing_gets_none(game, server, openbox, title):
     with game(deals=[ending(1, 3)]) as referee:
         xdotool("set_window", "--name", title, window_named("EXAPUNKS"))
+        # With no background, the glass keeps the pixels that it is laid on.
+        with open_screen() as screen:
+            wait_for(lambda: not is_black(screen.grab(Box(700, 400, 200, 200))), "the table")
         glass = show_window(server, Box(0, 0, 1600, 900), "Glass", override_redirect=True)
         with running([*COMMAND, "run"], openbox, stderr=subprocess.PIPE, text=True) as bot:
             assert any("Another window covers the game" in line for line in bot.stderr)

@@ -3,13 +3,19 @@
 import ctypes
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 
 import pytest
 
+from exabot.desktop import open_screen, open_strip, windows
+from exabot.desktop.strip import place
+from exabot.errors import UnavailableError
+from exabot.geometry import Box
 from exabot_solver import solve
-from tests.support.command_line import exabot_process
-from tests.support.replica import replica
-from tests.support.solitaires import deal
+from tests.support.command_line import COMMAND, exabot_process
+from tests.support.replica import replica, running, wait_for
+from tests.support.solitaires import deal, played
 
 pytestmark = pytest.mark.usefixtures("windows_desktop")
 
@@ -40,8 +46,27 @@ except StoppedError:
 
 
 def button_is_down():
-    left_button, down = 1, 0x8000
-    return bool(ctypes.WinDLL("user32").GetAsyncKeyState(left_button) & down)
+    return windows.WindowsSystem().button_is_down()
+
+
+def ending(moves):
+    return played(deal(1), solve(deal(1)).moves[:-moves])
+
+
+def running_bot():
+    return running([*COMMAND, "run"], "", stderr=subprocess.PIPE, text=True)
+
+
+@contextmanager
+def notes(box):
+    """An ordinary window of this process, in front."""
+    user32, visible_popup = windows.user32(), ctypes.c_uint(0x9000_0000)
+    window = user32.CreateWindowExW(0, "BUTTON", "Notes", visible_popup, *box, *[None] * 4)
+    user32.SetForegroundWindow(window)
+    try:
+        yield window
+    finally:
+        user32.DestroyWindow(window)
 
 
 def test_doctor_hint_and_run_on_the_replica(reference_data, tmp_path):
@@ -51,6 +76,58 @@ def test_doctor_hint_and_run_on_the_replica(reference_data, tmp_path):
     assert doctor.code == 0, doctor.out
     assert (hint.code, len(hint.json["moves"])) == (0, len(solve(deal(1)).moves)), hint.err
     assert (run.code, run.json["wins"], referee.counts["win"]) == (0, 1, 1), run.err
+
+
+def test_a_minimised_game_is_restored_and_won(reference_data, tmp_path):
+    with replica(reference_data, "", tmp_path, *WINDOW, deals=[ending(3)]) as referee:
+        system, minimise = windows.WindowsSystem(), 6
+        game = system.titled("EXAPUNKS")
+        windows.user32().ShowWindow(game, minimise)
+        wait_for(lambda: game not in [each.id for each in system.windows()], "it to be minimised")
+        run = exabot_process("run", "--json")
+    assert (run.code, referee.counts["win"]) == (0, 1), run.err
+
+
+def test_a_window_over_the_game_is_foreign_and_is_not_pressed(reference_data, tmp_path):
+    board, cover = Box(300, 200, 800, 400), Box(400, 300, 100, 50)
+    with replica(reference_data, "", tmp_path, *WINDOW), open_screen() as screen:
+        screen.attach(board)
+        assert screen.grab(board).foreign == ()
+        with notes(cover):
+            assert screen.grab(board).foreign == (cover,)
+            screen.game.require_pointer(board.corner)
+            with pytest.raises(UnavailableError, match="covers the game"):
+                screen.game.require_pointer(cover.centre)
+
+
+def test_the_strip_shows_and_takes_neither_focus_nor_click(reference_data, tmp_path):
+    with (
+        replica(reference_data, "", tmp_path, *WINDOW),
+        open_screen() as screen,
+        open_strip(screen) as show,
+    ):
+        system, board = screen.game.system, Box(300, 200, 800, 400)
+        screen.attach(board)
+        game, box = system.titled("EXAPUNKS"), place(screen.game.box, board, screen.monitors)
+        show("97/100 wins, 0:00:30 left | 12 moves to go | Esc stops")
+        wait_for(lambda: system.windows()[0].outline == Box(*map(round, box)), "the strip")
+        assert (system.focused(), system.window_at(box.centre)) == (game, game)
+        assert screen.grab(board).foreign == ()
+    wait_for(lambda: system.windows()[0].id == game, "the strip to go")
+
+
+@pytest.mark.parametrize(("key", "words"), [(0x1B, "by Escape"), (ord("A"), "you typed")])
+def test_a_tap_of_a_key_stops_a_run(reference_data, tmp_path, key, words):
+    with (
+        replica(reference_data, "", tmp_path, *WINDOW, "--fps", 10) as referee,
+        running_bot() as bot,
+    ):
+        referee.await_moves(1)
+        for down_then_up in (0, 2):
+            windows.user32().keybd_event(key, 0, down_then_up, 0)
+            time.sleep(0.04)
+        assert words in bot.communicate(timeout=60)[1]
+    assert (bot.returncode, button_is_down()) == (130, False)
 
 
 def test_the_demo_wins_on_its_own_window():
