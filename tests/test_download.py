@@ -6,12 +6,14 @@ import os
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from ctypes import wintypes
 from pathlib import Path
 
 import pytest
 
-from tests.support.replica import replica
+from exabot.desktop.windows import WindowsSystem
+from tests.support.replica import replica, wait_for
 from tests.support.solitaires import deal
 
 PROJECT = Path(__file__).parents[1]
@@ -111,9 +113,16 @@ def test_its_worker_processes_start_and_stay(folder):
 
 
 @pytest.mark.usefixtures("windows_desktop")
-def test_it_wins_on_the_replica(exabot, reference_data, tmp_path):
-    with replica(reference_data, "", tmp_path, "--size", "1366x768", deals=[deal(1)]) as referee:
-        (summary,) = exabot("run")
+def test_it_wins_on_the_replica_under_its_strip(exabot, reference_data, tmp_path):
+    system = WindowsSystem()
+    with (
+        replica(reference_data, "", tmp_path, "--size", "1366x768", deals=[deal(1)]) as referee,
+        ThreadPoolExecutor() as pool,
+    ):
+        run = pool.submit(exabot, "run")
+        referee.await_moves(1)
+        wait_for(lambda: system.windows()[0].box.height < 50, "the strip")
+        (summary,) = run.result()
     assert (summary["wins"], referee.counts["win"]) == (1, 1)
 
 

@@ -49,8 +49,8 @@ def wayland_session(width, height):
         yield session | dict(zip(names, report.split()[1:], strict=True))
 
 
-class UsersMouse:
-    """The compositor's own pointer, as a hand on a real mouse would move it."""
+class UsersHands:
+    """The compositor's own pointer and keyboard, as a user would work them."""
 
     def __init__(self, bus):
         from jeepney import DBusAddress, new_method_call
@@ -65,6 +65,10 @@ class UsersMouse:
 
     def move_by(self, right, down):
         self._call("NotifyPointerMotionRelative", "dd", (right, down))
+
+    def tap(self, keysym):
+        for is_down in (True, False):
+            self._call("NotifyKeyboardKeysym", "ub", (keysym, is_down))
 
 
 @pytest.fixture(scope="module")
@@ -88,8 +92,8 @@ def wayland(_mutter, monkeypatch):
 
 
 @pytest.fixture
-def users_mouse(wayland):
+def users_hands(wayland):
     from jeepney.io.blocking import open_dbus_connection
 
     with open_dbus_connection("SESSION") as bus:
-        yield UsersMouse(bus)
+        yield UsersHands(bus)

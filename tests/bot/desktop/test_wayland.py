@@ -7,12 +7,13 @@ import time
 
 import pytest
 
-from exabot.desktop import open_screen, x11
+from exabot.desktop import open_screen, open_strip, x11
 from exabot.geometry import Box
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for
 from tests.support.solitaires import deal, played
+from tests.support.xvfb import xdotool
 
 pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="Linux only")]
 
@@ -25,6 +26,15 @@ RED, GREEN, BLACK = [0, 0, 255], [0, 255, 0], [0, 0, 0]
 OPEN_THE_DESKTOP = """
 from exabot.desktop import open_mouse, open_screen
 with open_screen() as screen, open_mouse(screen): pass
+"""
+TELL_IDLE_SECONDS = """
+import time
+from exabot.desktop import open_mouse, open_screen
+with open_screen() as screen, open_mouse(screen) as mouse:
+    time.sleep(1.5)
+    print(mouse.idle_seconds(), flush=True)
+    input()
+    print(mouse.idle_seconds())
 """
 REFUSING_DESKTOP = """
 import sys
@@ -147,9 +157,9 @@ def test_a_window_over_the_game_is_never_pressed(game, server):
     assert referee.counts["win"] == 1
 
 
-def test_the_users_mouse_over_the_game_stops_the_run(game, wayland, users_mouse):
-    users_mouse.move_by(-5000, -5000)
-    users_mouse.move_by(800, 250)
+def test_the_users_mouse_over_the_game_stops_the_run(game, wayland, users_hands):
+    users_hands.move_by(-5000, -5000)
+    users_hands.move_by(800, 250)
     with (
         game("--fps", 10, board=deal(1)) as referee,
         running([*COMMAND, "run"], wayland, stderr=subprocess.PIPE) as bot,
@@ -157,12 +167,53 @@ def test_the_users_mouse_over_the_game_stops_the_run(game, wayland, users_mouse)
         referee.await_moves(1)
 
         def stopped():
-            users_mouse.move_by(3, 0)
-            users_mouse.move_by(-3, 0)
+            users_hands.move_by(3, 0)
+            users_hands.move_by(-3, 0)
             return bot.poll() is not None
 
         wait_for(stopped, "the bot to let go")
         assert (bot.returncode, b"you moved the mouse" in bot.stderr.read()) == (130, True)
+
+
+def test_escape_in_the_game_stops_the_run(game, wayland, users_hands):
+    shift, escape = 0xFFE1, 0xFF1B
+    users_hands.tap(shift)  # The first key plugs the keyboard in, and may be lost.
+    with (
+        game("--fps", 10, board=deal(1)) as referee,
+        running([*COMMAND, "run"], wayland, stderr=subprocess.PIPE, text=True) as bot,
+    ):
+        referee.await_moves(1)
+        users_hands.tap(escape)
+        said = bot.communicate(timeout=60)[1]
+    assert (bot.returncode, "Stopped by Escape" in said) == (130, True), said
+    assert "press Escape in the game" in said
+
+
+def test_a_minimised_game_is_restored_and_gets_a_strip(game):
+    with game(board=deal(1)), open_screen() as screen, open_strip(screen) as show:
+        system = screen.game.system
+        wait_for(lambda: system.focused() == system.titled("EXAPUNKS") is not None, "the game")
+        window = system.focused()
+        xdotool("windowminimize", window)
+        wait_for(lambda: window not in [each.id for each in system.windows()], "it to go")
+        screen.game.summon("EXAPUNKS", lambda: None)
+        board = Box(400, 200, 800, 500)
+        screen.attach(board)
+        assert screen.grab(board).foreign == ()
+        show("97/100 wins | Esc in the game stops")
+        edge = Box(screen.game.box.centre.x, screen.game.box.y + 1, 1, 1)
+        wait_for(lambda: screen.grab(edge).image[0, 0, :3].tolist() == [92, 214, 255], "the strip")
+        assert system.focused() == window
+
+
+def test_gnome_tells_of_a_user_whom_x_cannot_see(users_hands):
+    command = [sys.executable, "-c", TELL_IDLE_SECONDS]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert float(child.stdout.readline()) >= 1
+        users_hands.move_by(5, 5)
+        moved_at = time.monotonic()
+        time.sleep(0.3)
+        assert float(child.communicate(b"\n")[0]) <= time.monotonic() - moved_at + 0.5
 
 
 def test_a_refusal_ends_the_run_after_one_event(game):
