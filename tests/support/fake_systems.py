@@ -369,7 +369,7 @@ def sit_at(monkeypatch):
 
     def sit_at(*deals, **quirks):
         desktop = desktop_with(*(deals or [endgame(seed, 3) for seed in (1, 2, 3)]), **quirks)
-        desktop.game = MagicMock(box=None, titled=lambda: None)
+        desktop.game = MagicMock(box=None, titled=lambda: None, summon=lambda *_: False)
         desktop.hears_keys, desktop.only_in_the_game, desktop.strip = True, False, []
         for name in ("open_screen", "open_mouse"):
             monkeypatch.setattr(f"exabot.desktop.{name}", lambda *_: nullcontext(desktop))

@@ -11,18 +11,20 @@ from exabot.puzzles import DEFAULT, live_game
 from exabot.terminal.invocation import command
 
 GAME_TITLE = "EXAPUNKS"
+WAY_TO_THE_TABLE = "open the solitaire: the four suit signs at the right edge"
 
 
 @contextmanager
 def looking_for(
     screen: RealScreen, puzzle: str | None, reader: ScreenReader, name: str = "run"
-) -> Iterator[None]:
-    """EXAPUNKS comes forward if the puzzle is its solitaire. `name` is the command's."""
+) -> Iterator[bool]:
+    """EXAPUNKS comes forward if the puzzle is its solitaire. `name` is the command's.
+
+    Gives whether the player has yet to go to the table there.
+    """
     is_solitaire = puzzle in (None, DEFAULT)
-    if is_solitaire:
-        screen.game.summon(GAME_TITLE, lambda: _locate(screen, reader))
     try:
-        yield
+        yield is_solitaire and screen.game.summon(GAME_TITLE, lambda: _locate(screen, reader))
     except NoGameError as error:
         if better := _explain(screen, error.fault, name if is_solitaire else None):
             raise better from error
@@ -51,7 +53,7 @@ def _explain(screen: RealScreen, fault: object, name: str | None) -> NoGameError
     if is_black(screen.grab(game.box or searched)):
         return NoGameError("the capture is black", black_capture_advice())
     if is_open:
-        advice = "On the game's main screen, open ПАСЬЯНС: the four suit signs at the right edge."
+        advice = f"On the game's main screen, {WAY_TO_THE_TABLE}."
         return NoGameError(f"{GAME_TITLE} is open, but not at the solitaire's table", advice)
     if name and _locate(screen, live_game("sliding")):
         advice = f"For that one: {command(f'{name} --puzzle sliding')}"

@@ -151,7 +151,7 @@ def run(**flags: Any) -> int:
 
 def carry_out(request: Request) -> "Tally":
     region = box_of(request.region)
-    from exabot.cli.looking import looking_for
+    from exabot.cli.looking import WAY_TO_THE_TABLE, looking_for
     from exabot.cli.reporting import reported
     from exabot.cli.scoreboard import scoreboard
     from exabot.cli.sources import goal_from_argument
@@ -184,8 +184,10 @@ def carry_out(request: Request) -> "Tally":
             with (
                 open_mouse(screen) as mouse,
                 scoreboard(options, tally, clock, screen, mouse, not request.no_strip) as board,
-                looking_for(screen, puzzle, game),
+                looking_for(screen, puzzle, game) as is_elsewhere,
             ):
+                if is_elsewhere:
+                    board.ask(WAY_TO_THE_TABLE)
                 listener = Listeners(log.listener, board)
                 play(game, options, screen, log.watch(mouse), clock, tally, listener)
     return tally

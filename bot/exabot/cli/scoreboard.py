@@ -83,12 +83,17 @@ class Scoreboard(Listener):
         if self._live:
             self._bar.stop()
 
+    def ask(self, deed: str) -> None:
+        """Show what the player must do before play can begin."""
+        self._begin(deed)
+        self.on_news(f"Please {deed}.")
+
     def on_goal(self, games: int) -> None:
         if self._until and games and not self._goal_is_known:
             shown = count(self._until - games, "win")
             self.on_news(f"The game shows {shown}: {games:,} to go, in {_duration(games)}.")
         self._games, self._goal_is_known = games, True
-        self._draw()
+        self._begin("starting" if self._step is None else self._activity)
 
     def on_step(self, step: Step, steps_left: int) -> None:
         if self._game_started is None:

@@ -52,8 +52,7 @@ class RealScreen(Screen):
             raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
         left, top = math.floor(part.x), math.floor(part.y)
         box = Box.between(left, top, math.ceil(part.right), math.ceil(part.bottom))
-        # Before and after, so that a window which comes or goes in between is counted.
-        self.game.foreign(box)
+        self.game.before_capture()
         try:
             return Frame(self._pixels(box), box, self.game.foreign(box))
         except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.

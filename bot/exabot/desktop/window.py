@@ -4,7 +4,7 @@ Pixels say where the cards are. The system says whose window it is.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -42,7 +42,7 @@ class System(Protocol):
     lists_all: bool = True
     """Whether everything on the screen is drawn by some window of the list."""
 
-    def windows(self) -> Sequence[Window]:
+    def windows(self) -> Iterable[Window]:
         """Those that are in view, front to back."""
 
     def titled(self, title: str) -> int | None:
@@ -86,21 +86,25 @@ class GameWindow:
         self._users_window = system.focused()
         self._fading: dict[Box, float] = {}
         self._refused = False
-        self._contested_at = -math.inf
+        self._listed_at = self._contested_at = -math.inf
 
-    def summon(self, title: str, locate: Callable[[], Box | None]) -> None:
-        """Bring the window of that title forward, unless the board turns out to be in another."""
+    def summon(self, title: str, locate: Callable[[], Box | None]) -> bool:
+        """Bring the window of that title forward, unless the board turns out to be in another.
+
+        Returns whether it is in front, and shows no board.
+        """
         self._title = title
         if (titled := self.titled()) is None:
-            return
+            return False
         board = locate()
         holder = self._holder(board) if board else None
         self._raise(titled)
-        self._follow(self._in_view(titled))
         if holder in (None, titled):
-            self._wait(locate)
-        elif not self._wait(lambda: (board := locate()) and self._holder(board) == titled):
+            self._follow(self._in_view(titled))
+            return not self._wait(locate) and self._is_in_front(titled)
+        if not self._wait(lambda: (board := locate()) and self._holder(board) == titled):
             self._raise(holder)
+        return False
 
     def pin(self, title: str) -> None:
         """Only the window of that title may be played, whatever else shows a board."""
@@ -127,11 +131,19 @@ class GameWindow:
         if is_first and holder and (self._is_covered() or self.system.focused() != holder):
             self._raise(holder)
 
+    def before_capture(self) -> None:
+        """A window that leaves during the capture must be known, if no recent one has seen it."""
+        if self._clock.now() > self._listed_at + _LOOK_SECONDS:
+            self.foreign(_PLANE)
+
     def foreign(self, region: Box) -> tuple[Box, ...] | None:
         """The parts of the region that show anything else, or did just now."""
-        if self._id is None or (covers := self._covers()) is None or not self.system.lists_all:
+        if self._id is None:
             return None
-        now = self._clock.now()
+        covers, has_overlay = self._covers()
+        now = self._listed_at = self._clock.now()
+        if has_overlay or not self.system.lists_all:
+            return None
         self._fading = {box: end for box, end in self._fading.items() if end > now}
         self._fading |= dict.fromkeys(covers, now + _FADING_SECONDS)
         return tuple(part for box in self._fading if (part := box.overlap(region)).area)
@@ -202,21 +214,26 @@ class GameWindow:
             self.box = window.box
             self.on_move()
 
-    def _covers(self) -> list[Box] | None:
-        """All of the plane that is not the window's. None under an overlay that may be clear."""
-        windows = self.system.windows()
-        ours = next((each for each in windows if each.id == self._id), None)
+    def _covers(self) -> tuple[list[Box], bool]:
+        """All of the plane that is not the window's, and whether an overlay lies on the rest.
+
+        An overlay spans the window and lets clicks through. Nobody can say where it is clear.
+        """
+        above = []
+        for ours in self.system.windows():
+            if ours.id == self._id:
+                break
+            above.append(ours.outline)
+        else:
+            return [_PLANE], False
         self._follow(ours)
-        if ours is None:
-            return [_PLANE]
-        above = windows[: windows.index(ours)]
-        for each in above:
-            if _holds(each.outline, ours.box) and self.system.window_at(ours.box.centre) != each.id:
-                return None
-        return [*_around(ours.box), *(each.outline for each in above)]
+        spanning = [box for box in above if _holds(box, ours.box)]
+        has_overlay = bool(spanning) and self.system.window_at(ours.box.centre) == ours.id
+        covers = [box for box in above if not (has_overlay and box in spanning)]
+        return [*_around(ours.box), *covers], has_overlay
 
     def _is_covered(self) -> bool:
-        covers = self._covers() or []
+        covers, _ = self._covers()
         board = self.board.overlap(self.box) if self.board and self.box else _PLANE
         return self._refused or any(cover.overlap(board).area for cover in covers)
 

@@ -38,8 +38,8 @@ class WindowsSystem(System):
     def __init__(self) -> None:
         self._user32, self._dwm = user32(), library("dwmapi")
 
-    def windows(self) -> list[Window]:
-        return [self._describe(each) for each in self._top_level() if self._is_in_view(each)]
+    def windows(self) -> Iterator[Window]:
+        return map(self._describe, filter(self._is_in_view, self._top_level()))
 
     def titled(self, title: str) -> int | None:
         shown = (each for each in self._top_level(title) if self._user32.IsWindowVisible(each))

@@ -33,7 +33,6 @@ _ICONIC = 3
 _OPAQUE = _EVERY_WORKSPACE = 0xFFFF_FFFF
 _DEPTH_WITH_ALPHA = 32
 _SMALLEST_SIDE = 100
-"""Programs keep tiny windows that nobody sees, under their own name."""
 _LISTENER_SECONDS = 5
 
 
@@ -71,9 +70,7 @@ class X11System(System):
             for frame in self._frames():
                 with _if_still_open():
                     window = self._client_in(frame) or frame
-                    size = window.get_geometry()
-                    is_large = min(size.width, size.height) >= _SMALLEST_SIDE
-                    if is_large and self._title_of(window) == title:
+                    if _is_large(window) and self._title_of(window) == title:
                         return int(window.id)
         return None
 
@@ -97,7 +94,7 @@ class X11System(System):
                 focus = self._root.query_pointer().child
             while focus and focus != self._root and (up := focus.query_tree().parent) != self._root:
                 focus = up
-            if focus and focus != self._root:
+            if focus and focus != self._root and _is_large(focus):
                 return int((self._client_in(focus) or focus).id)
         return None
 
@@ -254,6 +251,12 @@ class X11System(System):
         atom = self._display.get_atom(name)
         found = window.get_property(atom, X.AnyPropertyType, 0, _LONGEST_PROPERTY_WORDS)
         return found.value if found else ""
+
+
+def _is_large(window: Any) -> bool:
+    """Programs keep tiny windows under their name, and window managers park the focus in one."""
+    size = window.get_geometry()
+    return bool(min(size.width, size.height) >= _SMALLEST_SIDE)
 
 
 def _if_still_open() -> suppress:

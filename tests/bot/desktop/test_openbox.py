@@ -192,6 +192,7 @@ def test_an_open_game_that_is_not_at_the_table_is_told_so(server):
     result = exabot_process("run", "--wait", 0)
     assert result.code == 3
     assert "EXAPUNKS is open, but not at the solitaire's table" in result.err
+    assert "Please open the solitaire: the four suit signs" in result.err
 
 
 def test_with_only_a_sliding_board_in_view_it_names_the_option(openbox):

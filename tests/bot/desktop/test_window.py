@@ -158,6 +158,17 @@ def test_under_an_overlay_that_lets_clicks_through_nobody_can_say_whose_pixels_s
     desk.click_through = [GLASS]
     assert desk.game.foreign(BOARD) is None
     desk.game.require_pointer(BOARD.centre)
+    desk.wait(100)
+    assert desk.raised == []
+    desk.cover()
+    desk.wait(100)
+    assert desk.raised == [GAME.id]
+
+
+def test_a_small_window_on_a_large_one_does_not_make_that_an_overlay(desk):
+    desk.cover(BROWSER)
+    desk.cover(window(5, Box(*GAME.box.centre, 10, 10)))
+    assert BOARD in desk.game.foreign(BOARD)
 
 
 def test_the_board_is_carried_along_with_its_window(desk):

@@ -101,19 +101,16 @@ def test_a_window_over_the_game_is_foreign_and_is_not_pressed(reference_data, tm
 
 
 def test_the_strip_shows_and_takes_neither_focus_nor_click(reference_data, tmp_path):
-    with (
-        replica(reference_data, "", tmp_path, *WINDOW),
-        open_screen() as screen,
-        open_strip(screen) as show,
-    ):
+    with replica(reference_data, "", tmp_path, *WINDOW), open_screen() as screen:
         system, board = screen.game.system, Box(300, 200, 800, 400)
         screen.attach(board)
         game, box = system.titled("EXAPUNKS"), place(screen.game.box, board, screen.monitors)
-        show("97/100 wins, 0:00:30 left | 12 moves to go | Esc stops")
-        wait_for(lambda: system.windows()[0].outline == Box(*map(round, box)), "the strip")
-        assert (system.focused(), system.window_at(box.centre)) == (game, game)
-        assert screen.grab(board).foreign == ()
-    wait_for(lambda: system.windows()[0].id == game, "the strip to go")
+        with open_strip(screen) as show:
+            show("97/100 wins, 0:00:30 left | 12 moves to go | Esc stops")
+            wait_for(lambda: next(system.windows()).outline == Box(*map(round, box)), "the strip")
+            assert (system.focused(), system.window_at(box.centre)) == (game, game)
+            assert screen.grab(board).foreign == ()
+        wait_for(lambda: next(system.windows()).id == game, "the strip to go")
 
 
 @pytest.mark.parametrize(("key", "words"), [(0x1B, "by Escape"), (ord("A"), "you typed")])
@@ -122,7 +119,7 @@ def test_a_tap_of_a_key_stops_a_run(reference_data, tmp_path, key, words):
         replica(reference_data, "", tmp_path, *WINDOW, "--fps", 10) as referee,
         running_bot() as bot,
     ):
-        referee.await_moves(1)
+        wait_for(lambda: referee.counts["move"] or bot.poll(), "a move", 180)
         for down_then_up in (0, 2):
             windows.user32().keybd_event(key, 0, down_then_up, 0)
             time.sleep(0.04)
