@@ -42,10 +42,10 @@ def test_arguments_and_exit_code_are_passed_on(launch, arguments):
     result = launch(
         *arguments, PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     )
-    assert (result.returncode, json.loads(result.stdout)) == (
-        7,
-        [f".{os.sep}{LAUNCHER}", *arguments],
-    )
+    told, _, prompt = result.stdout.partition("\n")
+    assert (result.returncode, json.loads(told)) == (7, [f".{os.sep}{LAUNCHER}", *arguments])
+    # After a double click and a crash, a console would close before its words could be read.
+    assert bool(prompt) == (sys.platform == "win32" and not arguments)
 
 
 def test_without_python_it_says_where_to_get_it(launch, tmp_path):
