@@ -25,6 +25,7 @@ from exabot_solver.puzzles import (
 from exabot_solver.text.batch import SAMPLE, Kind, Passage, is_plain, split_batch, upcoming
 from exabot_solver.text.lines import (
     JSON_START,
+    LONGEST_LINE,
     UNDECODED,
     Line,
     all_words,
@@ -43,7 +44,9 @@ _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}", re.
 _LIST_START = re.compile(r"[:=]\s*[\[(]+\s*\d|[\[(]\s*$")
 _DATE = re.compile(r"\d\d?/\d\d?/\d{2,4}")
 _NAME = re.compile(r"\s*([a-z_]\w*( \w+)?\s*[:=]\s*)?((\w+\.)?array(?=\())?(?=.*[\d\[])", re.I)
-_COUNT = re.compile(r"\s*(size|side|count|n|rows|columns|cols)\s*[:=]?(?=[\s\d,]+$)", re.I)
+_COUNT = re.compile(
+    r"\s*(size|side|count|n|rows|height|(?P<across>columns|cols|width))\s*[:=]?(?=[\s\d,]+$)", re.I
+)
 _SEVERAL = Choice("several boards", batch=True)
 
 
@@ -70,7 +73,7 @@ def parse_board(
     try:
         return with_goal(_read(passage, meant), goal)
     except InputError as fault:
-        if count := _count_boards(passage.text, meant):
+        if "\n" in passage.text.strip() and (count := _count_boards(passage.text, meant)):
             raise ChoiceError(f"the text holds {count} boards", [_SEVERAL]) from fault
         if goal is not None and (other := _only_puzzle(passage)):
             puzzle_meant(other, goal=goal)
@@ -137,6 +140,8 @@ def _text(passage: Passage) -> Text:
     lines = split_lines(passage.text, passage.number)
     if not lines:
         raise InputError("there is no board: the text is empty, or only comments")
+    if long := [line for line in lines if len(line.text) > LONGEST_LINE]:
+        raise long[0].fault(f"no board has a line of over {LONGEST_LINE:,} characters")
     if len(all_words(lines)) > _MOST_WORDS:
         fault = f"the text is too long: no board has over {_MOST_WORDS:,} numbers or cards"
         raise ChoiceError(fault, [_SEVERAL])
@@ -177,7 +182,10 @@ def _is_setting(line: Line) -> bool:
 def _without_names(lines: Sequence[Line]) -> list[Line]:
     """`size: 3` is the count 3, and `start = [3, 1, 2]` is the list."""
     bare = list(lines)
-    for index, line in enumerate(lines):
+    counts = [_COUNT.match(line.text) for line in lines[:2]]
+    if len(counts) == 2 and counts[0] and counts[0]["across"] and counts[1]:
+        bare[:2] = lines[1], lines[0]  # Without their names, the height comes first.
+    for index, line in enumerate(bare):
         count = _COUNT.match(line.text)
         name = count or _NAME.match(line.text)
         if name and name[0].strip() and (count or not _is_setting(Line.of(0, name[0]))):
@@ -225,9 +233,9 @@ def _puzzles_read(found: Mapping[str, Sequence[Outcome]]) -> set[str]:
     return {name for name, own in found.items() if any(isinstance(o, Reading) for o in own)}
 
 
-def _puzzles_of(passage: Passage, meant: str | None = None) -> set[str]:
+def _puzzles_of(passage: Passage) -> set[str]:
     with suppress(InputError):
-        return _puzzles_read(_outcomes(passage, meant))
+        return _puzzles_read(_outcomes(passage, None))
     return set()
 
 
@@ -282,17 +290,7 @@ def _usual_puzzle(answered: Sequence[Passage], coming: "peekable[Passage]") -> s
     if not (are_plain and all(map(_only_puzzle, sample))):
         sample = [*answered, *coming[:SAMPLE]]
     read = [(passage, _puzzles_of(passage)) for passage in sample]
-    marked = [(passage, min(found)) for passage, found in read if found and CATCH_ALL not in found]
-    lengths = {len(_words(passage)) for passage, _ in marked}
-    stacks = sum(
-        found == {CATCH_ALL} and len(_words(passage)) not in lengths for passage, found in read
-    )
-    votes = Counter(name for _, name in marked)
-    usual = next((name for name in votes if votes[name] > max(stacks, len(marked) / 2)), None)
-    # Among stacks of 0 to n, one may be as long as a square by chance.
-    from_zero = [found for passage, found in read if is_permutation(_words(passage), [0])]
-    if not marked and 2 * from_zero.count({CATCH_ALL}) > len(sample):
-        return CATCH_ALL
+    usual = _majority(read)
     for passage, found in read:
         if len(found) > 1 and usual not in found and not answered:
             try:
@@ -300,6 +298,22 @@ def _usual_puzzle(answered: Sequence[Passage], coming: "peekable[Passage]") -> s
             except ChoiceError as doubt:
                 raise ChoiceError(f"line {passage.number}: {doubt.fault}", doubt.choices) from None
     return usual
+
+
+def _majority(read: Sequence[tuple[Passage, set[str]]]) -> str | None:
+    """The puzzle that most of the texts are for certain, given the puzzles that each could be."""
+    stacks = [_words(passage) for passage, found in read if found == {CATCH_ALL}]
+    marked = [(passage, min(found)) for passage, found in read if found and CATCH_ALL not in found]
+    if not marked:
+        # Among stacks of 0 to n, one may be as long as a square by chance.
+        from_zero = sum(is_permutation(words, [0]) for words in stacks)
+        return CATCH_ALL if 2 * from_zero > len(read) else None
+    # A row that is as long as the boards, or that stands among blocks, is one of them mistyped.
+    lengths = {len(_words(passage)) for passage, _ in marked}
+    has_blocks = any("\n" in passage.text for passage, _ in marked)
+    against = 0 if has_blocks else sum(len(words) not in lengths for words in stacks)
+    ((name, votes),) = Counter(name for _, name in marked).most_common(1)
+    return name if votes > max(against, len(marked) / 2) else None
 
 
 def _is_plain(passage: Passage, meant: str | None) -> bool:

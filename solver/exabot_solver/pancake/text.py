@@ -12,6 +12,7 @@ from exabot_solver.text.lines import UNDECODED, Line, all_words, is_number, is_p
 from exabot_solver.text.readings import Reading, Text, each, shown
 
 _COMMA_NUMBER = re.compile(r"[-+]?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)")
+_EMPTY_FIELD = re.compile(r"\d\s*,\s*,[\s,]*\d")
 _BURNT_WORD = re.compile(r"[-+]{2,}|(\d[bw]){2,}")
 _BURNT = "burnt pancakes, which must all end the same side up, are another puzzle"
 _NAMES_A_STACK = re.compile("pancake|stack", re.IGNORECASE)
@@ -29,10 +30,11 @@ def _whole(text: Text) -> Reading | None:
         )
     if _is_counted(rows) and is_permutation(all_words(rows[1:]), [1]):
         return None
+    reading = _reading(rows, text, "write it on one line")
     if not text.is_meant:
         stack = Choice("a stack", puzzle=Pancakes.puzzle)
         raise ChoiceError("one number a line could be one board or many", [stack, _SEVERAL])
-    return _reading(rows, text, "write it on one line")
+    return reading
 
 
 def _below_count(text: Text) -> Reading | None:
@@ -105,8 +107,8 @@ def _reading(rows: Sequence[Line], text: Text, edit: str = "") -> Reading:
     elif all(len(word) == 1 and word.isalpha() for word in words):
         sizes = _letters(words, rows[0], text)
     else:
-        sizes = [_size(word, row) for row in rows for word in row.words]
         _check_signs(words, rows[0])
+        sizes = [_size(word, row) for row in rows for word in row.words]
         _check_commas(rows[0])
     return Reading(Pancakes(sizes), f"the stack {shown([sizes])}", edit)
 
@@ -149,16 +151,18 @@ def _letters(letters: Sequence[str], row: Line, text: Text) -> Sequence[str]:
 
 
 def _check_signs(words: Sequence[str], row: Line) -> None:
-    is_signed = len(words) > 1 and any(word[0] in "+-" for word in words)
-    if is_signed and is_permutation([word.lstrip("+-") for word in words], [1]):
+    is_signed = len(words) > 1 and any(word != word.strip("+-") for word in words)
+    if is_signed and is_permutation([word.strip("+-") for word in words], [1]):
         sizes = Choice("sizes below zero", 'write JSON: {"stack": [3, -1, 2]}')
         raise ChoiceError(f"line {row.number}: these are 1 to n with signs; {_BURNT}", [sizes])
 
 
 def _check_commas(row: Line) -> None:
-    """`1,5 2,5` may be two pancakes or four."""
+    """`1,5 2,5` may be two pancakes or four, and `1,,2` may have lost one."""
     if "," not in row.text:
         return
+    if _EMPTY_FIELD.search(row.text):
+        raise row.fault("a field is empty; fill it in or leave it out, or write _ for a blank tile")
     pieces = [piece.strip(",") for piece in re.split(r"""[\s;"'\[\]()]""", row.text)]
     doubtful = list(filter(_COMMA_NUMBER.fullmatch, pieces))
     if doubtful and sum(map(bool, pieces)) > 1:

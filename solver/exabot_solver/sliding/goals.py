@@ -44,8 +44,9 @@ def default_goal(tiles: Container[int]) -> str:
 
 def read_goal(goal: str | Iterable[Iterable[int]], size: Size | None = None) -> Goal:
     """A goal's name, or its rows. Text may be in any form; a single line takes the given size."""
-    if isinstance(goal, str) and goal.strip().lower() in NAMED_GOALS:
-        return goal.strip().lower()
+    name = "-".join(goal.lower().replace("_", " ").split()) if isinstance(goal, str) else ""
+    if name in NAMED_GOALS:
+        return name
     if isinstance(goal, str) and not any(map(str.isdecimal, goal)):
         raise InputError(f"the goal is {', '.join(NAMED_GOALS)} or a board, not {quoted(goal)}")
     try:

@@ -26,11 +26,12 @@ BLANKS = ("_", "__", ".", "..", "-", "--", "*")
 STAND_INS = ("x", "b", "e", "-1", "none", "null", "?", "□")
 """These could be slips, so one is the blank only on a board that has no other."""
 SIZE = re.compile(
-    r"(?<![\w.])(\d\d?)[x×](\d\d?)(?![\w.])|^\D*(\d\d?) [x×] (\d\d?)\D*$", re.IGNORECASE
+    r"(?<![\w.])(\d\d?)[x×](\d\d?)(?![\w.])|^\D*(\d\d?) [x×] (\d\d?)\D*$|\b(\d+)-puzzle\b",
+    re.IGNORECASE,
 )
 
 _HEX_DIGITS = "0123456789abcdef"
-_PACKED = re.compile(r"[\dxbe_.*-]{4,10}|(?=.*[a-f].*[a-f])[\da-fx_.*-]{12,16}")
+_PACKED = re.compile(r"[\dxbe_.*]{4,10}|(?=.*[a-f].*[a-f])[\da-fx_.*]{12,16}")
 _SHORTEST_AMONG_OTHERS = 3
 """The side of the smallest board that is no coincidence in a longer line."""
 _TILES = re.compile(r"\W*([\d_x]|none|null).*\d.*", re.IGNORECASE)
@@ -64,7 +65,7 @@ def below_size(text: Text) -> Reading | None:
         return reading(cut(rows))
     if not SIZE.search(head.text) and len(head.words) >= width - 1 and height > 1:
         return None  # It may as well be a row.
-    found = f"{cells} tiles" if is_flat else f"{height} rows of {width}"
+    found = f"{cells} numbers" if is_flat else f"{height} rows of {width}"
     raise head.fault(
         f"{quoted(head.text.strip())} is not the size or the count of the {found} that follow; "
         "correct it, or leave it out"
@@ -182,6 +183,8 @@ def _split_off_size(text: Text) -> tuple[list[int], list[Line]]:
     numbers = [whole_number(word) or 0 for word in all_words(rows[:count])]
     if len(rows) == 1 or len(numbers) > 2 or min(numbers) < SIDES[0] or _is_packed(rows):
         return [], rows
+    if re.search(r"^\s*,|,\s*,\s*\d", rows[0].text):
+        return [], rows  # A row with an empty field.
     return numbers, rows[count:]
 
 

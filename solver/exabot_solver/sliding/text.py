@@ -14,16 +14,19 @@ from exabot_solver.text.lines import Line, all_words, is_number, split_lines, sp
 from exabot_solver.text.readings import Form, Reading, Text, each, outcomes
 
 _GOAL = r"(?:goal|target)(?:[ _](?:state|board|position))?"
+_NAMES = "|".join(NAMED_GOALS).replace("-", "[- _]")
 _START = r"(?:start|initial|board)(?:[ _](?:state|board|position))?"
+# `goal:`, `goal snail`, a goal's name alone, or `start:`.
 _LABEL = re.compile(
-    rf"\b(?P<goal>{_GOAL})\s*(?:[:=]|$)|^\s*(?P<bare>{_GOAL})\s+(?=\S+\s*$|\d)"
-    rf"|^\s*(?=(?P<name>{'|'.join(NAMED_GOALS)})\s*$)|\b(?P<start>{_START})\s*(?:[:=]|$)",
+    rf"\b{_GOAL}\s*(?:[:=]|$)|^\s*{_GOAL}\s+(?=\S+\s*$|\d)"
+    rf"|^\s*(?=({_NAMES})\s*$)|\b(?P<start>{_START})\s*(?:[:=]|$)",
     re.IGNORECASE,
 )
 SETTING = re.compile(
-    rf"{SIZE.pattern}|\b{_GOAL}\s*([:=]|$)|^\s*{_GOAL}\b|\b({'|'.join(NAMED_GOALS)})\b",
+    rf"{SIZE.pattern}|\b{_GOAL}\s*([:=]|$)|^\s*{_GOAL}\b|\b({_NAMES})\b",
     re.IGNORECASE,
 )
+# Digits, or four different hexadecimal letters that spell no common word.
 _PACKED_ROW = re.compile(r"[a-f_.x]*\d[\da-f_.x]*|(?!face|cafe|fade|deaf)(?!.*(.).*\1)[a-f_.x]{4}")
 _HASH = re.compile(r"(?<![^\s,;|/])#(?=[\d \t\r,;|/]*$)(?!\d)", re.MULTILINE)
 

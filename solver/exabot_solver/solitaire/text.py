@@ -52,7 +52,7 @@ def _table(text: Text) -> Reading | None:
     fields = _fields(table) or [row.words for row in table]
     rows = [[_slot(word, row) for word in words] for row, words in zip(table, fields, strict=True)]
     slots = [slot for row in rows for slot in row]
-    _check_deck([*slots, *cell], text.title)
+    _check_deck([*slots, *cell])
     if not cell and all(slot.name in DECK for slot in slots):
         return Reading(_deal([slot.name for slot in slots], table), "a fresh deal")
 
@@ -134,7 +134,7 @@ def _fields(rows: Sequence[Line]) -> list[list[str]]:
     return [[field[0] if field else NO_CARD for field in row] for row in grid]
 
 
-def _check_deck(slots: Sequence[_Slot], title: Sequence[Line]) -> None:
+def _check_deck(slots: Sequence[_Slot]) -> None:
     names = [slot.name for slot in slots]
     cards = [name for name in names if name in DECK]
     if len(cards) >= 2 * DECK.total():
@@ -147,7 +147,6 @@ def _check_deck(slots: Sequence[_Slot], title: Sequence[Line]) -> None:
             raise line.word_fault(name, f"is not a card; {choices}" + (fault and f" ({fault})"))
     if fault:
         places = [_places(card, slots) for card in Counter(cards) - DECK]
-        places += [f"line {line.number}, {quoted(line.text)}, is a title" for line in title[-1:]]
         raise InputError("; ".join([f"the cards do not add up to the deck ({fault})", *places]))
 
 

@@ -19,8 +19,9 @@ from more_itertools import peekable, take
 from exabot_solver.errors import InputError
 from exabot_solver.text.columns import Columns, find_columns, is_header
 from exabot_solver.text.lines import (
+    BOX_EDGE,
     JSON_START,
-    MOST_TEXT_BYTES,
+    LONGEST_LINE,
     all_words,
     is_permutation,
     split_lines,
@@ -32,13 +33,14 @@ Item = TypeVar("Item")
 SAMPLE = 8
 """Boards that show how a batch is laid out."""
 _TALLEST = 20
+_SQUARE = 0
+"""The height of blocks that each have as many rows as columns."""
 _LONGEST_BLOCK = 2000
 """In lines: a column of pancakes, or JSON with a line for each tile."""
 _LARGEST_COUNT = 1_000_000
 _PROSE = re.compile(r"(?!locked|none|null)[^\W\d_]{3}")
 _SIZE = re.compile(r"\s*((size|n)\W*)?\d\d?([x×]\d\d?:?)?\s*", re.IGNORECASE)
 _LABEL = re.compile(r"\s*(?P<name>goal|target|(free )?cell)\b[\w ]*[:=]\s*", re.IGNORECASE)
-_BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 
 
 class Kind(Enum):
@@ -85,7 +87,9 @@ class _Line(NamedTuple):
 
     @property
     def is_row(self) -> bool:
-        return not (self.is_title or _SIZE.fullmatch(self.text) or _LABEL.match(self.text))
+        # In `4 # 6`, the comment may be a blank and a tile.
+        is_size = _SIZE.fullmatch(self.text) and not re.search(r"#[\d\s]+$", self.source)
+        return not (self.is_title or is_size or _LABEL.match(self.text))
 
     @property
     def opened(self) -> int:
@@ -104,7 +108,9 @@ def split_batch(texts: Iterable[str], kind: Judge, is_meant: bool) -> Iterator[P
     has_goal = bool(_LABEL.match(lines[0].text))
     height = _block_height(lines, kind, is_meant)
     passages = (
-        _on_lines(lines, header, kind) if height == 1 else map(_passage, _blocks(lines, height))
+        _on_lines(lines, header, kind, is_meant)
+        if height == 1
+        else map(_passage, _blocks(lines, height))
     )
     found = end = 0
     for number, text, fault in passages:
@@ -134,12 +140,12 @@ def is_plain(text: str, kind: Judge) -> bool:
 
 def _filled(texts: Iterable[str]) -> Iterator[_Line]:
     for number, source in enumerate(texts, 1):
-        # JSON has no comments or columns, and a line that is too long must stay so, to be refused.
-        if len(source) > MOST_TEXT_BYTES:
+        # JSON has no comments or columns, and a line that is too long is only to be refused.
+        if len(source) > LONGEST_LINE:
             yield _Line(number, source, "", [])
         elif JSON_START.match(source):
             yield _Line(number, source.removesuffix("\n"), source, [])
-        elif (parts := split_lines(source)) and not _BOX_EDGE.fullmatch(parts[0].text):
+        elif (parts := split_lines(source)) and not BOX_EDGE.fullmatch(parts[0].text):
             text = " / ".join(part.text for part in parts)
             yield _Line(number, source.removesuffix("\n"), text, all_words(parts))
 
@@ -204,13 +210,7 @@ def _block_height(lines: peekable[_Line], kind: Judge, is_meant: bool) -> int | 
         if abs(len(second.words) - len(first.words)) > 1 or is_plain(second.source, kind):
             return 1
 
-    def is_board(block: Sequence[_Line]) -> bool:
-        rows = [line for line in block if line.is_row]
-        found = kind(_passage(block).text) if len(rows) > 1 else Kind.NONE
-        if found is Kind.SURE or (found is Kind.ANY_ROW and rows[0].opened > 0):
-            return True
-        return _is_nearly_square(rows) and not (is_meant and kind(rows[0].text) is Kind.ANY_ROW)
-
+    is_board = partial(_is_block, kind=kind, is_meant=is_meant)
     if is_board(_take_block(peekable(upcoming(lines)), None)):
         return None
     sample = lines[: 3 * _TALLEST]
@@ -224,18 +224,40 @@ def _block_height(lines: peekable[_Line], kind: Judge, is_meant: bool) -> int | 
     def lines_in_boards(height: int | None) -> int:
         return sum(map(len, filter(is_board, _blocks(peekable(sample), height))))
 
-    height = max([None, *range(2, min(_TALLEST, len(sample)) + 1)], key=lines_in_boards)
+    height = max([None, *range(2, min(_TALLEST, len(sample)) + 1), _SQUARE], key=lines_in_boards)
     return height if 2 * lines_in_boards(height) >= max(1, len(sample) - 1) else 1
 
 
-def _is_nearly_square(rows: Sequence[_Line]) -> bool:
-    """Whether only a slip or two keep the lines from holding each number of a square once."""
-    side, numbers = len(rows), {whole_number(word) for row in rows for word in row.words}
-    slips = side**2 - len(numbers & set(range(side**2 + 1)))
-    return side > 2 and slips < side and sum(abs(len(row.words) - side) for row in rows) < 2
+def _is_block(block: Sequence[_Line], kind: Judge, is_meant: bool) -> bool:
+    """Whether several rows make one board, or only a slip or two keep them from it."""
+    rows = [line for line in block if line.is_row]
+    if len(rows) < 2:
+        return False
+    found = kind(_passage(block).text)
+    if found is Kind.SURE or (found is Kind.ANY_ROW and rows[0].opened > 0):
+        return True
+    if is_meant and kind(rows[0].text) is Kind.ANY_ROW:
+        return False
+    side, words = len(rows), [word for row in rows for word in row.words]
+    slips = side**2 - len(set(map(whole_number, words)) & set(range(side**2 + 1)))
+    is_nearly_square = slips < side > 2 and sum(abs(len(row.words) - side) for row in rows) < 2
+    return is_nearly_square or (len(words) > side * 2 and is_permutation(words))
 
 
-def _on_lines(lines: peekable[_Line], header: str, kind: Judge) -> Iterator[Passage]:
+def _grid_ahead(lines: peekable[_Line], kind: Judge) -> bool:
+    """Whether the rows of a square come next, where most boards stand on one line."""
+    row = lines[0]
+    if not 2 < len(row.words) <= _TALLEST or not re.fullmatch(r"[^/{r]*", row.text, re.IGNORECASE):
+        return False
+    below = _next(lines, 1)
+    if len(below.words) != len(row.words) or set(below.words) & set(row.words):
+        return False
+    return kind(_passage(take(len(row.words), upcoming(lines))).text) is Kind.SURE
+
+
+def _on_lines(
+    lines: peekable[_Line], header: str, kind: Judge, is_meant: bool
+) -> Iterator[Passage]:
     columns, first = Columns(), lines[0]
     if header or not (is_plain(first.source, kind) or len(first.words) < 2):
         sample = [line.text for line in lines[:SAMPLE] if len(line.words) > 1]
@@ -245,7 +267,11 @@ def _on_lines(lines: peekable[_Line], header: str, kind: Judge) -> Iterator[Pass
         yield Passage(next(lines).number, "", fault)
 
     were_counted = False
-    for line in lines:
+    while lines:
+        if not is_meant and _grid_ahead(lines, kind):
+            yield _passage(take(len(lines[0].words), lines))
+            continue
+        line = next(lines)
         below = lines.peek(None) if line.lone_number else None
         if below and (_counts(line, below) or (were_counted and len(below.words) > 1)):
             were_counted = True
@@ -296,6 +322,8 @@ def _take_rows(lines: peekable[_Line], height: int | None) -> list[_Line]:
     rows = take(1, lines)
     opened = sum(row.opened for row in rows)
     is_listed = opened > 0
+    if height == _SQUARE and rows:
+        height = max(1, len(rows[0].words))
     while (
         len(rows) < _LONGEST_BLOCK and (opened > 0 if is_listed else len(rows) != height) and lines
     ):

@@ -54,6 +54,8 @@ class Columns(NamedTuple):
             is_cut_short and "\t" not in text
         ):
             raise InputError("this line lacks a column that the others have")
+        if not board.strip():
+            raise InputError("the field of the board is empty")
         has_goal = self.goal is not None and fields[self.goal].strip()
         return f"{board} goal: {fields[self.goal or 0]}" if has_goal else board
 

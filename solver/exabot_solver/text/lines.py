@@ -12,17 +12,19 @@ from exabot_solver.errors import InputError, NotTextError, quoted
 
 MOST_TEXT_BYTES = 1_000_000
 """For one board, or one line of a batch. The largest boards take a few thousand."""
+LONGEST_LINE = 30_000
+"""Without its comment. It holds the tallest stack, in the longest decimals."""
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 """Stands for bytes in some legacy code page, which do no harm in a title or a comment."""
 JSON_START = re.compile(r"""^[ \t\ufeff]*(\{\s*["'][^"'\n]*["']\s*:)""", re.MULTILINE)
 
 _WORD = re.compile(r"""[^\s,;|"'\[\](){}]+""")
-_DASHED = re.compile(r"(?<![\w.-])(\d{1,3}|[_x])(-(\d{1,3}|[_x])){2,}(?![\w.-])")
+_DASHED = re.compile(r"(?<![\w.-])(\d{1,3}|[_x])((-| - )(\d{1,3}|[_x])){2,}(?![\w.-])")
 _COLOUR_OR_DOS_END = re.compile(r"\x1b\[[\d;]*m|\x1a")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LOOK_ALIKES = dict(zip("−–、،“”„‘’│┃║─━═", '--,,"""\'\'|||---', strict=True))
 _RULER = re.compile(r"[\s,;]*|[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w*\s*")
-_BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
+BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
 _ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
 _BOXED_WORDS = re.compile(r"(\s*\[ {0,3}[^\s,\[\]]{0,3} {0,3}\]){3,}\s*")
 _LABEL = re.compile(r"\s*\w+( \w+)?\s*[:=]")
@@ -92,7 +94,7 @@ def split_lines(text: str, first_number: int = 1) -> list[Line]:
         if not _RULER.fullmatch(line)
     ]
     # With nothing to frame, `+-+` is a word.
-    return [line for line in lines if not _BOX_EDGE.fullmatch(line.text)] or lines
+    return [line for line in lines if not BOX_EDGE.fullmatch(line.text)] or lines
 
 
 @lru_cache(maxsize=1024)

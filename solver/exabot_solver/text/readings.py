@@ -54,8 +54,16 @@ def outcomes(forms: Iterable[Form], text: Text) -> list[Outcome]:
             if reading := form(text):
                 found.append(reading)
         except InputError as fault:
-            found.append(fault)
+            found.append(_noting_title(fault, text))
     return found
+
+
+def _noting_title(fault: InputError, text: Text) -> InputError:
+    """A first row with many slips may have passed for prose."""
+    if not text.title or isinstance(fault, ChoiceError):
+        return fault
+    last = text.title[-1]
+    return InputError(f"{fault} (line {last.number}, {quoted(last.text)}, was taken for a title)")
 
 
 def one_board(found: Mapping[str, Sequence[Outcome]]) -> Any:

@@ -247,6 +247,21 @@ def test_a_bad_block_gets_an_error_and_the_rest_go_on(between, place, bad):
     assert results == GRIDS[:2]
 
 
+def test_squares_of_different_sizes_may_touch():
+    boards = [GRIDS[0], parse_board("fc_d5e8a97b41623"), Sliding([[1, 2], [0, 3]]), GRIDS[1]]
+    assert read_batch("\n".join(map(str, boards))) == boards
+
+
+@pytest.mark.parametrize("above", ["3 1 2\n2 1", "1 2 3 4 x 5 7 8 6", DEAL.replace("\n", " ")])
+def test_a_grid_below_boards_on_one_line_is_no_stacks(above):
+    assert read_batch(f"{above}\n{GRIDS[1]}") == [*read_batch(above), GRIDS[1]]
+
+
+@pytest.mark.parametrize("text", ["3 1 2\n6 4 5", "1 2 3\n4 5 6\n# 7 8\n\n1 2 3\n4 # 6\n7 5 8"])
+def test_rows_that_may_be_part_of_a_board_are_no_stacks(text):
+    assert not any(isinstance(result, Pancakes) for result in read_batch(text))
+
+
 def test_one_mistyped_grid_is_no_batch_of_stacks():
     (fault,) = read_batch("1 2 3\n4 0 5\n7 8 8")
     assert "missing: 6" in str(fault)
@@ -299,7 +314,7 @@ class Typed(io.RawIOBase):
     [
         ("3 1 2\n", "pancake", 1),
         ("3 1 2\n1 2/0 3\n", None, 2),
-        ("3 1 2\n4 0 2 1 3\n", None, 2),
+        ("3 1 2\n4 0 2 1 3\n2 1\n", None, 3),
         ("1 2/0 3\n", None, 1),
         ("1 2 3 4 0 5 7 8 6\n", "sliding", 1),
         ('{"stack": [2, 1]}\n', None, 1),
