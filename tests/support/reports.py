@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from exabot.errors import UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Frame
-from exabot.puzzles.recognition import recognize_image
+from exabot.puzzles import recognize_image
 from exabot.reports.reader import open_report
 from exabot.reports.recorder import Recorder
 

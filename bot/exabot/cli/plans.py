@@ -1,6 +1,7 @@
 """Plans and hints as the commands give them: in words, in JSON and in pictures."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -130,9 +131,10 @@ def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
         return {}
     from exabot.drawing.animation import solution_gif
 
-    return _saved(
-        path, lambda: write_output(path, solution_gif(board, solution.moves, puzzle_of(board)))
-    )
+    frontend = puzzle_of(board)
+    animate = partial(frontend.animation, seen=given.seen)
+    gif = partial(solution_gif, board, solution.moves, animate, frontend.describe_move)
+    return _saved(path, lambda: write_output(path, gif()))
 
 
 def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:

@@ -11,8 +11,7 @@ from exabot.errors import NotReadyError, UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Clock, Frame, Screen
 from exabot.play.player import Tally
-from exabot.puzzles import DEFAULT
-from exabot.puzzles.recognition import recognize_image
+from exabot.puzzles import DEFAULT, recognize_image
 from exabot.reports.format import Event, Json, reading_json
 from exabot.reports.privacy import anonymous
 from exabot.reports.recorder import (
@@ -92,7 +91,7 @@ def _conclude(
             raise InputError("\n".join(lines))
         return lines
     if recorder.last_picture is not None:
-        lines.append("Its pictures show the game, and no other part of the screen.")
+        lines.append("Its pictures show only the game's part of the screen.")
     elif isinstance(error, NotReadyError) and "monitors" in recorder.summary:
         return [*lines, "It has no picture.", how_to_report_screen()]
     return lines + [HOW_TO_SHARE] * failed

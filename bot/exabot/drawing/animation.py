@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from exabot.geometry import Image, Point, Transform
 from exabot.terminal.console import count
 from exabot_solver.board import Board
 
-if TYPE_CHECKING:
-    from exabot.puzzles.frontend import Puzzle
-
 _FRAME_MS, _START_MS, _END_MS = 40, 1000, 2500
 _MOST_FRAMES = 500
 _LONGEST_SMOOTH_PLAN = _MOST_FRAMES // 4
@@ -24,6 +21,7 @@ _LONGEST_SMOOTH_PLAN = _MOST_FRAMES // 4
 _CAPTION_HEIGHT, _CAPTION_SIZE = 36, 15
 
 _Frames = Iterator[tuple[Image, int]]
+_Wording = Callable[[Any, Any], str]
 
 
 class Animation(NamedTuple):
@@ -41,22 +39,30 @@ class _Shot(NamedTuple):
     caption: str
 
 
-def solution_gif(board: Board[Any], moves: Sequence[Any], puzzle: "Puzzle") -> bytes:
-    """Animate the moves from the board. Raises `InputError` if one breaks the rules."""
+def solution_gif(
+    board: Board[Any],
+    moves: Sequence[Any],
+    animate: Callable[[Any, bool], Animation],
+    describe_move: _Wording,
+) -> bytes:
+    """Raises `InputError` if a move breaks the rules.
+
+    `animate` takes the board, and whether its moves will be shown in motion.
+    """
     smooth = len(moves) <= _LONGEST_SMOOTH_PLAN
-    style = puzzle.animation(board, smooth)
+    style = animate(board, smooth)
     end = reduce(lambda position, move: position.apply(move), moves, board)
     title = count(len(moves), "move")
     samples = [_captioned(style.at_rest(each), title) for each in (board, end)]
     start = samples[0], _START_MS
     film = _smooth_frames if smooth else _jumping_frames
-    frames = film(style, _shots(board, moves, puzzle), len(moves))
+    frames = film(style, _shots(board, moves, describe_move), len(moves))
     return encode_gif(chain([start], frames), samples)
 
 
-def _shots(board: Board[Any], moves: Sequence[Any], puzzle: "Puzzle") -> Iterator[_Shot]:
+def _shots(board: Board[Any], moves: Sequence[Any], describe_move: _Wording) -> Iterator[_Shot]:
     for number, move in enumerate(moves, 1):
-        caption = f"{number:,} of {len(moves):,}: {puzzle.describe_move(board, move)}"
+        caption = f"{number:,} of {len(moves):,}: {describe_move(board, move)}"
         before, board = board, board.apply(move)
         yield _Shot(before, move, board, caption)
 

@@ -157,6 +157,3 @@ def read_board(frontends: Sequence[Frontend], image: Image, goal: Goal = None) -
     raise (
         NotFoundError(f"the picture shows no {', '.join(others)} or {last}") if others else absence
     )
-
-
-Puzzle = Frontend

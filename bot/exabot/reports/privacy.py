@@ -15,7 +15,7 @@ from exabot.play.devices import Frame
 from exabot.reports.format import Reading
 
 
-def own_pixels(frame: Frame, reading: Reading) -> Image | None:
+def own_pixels(frame: Frame, reading: Reading, *, is_asked_for: bool) -> Image | None:
     """The picture with all but the board's window black, or None if none of it may be kept.
 
     It is the frame's own array if there was nothing to hide.
@@ -30,9 +30,14 @@ def own_pixels(frame: Frame, reading: Reading) -> Image | None:
         return picture
     if isinstance(reading, UnreadableError):
         return None
-    picture, board = np.zeros_like(frame.image), _touched_by(reading.area)
-    picture[board] = frame.image[board]
-    return picture
+    # Cards are read by their corners, and a window may lie on all the rest of the table.
+    read = [label.box for label in reading.labels]
+    if is_asked_for or sum(box.area for box in read) > reading.area.area / 2:
+        read = [reading.area]
+    picture = np.zeros_like(frame.image)
+    for part in map(_touched_by, read):
+        picture[part] = frame.image[part]
+    return picture if read else None
 
 
 def _touched_by(box: Box) -> tuple[slice, slice]:

@@ -180,7 +180,7 @@ class Recorder(Listener):
         if self._skipped:
             fields["skipped"] = self._skipped
         self._kept_at, self._skipped = self.seconds, 0
-        if (picture := own_pixels(frame, reading)) is None:
+        if (picture := own_pixels(frame, reading, is_asked_for=bool(self.journal))) is None:
             self._store(Event(fields))
             return
         if picture is not frame.image:

@@ -15,8 +15,7 @@ from exabot.drawing.gif import encode_gif
 from exabot.errors import UnreadableError
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.play.devices import Frame
-from exabot.puzzles import live_game
-from exabot.puzzles.recognition import recognize_image
+from exabot.puzzles import live_game, recognize_image
 from exabot.reports.format import Json, reading_json
 from exabot.reports.reader import Moment, Report
 from exabot.vision.observation import Observation

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 from zipfile import ZipFile
 
 from exabot.terminal.invocation import command, quoted
@@ -22,6 +22,8 @@ _SIGNATURES = re.compile(
     rb"|(?P<GIF>GIF8[79]a)",
     re.DOTALL,
 )
+
+Input = str | Path | IO[bytes] | None
 
 
 class Kind(NamedTuple):
@@ -67,17 +69,13 @@ def open_input(path: Path) -> BufferedReader:
             raise InputError(f"there is no such file: {path}") from None
 
 
-def check_output(
-    path: Path | None, kind: Any = None, inputs: Iterable[str | Path | IO[bytes] | None] = ()
-) -> None:
+def check_output(path: Path | None, kind: Kind, inputs: Iterable[Input] = ()) -> None:
     """Refuse, before any work, a path that cannot be written or where something would be lost.
 
     `inputs` are all that the command reads. One that turns out to name no file is passed over.
     """
     if path is None:
         return
-    if not isinstance(kind, Kind):
-        kind, inputs = None, [kind]
     with explained("write", path):
         if fault := _why_unwritable(path) or _why_harmful(path, kind, inputs):
             raise InputError(f"cannot write {path}: {fault}")
@@ -85,7 +83,9 @@ def check_output(
 
 def write_output(path: Path, data: bytes) -> None:
     """Checks once more, since a file may have appeared while the work was done."""
-    check_output(path, _kind_of(io.BytesIO(data)))
+    kind = _kind_of(io.BytesIO(data))
+    assert kind
+    check_output(path, kind)
     with explained("write", path):
         # Resolved, so that a link keeps pointing at its file instead of being replaced.
         write_whole(path.resolve(), data)
@@ -112,15 +112,11 @@ def _why_unwritable(path: Path) -> str | None:
     return None
 
 
-def _why_harmful(
-    path: Path, kind: Kind | None, inputs: Iterable[str | Path | IO[bytes] | None]
-) -> str | None:
+def _why_harmful(path: Path, kind: Kind, inputs: Iterable[Input]) -> str | None:
     for source in filter(None, inputs):
         with suppress(OSError, ValueError):
             if path.samefile(source) if isinstance(source, str | Path) else _is_open(path, source):
                 return "it is the input; choose another name"
-    if kind is None:
-        return None
     if path.exists() and path.stat().st_size:
         with path.open("rb") as file:
             if _kind_of(file) != kind:
@@ -140,6 +136,7 @@ def _kind_of(file: IO[bytes]) -> Kind | None:
         return GIF if found == "GIF" else PICTURE
     if is_underway(start):
         return REPORT
+    # A foreign zip can fail in many ways, and each means the same.
     with suppress(Exception), ZipFile(file) as archive, archive.open("report.json") as summary:
         if b'"exabot-report"' in summary.read(100):
             return REPORT

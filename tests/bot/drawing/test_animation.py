@@ -16,7 +16,8 @@ from exabot_solver import InputError, Pancakes, Sliding, solve
 
 
 def gif_of(board, moves):
-    return solution_gif(board, moves, puzzle_of(board))
+    frontend = puzzle_of(board)
+    return solution_gif(board, moves, frontend.animation, frontend.describe_move)
 
 
 def decode(gif):

@@ -15,7 +15,7 @@ from exabot.play.devices import Frame
 from exabot.reports import format, recorder, writer
 from exabot.reports.format import apply_patches, find_patches
 from exabot.terminal.files import REPORT, check_output
-from exabot.vision.observation import Observation
+from exabot.vision.observation import Label, Observation
 from exabot.vision.pictures import decode_picture
 from exabot_solver import InputError, parse_board
 from tests.support.command_line import exabot
@@ -189,13 +189,24 @@ def test_other_windows_are_blacked_out(tmp_path, asked):
     assert picture.all()
 
 
-def test_where_the_system_cannot_say_only_a_board_that_was_read_is_kept():
+@pytest.mark.parametrize(
+    ("asked", "label", "kept"),
+    [
+        (False, Box(25, 15, 5, 5), np.s_[15:20, 25:30]),
+        (False, Box(20, 10, 40, 30), np.s_[10:40, 20:70]),
+        (True, Box(25, 15, 5, 5), np.s_[10:40, 20:70]),
+    ],
+    ids=["cards", "tiles", "recorded"],
+)
+def test_where_the_system_cannot_say_only_what_was_read_is_kept(tmp_path, asked, label, kept):
     picture, wanted = noise(1), np.zeros_like(noise(1))
-    wanted[10:40, 20:70] = picture[10:40, 20:70]
-    with recording(Script()) as run:
-        run.on_frame(frame_of(picture, foreign=None), Observation(deal(1), Box(20, 10, 50, 30)))
+    wanted[kept] = picture[kept]
+    seen = Observation(deal(1), Box(20, 10, 50, 30), (Label("r6", label),))
+    path = tmp_path / "run.zip" if asked else None
+    with recording(Script(), path) as run:
+        run.on_frame(frame_of(picture, foreign=None), seen)
         run.on_frame(frame_of(noise(2), foreign=None), MOVING)
-        path = run.save_last_seconds()
+        path = run.save_whole_run() and path if asked else run.save_last_seconds()
     np.testing.assert_equal(every_picture_in(path), [wanted, wanted])
 
 
