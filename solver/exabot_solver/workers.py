@@ -199,6 +199,8 @@ class _Workers:
         import multiprocessing  # Slow to import, and a small batch does without.
         from concurrent.futures import ProcessPoolExecutor
 
+        # If this process is killed, a helper of Python's tidies up, and need not say so.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
         # Windows can only spawn, and elsewhere it is unsafe to fork a process that has threads.
         context = multiprocessing.get_context("spawn")
         self.due, self.reports = context.RawValue("q", 0), context.SimpleQueue()

@@ -149,19 +149,22 @@ def test_a_notice_is_passed_on_though_its_board_is_not_due(solved_here, monkeypa
         list(solve_all([QUICK, ENDLESS, Problem(KORFS_FIRST)], 2, stop_at_a_notice))
 
 
-def test_busy_workers_end_when_their_parent_is_killed():
+def test_busy_workers_end_when_their_parent_is_killed(monkeypatch, tmp_path):
+    monkeypatch.setenv("EXABOT_CACHE_DIR", str(tmp_path))
     code = f"""
-import multiprocessing, os
-from exabot_solver import Pancakes
-from exabot_solver.workers import Problem, solve_all
+import os, time
+from exabot_solver import Pancakes, Sliding, workers
 
-def die_once_a_worker_is_busy(progress):
-    if multiprocessing.active_children() and progress.expanded > 200_000:
+def die_once_a_worker_builds_tables(progress):
+    if progress.notice:
         os._exit(7)
+    time.sleep(0.05)
 
-endless = Problem(Pancakes({ENDLESS.board.stack}), timeout={ENDLESS.timeout})
-list(solve_all([endless] * 3, 2, die_once_a_worker_is_busy))
+workers.SECONDS_ALONE = 0
+boards = [Pancakes({ENDLESS.board.stack}), Sliding({KORFS_FIRST.rows}, "blank-first")]
+problems = [workers.Problem(board, timeout={ENDLESS.timeout}) for board in boards]
+list(workers.solve_all(problems, 2, die_once_a_worker_builds_tables))
 """
     # The workers inherit the pipes, so this returns only when they have gone too.
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=PATIENCE)
-    assert ended.returncode == 7
+    assert (ended.returncode, ended.stderr) == (7, b"")
