@@ -34,7 +34,7 @@ _HEX_DIGITS = "0123456789abcdef"
 _PACKED = re.compile(r"[\dxbe_.*]{4,10}|(?=.*[a-f].*[a-f])[\da-fx_.*]{12,16}")
 _SHORTEST_AMONG_OTHERS = 3
 """The side of the smallest board that is no coincidence in a longer line."""
-_TILES = re.compile(r"\W*([\d_x]|none|null).*\d.*", re.IGNORECASE)
+_TILES = re.compile(r"\W*([\d_]|[xbe]\b|none|null).*\d.*", re.IGNORECASE)
 _TILE = re.compile(r"\w+")
 _WIDE_GAP = re.compile(r"\s{2,}|^\s")
 
@@ -133,6 +133,8 @@ def reading(board: Rows) -> Reading:
 
 def has_blank_sign(text: Text) -> bool:
     """Whether a line is as long as a square board, and has one sign among its numbers."""
+    if "".join(text.rows[-1].words).isdecimal():
+        return False
     signs = [*chain(*_signs(_matrix_rows(text.rows[-1:])))]
     marks = [sign for sign in _numbers(signs, blank="_") if not is_number(sign)]
     is_square = math.isqrt(len(signs)) ** 2 == len(signs) > 1
@@ -196,6 +198,8 @@ def _matrix_rows(rows: Sequence[Line]) -> list[Line]:
     if all(len(word) == len(words) > 2 for word in words):
         packed = [Line.of(number, word) for word in words]
         return packed if _is_packed(packed) else list(rows)
+    if ";" not in text and "|" not in text:
+        return list(rows)
     parts = [Line.of(number, part) for part in text.split(";" if ";" in text else "|")]
     parts = [part for part in parts if part.words]
     return (

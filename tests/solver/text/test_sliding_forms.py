@@ -47,6 +47,7 @@ FORMS = {
     "named sides": ("width: 3\nheight: 2\n4 1 2 0 5 3", WIDE),
     "named puzzle": ("The 8-puzzle\n1 2 3 4 0 5 7 8 6", EIGHT),
     "goal with a space": ("Blank first\n4 1 2\n0 5 3", Sliding(WIDE.rows, "blank-first")),
+    "game ID with a letter first": ("2x2: b 1/2 3", Sliding([[0, 1], [2, 3]])),
     "hash as blank": ("1 2 3\n4 # 5\n7 8 6", EIGHT),
     "hash first": ("1 2 3\n4 5 6\n# 7 8", Sliding([[1, 2, 3], [4, 5, 6], [0, 7, 8]])),
     "assignment": ("start = [[4, 1, 2], [0, 5, 3]]", WIDE),
