@@ -1,6 +1,8 @@
 """What recording costs on the replica, as a ratio of the pace. Needs Linux and Xvfb.
 
 python -m tests.benchmarks.reports [--games N] [--rounds N] [--screen WxH] [REPLICA OPTIONS]
+
+With `--grain 4` the picture is noisy all over, which shows the bound on the zip.
 """
 
 import argparse
@@ -8,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
@@ -29,7 +32,7 @@ WAYS = {
 
 
 def measure(command, display, games, faults):
-    """Seconds a move, CPU seconds, peak megabytes, and the megabytes of the zip."""
+    """Seconds a move, CPU seconds, peak megabytes, megabytes of zip, and seconds of the run."""
     data = Path(os.environ["EXABOT_REFERENCE_DATA"]).resolve()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with (
@@ -37,14 +40,16 @@ def measure(command, display, games, faults):
         replica(data, display, Path(folder), "--seed", 1, "--seconds", 10**5, *faults) as referee,
     ):
         os.environ["EXABOT_LOG_DIR"] = folder
+        started = time.monotonic()
         with running([*command, "--games", games], display, cwd=folder, **quiet) as bot:
             _, status, usage = os.wait4(bot.pid, 0)
+        seconds = time.monotonic() - started
         if status:
             sys.exit(f"{command} failed: {dict(referee.counts)}")
         events = [each for each in referee.events if each["event"] in ("move", "new_game")]
         size = sum(path.stat().st_size for path in Path(folder).glob("*.zip"))
     gaps = [b["t"] - a["t"] for a, b in pairwise(events) if a["event"] == b["event"] == "move"]
-    return mean(gaps), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, size / 1e6
+    return mean(gaps), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, size / 1e6, seconds
 
 
 def main():
@@ -60,10 +65,10 @@ def main():
                 results[way].append(measure(command, display, options.games, faults))
     bare = mean(result[0] for result in results["no recorder"])
     for way, rounds in results.items():
-        pace, cpu, memory, size = map(mean, zip(*rounds, strict=True))
+        pace, cpu, memory, size, seconds = map(mean, zip(*rounds, strict=True))
         print(
             f"{way:12}  {1000 * pace:5.1f} ms a move ({pace / bare:.3f} x)  {cpu:5.1f} s of CPU  "
-            f"{memory:4.0f} MB at most  zip {size:.0f} MB"
+            f"{memory:4.0f} MB at most  zip {size:.0f} MB in {seconds:.0f} s"
         )
 
 
