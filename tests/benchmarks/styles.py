@@ -14,15 +14,17 @@ import random
 import re
 import time
 from collections import Counter
+from itertools import permutations
 from pathlib import Path
 from statistics import median
 
 import cv2
+import numpy as np
 
 from exabot_solver import Pancakes
 from tests.support.readers import board_in
 from tests.support.styles.canvas import stretched, worn
-from tests.support.styles.others import OTHERS
+from tests.support.styles.others import OTHERS, symbol
 from tests.support.styles.pancake import EXTRAS, draw_stack, random_stack
 from tests.support.styles.sliding import draw_board, random_board
 
@@ -61,11 +63,40 @@ def adorned_stack(rng, font):
 
 def stack_in_mid_flip(rng, font):
     """It need not be read, but a part of it must not pass for the whole."""
-    return pancake(rng, font, ["spatula", "mid-flip"])
+    return pancake(rng, font, ["spatula", "shifted"])
+
+
+def turning_stack(rng, font):
+    return pancake(rng, font, ["turning"])
 
 
 def other(rng, font):
     return rng.choice(OTHERS)(rng, font), None
+
+
+def scrap(rng, font):
+    """A small piece of another thing, in which a letter or a corner fills the picture."""
+    image, _ = rng.choice([other, other, sliding])(rng, font)
+    height, width = (rng.randint(24, min(side, 160)) for side in image.shape[:2])
+    y, x = rng.randint(0, len(image) - height), rng.randint(0, image.shape[1] - width)
+    return image[y : y + height, x : x + width], None
+
+
+def icon(rng, font):
+    return symbol(rng, font), None
+
+
+def several_stacks(rng, font):
+    """Steps of a solution, of which nobody could tell the one that is meant."""
+    _, *unsorted = permutations(range(1, rng.randint(4, 7) + 1))
+    orders, style = rng.sample(unsorted, rng.randint(2, 4)), rng.random()
+    extras = rng.choice([[], [], ["spatula"]])
+    steps = [draw_stack(random.Random(style), order, font, extras) for order in orders]
+    if rng.random() < 0.4:
+        small = cv2.resize(steps[0], None, None, *[rng.uniform(0.6, 0.9)] * 2, cv2.INTER_AREA)
+        below, beside = np.subtract(steps[0].shape, small.shape)[:2]
+        steps[0] = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+    return np.concatenate(steps, axis=rng.randrange(2)), None
 
 
 KINDS = {
@@ -77,7 +108,11 @@ KINDS = {
         cut_stack,
         adorned_stack,
         stack_in_mid_flip,
+        turning_stack,
+        several_stacks,
         other,
+        scrap,
+        icon,
     )
 }
 

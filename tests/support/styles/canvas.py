@@ -94,6 +94,20 @@ class Canvas:
                 )
             self.text(x, y, rng.choice(CAPTIONS), size, ink)
 
+    def lay_sheet(self):
+        """What is drawn from now on goes on a clear sheet, for `turn_sheet`."""
+        self._sheet = Image.new("RGBA", self._picture.size)
+        self._pen = ImageDraw.Draw(self._sheet)
+
+    def turn_sheet(self, degrees, bottom):
+        """Turns what is on the sheet, and sticks it to the picture with its lowest point there."""
+        left, _, right, _ = drawn = self._sheet.getbbox()
+        turned = self._sheet.crop(drawn).rotate(degrees, Image.Resampling.BILINEAR, expand=True)
+        turned = turned.crop(turned.getbbox())
+        corner = (left + right - turned.width) // 2, round(bottom * _FINER) - turned.height
+        self._picture.paste(turned, corner, turned)
+        self._pen = ImageDraw.Draw(self._picture)
+
     def image(self):
         """In OpenCV's order."""
         return np.array(self._picture.reduce(_FINER))[..., ::-1].copy()

@@ -115,6 +115,34 @@ def noise(rng, _font):
     return cv2.resize(speckles, (640, 480), interpolation=cv2.INTER_CUBIC)
 
 
+def symbol(rng, font):
+    """Centred bars or arcs that mean filter, align, signal or Wi-Fi: alone, or with captions."""
+    side = rng.choice([16, 24, 32, 48, 64, 96, 128, 256]) * rng.uniform(1, 1.3)
+    margin = side * rng.choice([0.1, 0.3, 1, 2])
+    canvas = Canvas(side + 2 * margin, side + 2 * margin, backdrop(rng), font)
+    ink, axis = standing_out(rng, canvas.background), canvas.width / 2
+    count = rng.randint(3, 5)
+    tapering = [1 - index / count for index in range(count)]
+    ragged = [rng.uniform(0.85, 1) - index % 2 * rng.uniform(0.3, 0.5) for index in range(count)]
+    widths = rng.choice(
+        [tapering, tapering[::-1], ragged, rng.sample(tapering, count)][: 3 + (count < 5)]
+    )
+    pitch = side * rng.uniform(0.7, 1) / count
+    thickness, rounding = pitch * rng.uniform(0.3, 0.7), rng.choice([0, 0.45])
+    bend = rng.choice([0, 0, 0.2]) if widths == tapering else 0
+    for index, width in enumerate(widths):
+        y, reach = margin + index * pitch, side * width / 2
+        if bend:
+            arc = [(axis + reach * x, y + bend * reach * x * x) for x in np.linspace(-1, 1, 15)]
+            canvas.line(np.ravel(arc), ink, thickness)
+        else:
+            corners = axis - reach, y, axis + reach, y + thickness
+            canvas.box(corners, ink, radius=rounding * thickness)
+    if margin >= side:
+        canvas.captions(rng, 1.5 * margin + side, side / 4)
+    return canvas.image()
+
+
 OTHERS = (
     month, keypad, calculator, sudoku, game_of_2048, board_with_a_repeated_tile,
     page, bar_chart, menu, desktop, noise,

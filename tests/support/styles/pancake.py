@@ -18,7 +18,7 @@ def random_stack(rng):
 
 
 def draw_stack(rng, sizes, font=None, extras=()):
-    """Besides `EXTRAS`, there may be a "spatula" in the stack, and it may be in "mid-flip"."""
+    """Besides `EXTRAS`, a "spatula" may be in the stack, and its top "shifted" or "turning"."""
     pitch = rng.uniform(14, max(18, min(56, 480 / len(sizes))))
     pitch = max(pitch, 26) if "close sizes" in extras else pitch
     thickness = pitch * rng.choice([1, 1, rng.uniform(0.55, 0.92)])
@@ -27,6 +27,7 @@ def draw_stack(rng, sizes, font=None, extras=()):
         widths = [2 * pitch + 3 * pitch * (1 - 0.6**size) for size in range(len(widths))]
     half = widths[-1] / 2
     axis, top = half + rng.uniform(50, 220), rng.choice([12, rng.uniform(80, 200)])
+    top += 2 * half * ("turning" in extras)
     bottom = top + (len(sizes) - 1) * pitch + thickness
     canvas = Canvas(axis + half + rng.uniform(50, 220), bottom + top + 60, backdrop(rng), font)
     _draw_surroundings(rng, canvas, top, bottom)
@@ -39,12 +40,18 @@ def draw_stack(rng, sizes, font=None, extras=()):
     cut = rng.randrange(1, len(sizes)) if "spatula" in extras else 0
     blade = rng.uniform(0.12, 0.4) * thickness if cut else 0
     lift = min(top - 2, rng.choice([0, max(0, blade - pitch + thickness)])) if cut else 0
-    shift = rng.choice([-1, 1]) * rng.uniform(0.15, 0.5) * half if "mid-flip" in extras else 0
+    shift = rng.choice([-1, 1]) * rng.uniform(0.15, 0.5) * half if "shifted" in extras else 0
+    turned = rng.randint(2, max(2, len(sizes) - 3)) if "turning" in extras else 0
     for index, size in reversed(list(enumerate(sizes))):
+        if index == turned - 1:
+            canvas.lay_sheet()
         x, y = axis + shift * (index < cut), top + index * pitch - lift * (index < cut)
         x += rng.uniform(-1.5, 1.5) if "jitter" in extras else 0
         reach = widths[size - 1] / 2
         style.draw(rng, canvas, (x - reach, y, x + reach, y + thickness), size, index + 1)
+    if turned:
+        degrees = rng.choice([0, 90, *(rng.uniform(5, 175) for _ in range(6))])
+        canvas.turn_sheet(degrees, top + (turned - rng.uniform(0 if degrees else 1, 4)) * pitch)
     if cut:
         y = top + cut * pitch - max(blade, pitch - thickness) / 2
         _draw_spatula(rng, canvas, axis, y, half, blade)

@@ -8,9 +8,11 @@ import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Point
+from exabot.puzzles.pancake.drawing import PancakeArt
 from exabot.puzzles.pancake.reader import read_pancakes
 from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes
+from tests.support.readers import board_in
 from tests.support.screenshots import rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas
 
@@ -81,9 +83,36 @@ def test_two_different_stacks_are_refused():
     refusal(np.hstack([picture(SIZES[::-1]), picture(SIZES)]), "different boards")
 
 
+def beside(image, other, scale):
+    canvas = np.full_like(image, 255)
+    small = rescaled(other, round(scale * len(other)))
+    canvas[: len(small), : small.shape[1]] = small
+    return np.hstack([image, canvas])
+
+
+@pytest.mark.parametrize("scale", [0.55, 0.7, 0.85])
+def test_a_somewhat_smaller_stack_is_not_passed_over(scale):
+    refusal(beside(picture(SIZES), picture(SIZES[::-1]), scale), "different boards")
+
+
+def test_a_sorted_stack_of_another_height_is_no_goal():
+    refusal(np.hstack([picture([1, 2, 3, 4, 5]), picture(SIZES)]), "different boards")
+
+
+def test_a_table_does_not_make_one_stack_of_several():
+    table = [((0, 224, 400, 244), GREY)]
+    steps = [picture(sizes, behind=table) for sizes in (SIZES[::-1], SIZES, SIZES[::-1])]
+    refusal(np.hstack(steps), "different boards")
+
+
+def test_a_flawed_stack_beside_another_is_no_accident():
+    wide = np.full((900, 1500, 3), 255, np.uint8)
+    wide[:340, :800] = np.hstack([picture([3.5, 1, 7, 4]), picture(SIZES)])
+    refusal(wide, "different boards")
+
+
 def test_a_doubtful_thumbnail_is_passed_over():
-    thumbnail = cv2.resize(picture([3, 5, 1, 5, 4, 2]), (160, 340), interpolation=cv2.INTER_AREA)
-    assert read(np.hstack([picture(SIZES), thumbnail])) == SIZES
+    assert read(beside(picture(SIZES), picture([3, 5, 1, 5, 4, 2]), 0.38)) == SIZES
 
 
 @pytest.mark.parametrize(
@@ -147,9 +176,15 @@ def test_a_pancake_that_is_wider_on_one_side_only_is_refused():
 
 
 @pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
-@pytest.mark.parametrize("sizes", [[1, 2, 3, 4], [2, 1, 3, 4], [2, 1, 3, 8]])
+@pytest.mark.parametrize("sizes", [[2, 3, 4, 5], [3, 2, 4, 5], [3, 2, 4, 5.4]])
 def test_a_widest_slab_that_is_drawn_like_the_others_is_a_pancake(sizes, colours):
-    assert read(picture(sizes, colours)) == [min(size, 4) for size in sizes]
+    assert read(picture(sizes, colours)) == [int(size) - 1 for size in sizes]
+
+
+def test_a_lowest_slab_that_juts_out_may_be_a_plate():
+    assert read(picture([2, 1, 3, 8])) == [2, 1, 3, 4]  # Three make no series to jut out of.
+    refusal(picture([2, 1, 3, 8], RAINBOW), "a pancake or a plate")
+    refusal(picture([*SIZES, 8.5]), "a pancake or a plate")
 
 
 @pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
@@ -320,6 +355,33 @@ def test_a_spatula_under_the_stack_may_hide_the_rest_of_it():
     refusal(picture(SIZES, behind=[blade]), "a spatula may have parted it")
 
 
+@pytest.mark.parametrize("degrees", [0, 10, 45, 90, 130])
+@pytest.mark.parametrize("lift", [0.5, 3])
+def test_pancakes_in_flight_are_not_left_out(degrees, lift):
+    canvas = Canvas(400, 560, WHITE)
+    for level, size in enumerate([3, 1, 4, 2], 12):
+        canvas.box(place(level, size), GOLDEN)
+    canvas.lay_sheet()
+    for level, size in enumerate([2.5, 3.5]):
+        canvas.box(place(level, size), GOLDEN)
+    canvas.turn_sheet(degrees, TOP + (11 - lift) * PITCH)
+    refusal(canvas.image(), "above it")
+
+
+@pytest.mark.parametrize("frame", [0, 2, 6, 9, 13, 18])
+def test_our_own_animation_is_read_only_at_rest(frame):
+    board = Pancakes([7, 3, 8, 6, 5, 2, 4, 1])
+    image = PancakeArt(board, room_to_flip=True).draw(board, 4, frame / 18)
+    assert board_in(image, "pancake") == {0: board, 18: board.apply(4)}.get(frame)
+
+
+def test_buttons_and_rules_above_the_stack_are_not_in_flight():
+    canvas = canvas_of(SIZES, behind=[((170, 0, 171, 340), GREY)])
+    canvas.box((90, 14, 210, 54), BLUE)
+    canvas.text(150, 34, "New game", 18, WHITE)
+    assert read(canvas.image()) == SIZES
+
+
 def test_the_widest_pancake_is_read_under_a_blade_that_lifts_the_others():
     canvas = canvas_of([2, 1, 4, 3])
     canvas.box(place(4.3, 5), GOLDEN, radius=5)
@@ -377,8 +439,41 @@ def test_a_letter_is_no_stack():
     assert_no_stack(picture([], behind=strokes))
 
 
-def test_a_small_picture_of_a_stack_is_no_letter():
-    assert read(rescaled(picture([2, 1, 3])[60:170, 110:290], 33)) == [2, 1, 3]
+def test_a_small_picture_of_a_stack_is_read_until_it_is_as_small_as_an_icon():
+    image = picture([2, 1, 3])[60:170, 110:290]
+    assert read(rescaled(image, 55)) == [2, 1, 3]
+    assert_no_stack(rescaled(image, 33))
+
+
+def bars(widths, thickness, colours=(BLACK,), numbered=False):
+    canvas = Canvas(300, 300, WHITE)
+    for level, width in enumerate(widths):
+        y, colour = 30 + 40 * level, colours[level % len(colours)]
+        canvas.box((150 - width / 2, y, 150 + width / 2, y + thickness), colour)
+        if numbered:
+            canvas.text(150, y + thickness / 2, str(width // 40), 18, WHITE)
+    return canvas.image()
+
+
+@pytest.mark.parametrize(
+    ("widths", "thickness"),
+    [([160, 120, 80], 24), ([40, 80, 120, 160, 200], 34), ([80, 160, 120, 200], 26)],
+    ids=["filter", "signal", "align-centre"],
+)
+def test_a_few_bars_are_an_icon_unless_colours_or_numbers_tell_otherwise(widths, thickness):
+    refusal(bars(widths, thickness), "may be an icon")
+    ranks = [1 + sorted(widths).index(width) for width in widths]
+    assert read(bars(widths, thickness, RAINBOW)) == ranks
+    assert read(bars(widths, thickness, numbered=True)) == ranks
+
+
+def test_bare_bars_are_a_stack_if_they_lie_close_or_are_many_and_shuffled():
+    assert read(bars([80, 160, 120, 200], 36)) == [1, 3, 2, 4]
+    assert read(bars([80, 160, 40, 120, 200], 20)) == [2, 4, 1, 3, 5]
+
+
+def test_blocks_are_not_flat_enough_for_pancakes():
+    refusal(bars([80, 40, 120], 40, RAINBOW), "may be an icon")
 
 
 def test_rules_far_apart_are_no_stack():
