@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from subprocess import Popen
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from exabot.play.devices import Clock, Frame, Mouse, Screen
 from exabot.play.mover import Mover
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
-from exabot_solver.puzzles import with_goal
 from exabot_solver.search.budget import Progress
 
 MARGIN = 0.2
@@ -22,8 +20,8 @@ MARGIN = 0.2
 class ScreenReader:
     """Reads each frame as a picture by itself. Both methods raise `UnreadableError`."""
 
-    def __init__(self, read: Callable[[Image], Observation[Any]], goal: str | None = None) -> None:
-        self._read, self._goal = read, goal
+    def __init__(self, read: Callable[[Image], Observation[Any]]) -> None:
+        self._read = read
 
     def find(self, frame: Frame) -> Box:
         """The part of the desktop to watch."""
@@ -31,8 +29,7 @@ class ScreenReader:
         return area.grown(MARGIN * min(area.width, area.height))
 
     def read(self, frame: Frame) -> Observation[Any]:
-        observation = self._read(frame.image)
-        return replace(observation, board=with_goal(observation.board, self._goal))
+        return self._read(frame.image)
 
 
 class Step(NamedTuple):

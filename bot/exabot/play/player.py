@@ -145,6 +145,9 @@ class Player:
             if self._plan:
                 self._waiter.keep_trying("the game does not follow the mouse")
                 return self._make_step(snapshot, self._plan[0])
+        elif self._plan and self._plan[0].after == snapshot.board:
+            # The run was interrupted before it saw this step land.
+            self._tally.moves += 1
         plan = self._game.plan(snapshot, lambda _: self._mouse.check())
         if plan is None:
             return self._give_up(snapshot)
