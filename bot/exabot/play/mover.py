@@ -7,7 +7,7 @@ from exabot.geometry import Point
 from exabot.play.devices import CHECK_INTERVAL, Arrow, Clock, Frame, Mouse, poll
 from exabot.play.pace import Gaps, Pace
 
-CAPTURE_INTERVAL = 0.002
+CAPTURE_INTERVAL = 0.003
 """The least time from one capture to the next. A capture that waits for a refresh takes more."""
 
 

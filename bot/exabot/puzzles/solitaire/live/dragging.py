@@ -24,6 +24,8 @@ from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
 
 CREEP = (12, 24, 36)
 """Steps along the card's own strip, where however late a press can grab no other card."""
+TUG = Point(-12, -21)
+"""Still clear of the next column. A late press up there finds a card that does not lift."""
 STILL = 0.12
 """A picture that has not changed for this long has come to rest."""
 LONGEST_GLIDE = 2.5
@@ -67,8 +69,8 @@ class Style(NamedTuple):
     """Click to pick up and click to put down, instead of holding the button."""
     held: float = 0
     """A shorter drag would be taken for a click."""
-    creep: float = 0
-    """A drag takes hold only after a first step of this length."""
+    tug: bool = False
+    """A drag takes hold only once the pointer has moved, so it begins with a short step."""
 
 
 class Drag:
@@ -86,7 +88,7 @@ class Drag:
     def by_the_clock(self) -> None:
         """A game that misses an event leaves the cards where they were, or on the pointer."""
         self._pick_up()
-        self._creep(self._style.creep)
+        self._tug()
         self._move(self._drop)
         self._put_down()
 
@@ -105,6 +107,8 @@ class Drag:
         if earlier_try and self._shows_landing(*earlier_try):
             self._put_back()
             return Outcome.LANDED_BEFORE
+        if self.lifted_at == CREEP[0]:
+            self._tug()
         if not watch_arrival:
             self._move(self._drop)
             self._put_down()
@@ -126,6 +130,10 @@ class Drag:
         self._mover.press()
         if self._style.clicks:
             self._mover.release()
+
+    def _tug(self) -> None:
+        if self._style.tug:
+            self._move(Point(self._grip.x + TUG.x, self._grip.y + TUG.y))
 
     def _put_down(self) -> None:
         if self._style.clicks:

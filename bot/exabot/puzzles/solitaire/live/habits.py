@@ -19,6 +19,7 @@ REFUSALS_TO_GIVE_UP = 4
 REST_PER_REFUSAL = 0.4
 """So that a game that is only busy is not thought to refuse."""
 DEAD_CLICKS_TO_GIVE_UP = 3
+FAILURES_TO_TUG = 4
 LONGEST_CLICK = 1.1
 OFF_PLACE = layout.ROW_PITCH / 2
 """Held any nearer to where it will lie, a card could look as if it had landed."""
@@ -37,7 +38,9 @@ class Habits:
         """A failed split is a refusal only if the whole run then lifts. Else the mouse failed."""
         self._has_split = False
         self._jumps_in_a_row = self._misses_in_a_row = self._dead_clicks = 0
-        self._drops_low = False
+        self._first_failures = 0
+        """Those before the first move by the clock has landed."""
+        self._drops_low = self._has_been_quick = False
         self._shortest_drag = 0.0
         self._lifts_at = math.inf
         # Of the last try.
@@ -53,15 +56,22 @@ class Habits:
 
     @property
     def drags_plainly(self) -> bool:
-        """Whether the last move ended as a drag by the clock, touching one pile at a time."""
-        style = self._style
-        is_plain = not style.clicks and style.creep <= CREEP[0]
-        return is_plain and self.cards_keep_up and self._outcome in (None, Outcome.LIFTED)
+        """Whether the last move ended as a drag by the clock."""
+        return self.cards_keep_up and not self._style.clicks and self._was_unwatched
 
     @property
     def clicked_blindly(self) -> bool:
         """Whether the last move was made by two clicks, with no look at where the cards were."""
-        return self._style.clicks and self._outcome in (None, Outcome.LIFTED)
+        return self._style.clicks and self._was_unwatched
+
+    @property
+    def _was_unwatched(self) -> bool:
+        return self._outcome in (None, Outcome.LIFTED)
+
+    @property
+    def _lifts_late(self) -> bool:
+        """Whether cards have been seen to lift, but never at the first creep."""
+        return CREEP[0] < self._lifts_at < math.inf
 
     def split_rules(self) -> tuple[bool, ...]:
         """Whether to plan with split runs, in the order to try."""
@@ -110,6 +120,8 @@ class Habits:
         if outcome is Outcome.GLIDED:
             self._jumps_in_a_row = 0
         self._misses_in_a_row += outcome in CARRIED
+        self._has_been_quick |= landed and outcome is None
+        self._first_failures += not (landed or self._has_been_quick)
         # A glow under the pointer can look like cards that lift and arrive.
         if landed:
             self._jumps_in_a_row += outcome is Outcome.JUMPED
@@ -134,12 +146,12 @@ class Habits:
     def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
         """Two clicks, where they work and take less time than a drag long enough to be one."""
         two_clicks = gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
-        clicks_work = self._dead_clicks < DEAD_CLICKS_TO_GIVE_UP
+        clicks_work = self._dead_clicks < DEAD_CLICKS_TO_GIVE_UP and not self._lifts_late
         # A split that fails must not be blamed on the game when a click is at fault.
         if two_clicks < self._shortest_drag and clicks_work and not splits:
             return Style(clicks=True)
-        creep = 0 if math.isinf(self._lifts_at) else self._lifts_at - CREEP[0]
-        return Style(held=self._shortest_drag, creep=creep)
+        tug = self._lifts_late or self._first_failures >= FAILURES_TO_TUG
+        return Style(held=self._shortest_drag, tug=tug)
 
     def _drop_point(self, landing: Place, failures_in_a_row: int) -> Point:
         """Where to let go. When cards arrive and still do not land, the other height is tried."""
