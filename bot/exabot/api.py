@@ -17,25 +17,26 @@ __all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]
 
 Picture = str | os.PathLike[str] | bytes | Image
 """A path, a file's bytes, or pixels as OpenCV and mss hold them (BGR or BGRA)."""
+GivenGoal = Picture | Sliding | list[list[int]] | tuple[tuple[int, ...], ...] | None
 
 
 def recognize(
-    picture: Picture, *, puzzle: str | None = None, goal: Picture | Sliding | None = None
+    picture: Picture, *, puzzle: str | None = None, goal: GivenGoal = None
 ) -> Solitaire | Sliding | Pancakes | None:
     """The board in a picture, or None if it shows the solitaire's win banner.
 
-    A sliding board's `goal` is a name, a board or its text, or a picture of the solved board.
+    A sliding board's `goal` is a name, a board, its text or its rows, or a picture of the solved board.
     Raises `UnreadableError` if no board can be read for certain, and `InputError` for a bad file.
     """
     board = recognize_image(_pixels(picture), puzzle, _goal(goal)).board
     return None if isinstance(board, WinBanner) else board
 
 
-def _goal(goal: Picture | Sliding | None) -> Goal:
+def _goal(goal: GivenGoal) -> Goal:
     if goal is None:
         return None
-    if isinstance(goal, Sliding):
-        return as_goal(goal)
+    if isinstance(goal, Sliding | list | tuple):
+        return as_goal(goal if isinstance(goal, Sliding) else Sliding(goal))
     if isinstance(goal, str) and not Path(goal).suffix[1:].isalpha() and not os.path.lexists(goal):
         return goal
     return goal_in_picture(_pixels(goal), "the goal picture")

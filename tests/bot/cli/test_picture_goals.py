@@ -38,7 +38,7 @@ def test_the_api_takes_a_picture_a_name_or_a_board_as_the_goal(pictures, tmp_pat
     for goal in ("whole.png", tmp_path / "whole.png", pictures["whole"]):
         assert api.recognize("shot.png", goal=goal) == BOARD
     snail = Sliding([[1, 2, 3], [8, 0, 4], [7, 6, 5]])
-    for goal in ("snail", "1 2 3/8 . 4/7 6 5", snail, draw_sliding(snail)):
+    for goal in ("snail", "1 2 3/8 . 4/7 6 5", snail, snail.rows, draw_sliding(snail)):
         assert api.recognize(draw_sliding(BOARD), goal=goal) == Sliding(BOARD.rows, "snail")
 
 
