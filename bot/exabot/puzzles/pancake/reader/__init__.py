@@ -30,8 +30,8 @@ _NEARBY = 2
 """A slab within this many pitches of a stack may have been lifted off it."""
 _NECK = 1 / 6
 """Where round pancakes meet, they make a slab of up to this share of their thickness."""
-_LETTER, _LEVEL = 24, 0.05
-"""The most pixels in a stroke of a caption, and the most slope in a level edge."""
+_LETTER, _TITLE, _LEVEL = 24, 1 / 7, 0.05
+"""At most: a letter's stroke, in pixels or in widths of the stack, and a level edge's slope."""
 
 
 def read_pancakes(image: Image) -> Observation[Pancakes]:
@@ -161,8 +161,7 @@ def _check_at_rest(image: Image, stack: Stack) -> None:
     for end in (above, above._replace(y=stack.area.bottom + 1)):
         if _is_lopsided(stacks.crop(image, end), max(_LETTER, stack.pitch) * 2 / 3):
             raise DoubtError("a spatula may have parted it from the rest", end)
-    no_letter = max(_LETTER, stack.thickness, stack.area.width / 7)
-    if _is_turning(stacks.crop(image, stack.headroom), no_letter):
+    if _is_turning(stacks.crop(image, stack.headroom), stack):
         raise DoubtError("pancakes may be turning over above it", stack.headroom)
 
 
@@ -174,16 +173,17 @@ def _is_lopsided(patch: Image, length: float) -> bool:
     return bool(cv2.erode(differs, np.ones((1, int(length)), np.uint8)).max() > stacks.INK)
 
 
-def _is_turning(patch: Image, length: float) -> bool:
-    """Whether edges of this length slant, or stand centred and unequal as a pile on edge does."""
+def _is_turning(patch: Image, stack: Stack) -> bool:
+    """Whether long edges slant, or stand centred and unequal as a pile on edge does."""
     drawn = np.abs(patch - np.median(patch[::4, ::4], axis=(0, 1))).max(axis=2).astype(np.uint8)
     edges = cv2.createLineSegmentDetector().detect(drawn)[0]
     x, y, end_x, end_y = np.reshape([] if edges is None else edges, (-1, 4)).T
     across, down, middle = abs(x - end_x), abs(y - end_y), (y + end_y) / 2
-    steep = (np.hypot(across, down) > length) & (down > _LEVEL * across)
-    upright = steep & (across < BLUR)
-    piles = (upright & (abs(middle - at) < BLUR) for at in middle[upright & (down > 2 * length)])
-    return sum(steep & ~upright) > 1 or any(np.ptp(down[pile]) > 4 * BLUR for pile in piles)
+    least, lengths = max(_LETTER, stack.thickness), np.hypot(across, down)
+    upright = (down > least) & (across < BLUR)
+    slanting = (lengths > max(least, _TITLE * stack.area.width)) & (down > _LEVEL * across)
+    piles = (upright & (abs(middle - at) < BLUR) for at in middle[upright & (down > 2 * least)])
+    return sum(slanting & ~upright) > 1 or any(np.ptp(down[pile]) > 4 * BLUR for pile in piles)
 
 
 def _ranks(image: Image, stack: Stack) -> list[int]:
