@@ -37,7 +37,7 @@ NEEDS = (
     (0, FRAME, 0.035, 0.06, 0.11, 0.25),
     (FRAME, 0.024, 0.035, 0.052, 0.085, 0.14, 0.3),
     (0, FRAME, 0.035, 0.06, 0.15),
-    (0, 0.05, 0.08, 0.11, 0.14, 0.175, 0.215, 0.265, 0.32, 0.42, 0.53, 0.7, 1.05),
+    (0, 0.05, 0.08, 0.11, 0.135, 0.168, 0.218, 0.268, 0.32, 0.42, 0.53, 0.7, 1.05),
     (0, 0.11, 0.27),
 )
 """What the game may need of each of the `Gaps`, and so the pauses to choose from."""
@@ -82,11 +82,11 @@ class Pace:
         """How long the picture usually takes to show a move."""
         return min(median_low(self._lags), LONGEST_LAG)
 
-    @property
-    def trusts_hover(self) -> bool:
-        """Whether the game is sure to know where the pointer is by the time of a press."""
-        by_need = self._belief.reshape(len(NEEDS[0]), -1).sum(axis=1)
-        return bool(by_need[np.less_equal(NEEDS[0], self.gaps.hover)].sum() > SURE)
+    def chance_enough(self, gap: str) -> float:
+        """How likely that one of the `gaps` is to be enough, with no time passing anyway."""
+        axis = Gaps._fields.index(gap)
+        by_need = np.moveaxis(self._belief, axis, 0).reshape(len(NEEDS[axis]), -1).sum(axis=1)
+        return float(by_need[np.less_equal(NEEDS[axis], self.gaps[axis])].sum())
 
     def landed(self, gaps: Gaps, lag: float) -> None:
         """A move worked with those pauses, which are infinite where it had none."""

@@ -17,7 +17,7 @@ from exabot.play.devices import Clock, Mouse, Screen, await_rest, poll
 from exabot.play.game import Game, Snapshot, Step
 from exabot.play.listener import Listener
 from exabot.play.mover import Mover
-from exabot.play.pace import FRAME, Pace
+from exabot.play.pace import FRAME, SURE, Pace
 from exabot.play.tracker import Tracker, await_game
 from exabot.play.waiting import SLOW_INTERVAL, Waiter, same_board
 
@@ -32,6 +32,7 @@ NEW_GAME_TIMEOUT = 2.5
 COUNTER_TIMEOUT = 2.0
 MOST_LOSSES_IN_A_ROW = 10
 MOST_UNCOUNTED_WINS = 3
+WORTH_TRYING = 0.1
 FIRST_EARLY_MOVE = 5
 """An early press would hide a piece that stays on the pointer, so the first moves have none."""
 
@@ -126,11 +127,11 @@ class Player:
         self._mover.clear_button()
         return snapshot
 
-    def _take_turns(self, snapshot: Snapshot) -> None:
+    def _take_turns(self, snapshot: Snapshot | None) -> None:
         if self._games is None:
             self._set_goal(self._first_goal())
         while self._tally.wins < (self._games or 0):
-            snapshot = self._take_turn(snapshot) or self._waiter.await_board()
+            snapshot = self._take_turn(snapshot or self._waiter.await_board())
 
     def _take_turn(self, snapshot: Snapshot) -> Snapshot | None:
         """Returns the board that has been confirmed since, if one has."""
@@ -193,7 +194,7 @@ class Player:
             point = self._game.press_point(snapshot, step)
             if self._mover.is_down:
                 return True
-            if not self._pace.trusts_hover:
+            if self._pace.chance_enough("hover") < SURE:
                 # Should the game take the press at the pointer's last place, that is harmless.
                 self._waiter.park()
             self._mover.move(point)
@@ -219,7 +220,8 @@ class Player:
         if not is_allowed or len(self._plan) < 2 or due > min(pace.lag, STALE):
             return None
         point = self._game.early_press_point(snapshot, step, self._plan[1])
-        if point is None or not pace.trusts_hover:
+        is_rash = pace.chance_enough("hover") < SURE or pace.chance_enough("rest") < WORTH_TRYING
+        if point is None or is_rash:
             return None
         mover.move(point)
         mover.press()

@@ -185,6 +185,13 @@ def test_a_win_is_counted_only_on_its_banner():
     assert desktop.table.log["early_new_game"] == 0
 
 
+def test_the_run_ends_with_its_last_win_whatever_the_game_shows_next():
+    desktop = desktop_with(SHORT)
+    run = Run(desktop, patience=0)
+    run.on_win = lambda: desktop.cover_for(1000, Box(0, 0, 1920, 1080))
+    assert run.play().wins == 1
+
+
 def test_a_banner_that_never_comes_ends_the_run(impatient):
     desktop = desktop_with(SHORT, banner_delay=1000)
     with pytest.raises(StuckError, match="won, but does not say so"):

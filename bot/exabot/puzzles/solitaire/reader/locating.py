@@ -97,8 +97,10 @@ def is_in_place(image: Image, transform: Transform) -> bool:
 
 def _candidates(image: Image) -> Iterator[Transform]:
     probes = grey(np.ascontiguousarray(image[:, ::PROBE_PITCH]))
-    paper = cv2.dilate(probes, np.ones((61, 1), np.uint8))
-    for threshold in STRIPE_THRESHOLDS:
+    # The paper is the lightest level nearby, and "nearby" must span the thickest stripe.
+    spans = (61, 181) if len(image) > 4320 else (61,)
+    papers = [cv2.dilate(probes, np.ones((span, 1), np.uint8)) for span in spans]
+    for threshold, paper in product(STRIPE_THRESHOLDS, papers):
         for down in _stripe_candidates(np.asarray(probes - paper * threshold)):
             for guess in _cell_candidates(image, down):
                 if is_in_place(image, guess) and is_in_place(image, fit := _refine(image, guess)):

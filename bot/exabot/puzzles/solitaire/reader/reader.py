@@ -98,7 +98,7 @@ def to_observation(
 def _check_size(transform: Transform) -> None:
     if transform.scale < SMALLEST_SCALE:
         raise UnreadableError(
-            f"the table is too small to read: a card is {CARD_WIDTH * transform.scale:.0f} "
+            f"the table is too small to read: a card is {int(CARD_WIDTH * transform.scale)} "
             f"pixels wide, and {CARD_WIDTH * SMALLEST_SCALE:.0f} are needed",
             transform.box(PLAY_AREA),
         )

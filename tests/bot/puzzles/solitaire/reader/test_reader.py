@@ -175,3 +175,9 @@ def test_noise_and_blanks_hold_no_table(shape):
     for image in (noise, np.zeros_like(noise)):
         with pytest.raises(NotFoundError):
             read_solitaire(image)
+
+
+def test_a_table_near_the_limit_of_pixels_is_placed_truly():
+    around_the_cell = draw_solitaire(deal(6))[140:720, 800:1600]
+    transform = locate_table(cv2.resize(around_the_cell, None, fx=8.2, fy=8.2))
+    assert (transform.scale_x, transform.scale_y) == pytest.approx((8.2, 8.2), rel=0.01)
