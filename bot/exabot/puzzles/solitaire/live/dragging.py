@@ -34,7 +34,8 @@ LEFT_SIDE = Box(-layout.GRIP.x - 10, -layout.GRIP.y, 50, 160)
 RIGHT_SIDE = Box(20, 66, 50, 104)
 REACH = 112
 """How far to either side of the pointer a held card may show, with its creep and its shadow."""
-MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
+MARK = Box.between(-9, 0, layout.MARK_WIDTH + 4, layout.MARK_HEIGHT)
+"""With some paper beside it, against which the plain back of a locked stack shows too."""
 CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
 """Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
