@@ -166,12 +166,14 @@ def test_the_demo_wins_on_its_own_window(display):
     assert "in memory" not in result.err
 
 
-def test_it_solves_another_programs_sliding_board_in_the_fewest_clicks(display):
+def test_it_solves_another_programs_sliding_board_in_few_clicks(display):
     if not FIFTEEN.exists():
         pytest.skip("sgt-puzzles is not installed")
     with running([FIFTEEN, "4x4:13,6,8,12,15,14,0,10,11,7,4,5,9,1,3,2"], display):
         result = exabot_process("run", "--puzzle", "sliding", "--json", DISPLAY=display)
-        assert (result.code, result.json["wins"], result.json["moves"]) == (0, 1, 57), result.err
+        assert (result.code, result.json["wins"]) == (0, 1), result.err
+        # The shortest plan has 57 moves, and there one click can slide several tiles of a row.
+        assert result.json["moves"] < 57
         again = exabot_process("run", "--puzzle", "sliding", DISPLAY=display)
     assert again.code == 1
     assert "solved already" in again.err
