@@ -23,6 +23,14 @@ if sys.platform == "linux":
 
 FIFTEEN = Path("/usr/games/sgt-fifteen")
 TERMINAL = ["xterm", "-title", "Terminal", "-geometry", "120x40+300+150", "-e"]
+IMPATIENT = """
+import sys
+from exabot.cli import main
+from exabot.desktop import window
+
+window.IDLE_SECONDS = 2
+sys.exit(main())
+"""
 ARROWS = """
 from exabot.desktop import open_mouse, open_screen
 from exabot.geometry import Box
@@ -122,6 +130,19 @@ def test_a_window_that_takes_clicks_and_shows_nothing_gets_none(game, server, op
             assert events_of(server, X.ButtonPress) == []
             assert bot.wait(timeout=120) == 0
     assert referee.counts["win"] == 1
+
+
+def test_a_game_that_gets_covered_is_raised_once_the_user_is_idle(game, server, openbox):
+    with (
+        game("--fps", 20, deals=[ending(1, 8)]) as referee,
+        running([sys.executable, "-c", IMPATIENT, "run"], openbox) as bot,
+    ):
+        referee.await_moves(1)
+        show_window(server, Box(300, 300, 1000, 400), "Notes", background_pixel=0xFFFFFF)
+        await_front("Notes")
+        assert bot.wait(timeout=120) == 0
+        await_front("EXAPUNKS")
+    assert (referee.counts["win"], events_of(server, X.ButtonPress)) == (1, [])
 
 
 @pytest.mark.parametrize(("key", "words"), [("Escape", "by Escape"), ("a", "you typed")])
