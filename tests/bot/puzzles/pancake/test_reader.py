@@ -368,6 +368,15 @@ def test_pancakes_in_flight_are_not_left_out(degrees, lift):
     refusal(canvas.image(), "above it")
 
 
+def test_a_pile_on_edge_need_not_be_centred_to_the_pixel():
+    canvas = Canvas(400, 560, WHITE)
+    for level, size in enumerate([3, 1, 4, 2], 12):
+        canvas.box(place(level, size), GOLDEN)
+    canvas.box((180, 180, 200, 300), GOLDEN)
+    canvas.box((200, 164, 220, 324), GOLDEN)
+    refusal(canvas.image(), "turning over")
+
+
 @pytest.mark.parametrize("frame", [0, 2, 6, 9, 13, 18])
 def test_our_own_animation_is_read_only_at_rest(frame):
     board = Pancakes([7, 3, 8, 6, 5, 2, 4, 1])

@@ -182,7 +182,7 @@ def _is_turning(patch: Image, stack: Stack) -> bool:
     least, lengths = max(_LETTER, stack.thickness), np.hypot(across, down)
     upright = (down > least) & (across < BLUR)
     slanting = (lengths > max(least, _TITLE * stack.area.width)) & (down > _LEVEL * across)
-    piles = (upright & (abs(middle - at) < BLUR) for at in middle[upright & (down > 2 * least)])
+    piles = (upright & (abs(middle - y) < least / 4) for y in middle[upright & (down > 2 * least)])
     return sum(slanting & ~upright) > 1 or any(np.ptp(down[pile]) > 4 * BLUR for pile in piles)
 
 
