@@ -21,7 +21,7 @@ from exabot.cli.options import (
     examples,
     seconds_option,
 )
-from exabot.puzzles import DEFAULT, live_game
+from exabot.puzzles import DEFAULT, live_game, puzzle_asked
 from exabot.terminal.console import count, note, say, say_json
 from exabot.terminal.invocation import command, quoted
 
@@ -67,8 +67,7 @@ class Request:
         float | None, seconds_option("When you use the PC, pause until it has rested this long.")
     ] = None
     pace: Annotated[
-        float | None,
-        seconds_option("A slower, fixed pace: at least this long between mouse events."),
+        float | None, seconds_option("The shortest pause allowed between mouse events.")
     ] = None
     puzzle: PuzzleOption = None
     goal: GoalOption = None
@@ -92,9 +91,6 @@ class Request:
             raise InputError(f"--games deals again, and a {puzzle} game cannot be dealt")
         if self.resume == 0:
             raise InputError("--resume must be above zero, or you could never take the mouse")
-        for name in ("games", "patience", "resume", "pace"):
-            if self.dry_run and getattr(self, name) is not None:
-                raise InputError(f"--{name} cannot apply to a dry run, which plays nothing")
         flags = {name: getattr(self, name, None) for name in vars(Options())}
         return Options(**{name: value for name, value in flags.items() if value is not None})
 
@@ -160,12 +156,11 @@ def carry_out(request: Request) -> "Tally":
     from exabot.play.listener import Listeners
     from exabot.play.player import play
     from exabot.play.tracker import observe
-    from exabot_solver.puzzles import puzzle_meant
 
     clock = SystemClock()
     with summarised(clock, as_json=request.as_json) as (tally, extras):
         goal = request.goal and goal_from_argument(request.goal)
-        puzzle = puzzle_meant(request.puzzle, goal=goal) or DEFAULT
+        puzzle = puzzle_asked(request.puzzle, goal) or DEFAULT
         game = live_game(puzzle, goal)
         options = request.options(puzzle, game)
         asked = asdict(options) | {"puzzle": puzzle, "goal": goal and str(goal)}

@@ -46,7 +46,6 @@ def test_with_no_display_the_demo_plays_in_memory_and_says_so(monkeypatch):
         ("--puzzle solitaire --goal snail", "goal"),
         ("--games 2 --until 5", "only one"),
         ("--puzzle sliding --games 3", "cannot be dealt"),
-        ("--dry-run --resume 3", "--resume cannot apply"),
         ("--resume 0", "above zero"),
         ("--record notes.txt", "must end in .zip"),
         ("--record nowhere/run.zip", "no folder"),
@@ -135,10 +134,10 @@ def test_where_keys_are_hidden_escape_is_not_offered(sit_at):
 
 def test_a_dry_run_shows_the_plan_and_no_tally(sit_at):
     desktop = sit_at()
-    result = exabot("run", "--dry-run", "--until", 5)
+    result = exabot("run", "--dry-run", "--until", 5, "--resume", 3)
     assert (result.code, desktop.presses) == (0, 0)
     assert "redeals" not in result.out
-    for words in ("would win 5 games", "bot run --until 5"):
+    for words in ("would win 5 games", "bot run --until 5 --resume 3"):
         assert words in result.err
     fields = exabot("run", "--dry-run", "--json").json
     assert (fields["board"], len(fields["plan"]["moves"])) == (endgame(1, 3).to_json(), 3)
