@@ -25,7 +25,7 @@ _COLUMNS = 80
 _BAR_COLUMNS = 22
 """The bar, the gap after it, and the last column, on which an old console would wrap."""
 _USUAL_WAIT = 5
-"""Seconds that a deal or a stall may take before its reason is worth telling."""
+"""Seconds that a deal or a stall may take before its reason is worth a line of its own."""
 _GAMES_TIMED = 15
 _SECONDS_A_GAME = 7, 15
 """From a game that takes moves as fast as they come, to one that takes three a second."""
@@ -109,12 +109,11 @@ class Scoreboard(Listener):
         now = self._clock.now()
         if self._waiting_since is None:
             self._waiting_since = now
-        if now - self._waiting_since > _USUAL_WAIT:
-            self._activity = f"waiting: {reason}"
-            self._draw()
-            if not self._wait_told:
-                self._wait_told = True
-                self.on_news(f"Waiting: {reason.rstrip('.')}.")
+        if now - self._waiting_since > _USUAL_WAIT and not self._wait_told:
+            self._wait_told = True
+            self.on_news(f"Waiting: {reason.rstrip('.')}.")
+        self._activity = f"waiting: {reason}"
+        self._draw()
 
     def on_pause(self, seconds_left: float) -> None:
         if not self._activity.startswith("paused") and not self._live:

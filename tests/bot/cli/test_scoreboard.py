@@ -72,12 +72,12 @@ def test_a_pause_does_not_move_the_time_left(capsys):
 
 
 def test_after_a_win_it_says_dealing():
-    status = status_after(lambda run: (run.win(7), run.wait(4, MID_DEAL)))
+    status = status_after(lambda run: run.win(7))
     assert status.endswith("1/100 wins, 0:11:33 left | dealing")
 
 
-def test_a_deal_that_never_ends_gets_its_reason():
-    status = status_after(lambda run: (run.win(7), run.wait(9, MID_DEAL)))
+def test_a_wait_that_the_loop_reports_is_shown_at_once():
+    status = status_after(lambda run: (run.win(7), run.wait(1, MID_DEAL)))
     assert "waiting: 34 cards show" in status
 
 
