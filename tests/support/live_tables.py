@@ -4,9 +4,8 @@ from exabot.errors import UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Frame
 from exabot.play.game import Snapshot
-from exabot.puzzles.solitaire.live import table as covers
 from exabot.puzzles.solitaire.live.game import SolitaireGame
-from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.live.table import Table, check_card, check_new_game, check_target
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.rules import LOCKED
 
@@ -30,11 +29,11 @@ def is_clear(check, *arguments):
 
 def covered_places(table):
     """Every card, empty pile and button that the bot would not touch."""
-    checks = {"NEW GAME": (covers.check_new_game,)}
+    checks = {"NEW GAME": (check_new_game,)}
     for pile, cards in enumerate(table.piles):
         if not cards:
-            checks[pile] = covers.check_target, pile
+            checks[pile] = check_target, pile
         elif cards != LOCKED:
             places = (Place(pile, row) for row in range(len(cards)))
-            checks |= {place: (covers.check_card, place) for place in places}
+            checks |= {place: (check_card, place) for place in places}
     return [name for name, (check, *place) in checks.items() if not is_clear(check, table, *place)]

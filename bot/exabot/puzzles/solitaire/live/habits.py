@@ -20,23 +20,28 @@ REST_PER_REFUSAL = 0.4
 """So that a game that is only busy is not thought to refuse."""
 DEAD_CLICKS_TO_GIVE_UP = 3
 FAILURES_TO_TUG = 4
+"""A glow can hide that the cards lift late, so a tug is also tried when nothing quick lands."""
 LONGEST_CLICK = 1.1
 OFF_PLACE = layout.ROW_PITCH / 2
 """Held any nearer to where it will lie, a card could look as if it had landed."""
 LOW_DROP = 50
 """How far below its place to drop a card, for a game that centres it on the pointer."""
 MISSES_TO_CHANGE_AIM = 3
+QUICK_RETRIES = 2
 CARRIED = (Outcome.LIFTED, Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED)
 
 
 class Habits:
-    """Nobody has seen the game lift part of a run, so it is tried, and given up if refused."""
+    """The quickest way is assumed until the game shows otherwise.
+
+    That goes for lifting part of a run too, which nobody has seen the game allow.
+    """
 
     def __init__(self) -> None:
         self.split_refusals = 0
         self._doubts_split = False
         """A failed split is a refusal only if the whole run then lifts. Else the mouse failed."""
-        self._has_split = False
+        self._has_split = self._has_clicked = False
         self._jumps_in_a_row = self._misses_in_a_row = self._dead_clicks = 0
         self._first_failures = 0
         """Those before the first move by the clock has landed."""
@@ -104,7 +109,9 @@ class Habits:
         else:
             may_be_late = failures and self._outcome is not Outcome.LANDED_BEFORE
             earlier_try = (landing, self._seconds) if may_be_late else None
-            self._outcome = drag.by_the_picture(earlier_try, not is_routine or failures > 2)
+            self._outcome = drag.by_the_picture(
+                earlier_try, not is_routine or failures > QUICK_RETRIES
+            )
         self._lifted_at = drag.lifted_at
         self._seconds = min(mover.clock.now() - started, 1.5 * mover.pace.lag)
 
@@ -128,8 +135,9 @@ class Habits:
             self._lifts_at = min(self._lifts_at, self._lifted_at)
             if splits:
                 self._has_split, self.split_refusals = True, 0
-        if self._style.clicks and (landed or outcome is Outcome.NOT_LIFTED):
-            self._dead_clicks = 0 if landed else self._dead_clicks + 1
+        if self._style.clicks:
+            self._has_clicked |= landed
+            self._dead_clicks += outcome is Outcome.NOT_LIFTED
         self._doubts_split = splits and outcome is Outcome.NOT_LIFTED and not self._has_split
         return not self._is_explained
 
@@ -146,9 +154,9 @@ class Habits:
     def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
         """Two clicks, where they work and take less time than a drag long enough to be one."""
         two_clicks = gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
-        clicks_work = self._dead_clicks < DEAD_CLICKS_TO_GIVE_UP and not self._lifts_late
+        are_dead = self._dead_clicks >= DEAD_CLICKS_TO_GIVE_UP or self._lifts_late
         # A split that fails must not be blamed on the game when a click is at fault.
-        if two_clicks < self._shortest_drag and clicks_work and not splits:
+        if two_clicks < self._shortest_drag and (self._has_clicked or not are_dead) and not splits:
             return Style(clicks=True)
         tug = self._lifts_late or self._first_failures >= FAILURES_TO_TUG
         return Style(held=self._shortest_drag, tug=tug)

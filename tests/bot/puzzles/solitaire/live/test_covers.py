@@ -8,7 +8,7 @@ from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
-from exabot.puzzles.solitaire.live import table as covers
+from exabot.puzzles.solitaire.live.table import check_card, check_target
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
@@ -36,7 +36,7 @@ def fresh_deal(request):
     return request.getfixturevalue("screenshot")("solitaire/deal-1920x1080.png")
 
 
-def under_window(table, box, colour, text=False):
+def under_overlay(table, box, colour, text=False):
     image = table.frame.image.copy()
     window = image[slices_of(box)]
     window[:] = colour
@@ -73,36 +73,36 @@ def test_the_real_table_is_bare_at_any_size(screenshot):
         assert covered_places(table_in(image)) == []
 
 
-def test_a_window_on_a_grip_that_spares_the_marks_is_noticed(fresh_deal):
+def test_an_overlay_on_a_grip_that_spares_the_marks_is_noticed(fresh_deal):
     table, chance = table_in(fresh_deal), random.Random(1)
     for _ in range(300):
         place = Place(chance.randrange(9), chance.randrange(4))
         x, y = layout.grip(*place)
         left, top = x - chance.randint(10, 26), y - chance.randint(20, 200)
         box = Box.between(left, top, x + chance.randint(12, 300), y + chance.randint(12, 200))
-        covered = under_window(table, box, chance.choice(COLOURS))
-        assert not is_clear(covers.check_card, covered, place), (place, box)
+        covered = under_overlay(table, box, chance.choice(COLOURS))
+        assert not is_clear(check_card, covered, place), (place, box)
 
 
-def test_a_window_that_starts_below_a_cards_top_edge_is_noticed(fresh_deal):
+def test_an_overlay_that_starts_below_a_cards_top_edge_is_noticed(fresh_deal):
     table = table_in(fresh_deal)
     for pile in range(9):
         box = Box(35, 8, 200, 100).moved(*Place(pile, 3).corner)
-        assert not is_clear(covers.check_card, under_window(table, box, 236), Place(pile, 3))
+        assert not is_clear(check_card, under_overlay(table, box, 236), Place(pile, 3))
 
 
 @pytest.mark.parametrize("colour", [0, 130, 255])
-def test_a_tiny_window_on_a_grip_is_noticed(fresh_deal, colour):
+def test_a_tiny_overlay_on_a_grip_is_noticed(fresh_deal, colour):
     table = table_in(fresh_deal)
     for place in (Place(pile, row) for pile in range(9) for row in (1, 3)):
         box = Box(-12, -8, 24, 16).moved(*layout.grip(*place))
-        assert covered_places(under_window(table, box, colour)) == [place]
+        assert covered_places(under_overlay(table, box, colour)) == [place]
 
 
 @pytest.mark.parametrize("colour", COLOURS)
 @pytest.mark.parametrize("margin", [0, 3, 40])
-def test_a_window_on_new_game_is_noticed(fresh_deal, colour, margin):
-    covered = under_window(table_in(fresh_deal), layout.NEW_GAME.grown(margin), colour, text=True)
+def test_an_overlay_on_new_game_is_noticed(fresh_deal, colour, margin):
+    covered = under_overlay(table_in(fresh_deal), layout.NEW_GAME.grown(margin), colour, text=True)
     assert covered_places(covered) == ["NEW GAME"]
 
 
@@ -113,5 +113,5 @@ def test_a_dark_overlay_on_an_empty_pile_is_noticed(colour):
     assert CELL in empty
     assert len(empty) > 1
     for pile in empty:
-        covered = under_window(table, layout.card_box(pile, 0).grown(32), colour)
-        assert not is_clear(covers.check_target, covered, pile)
+        covered = under_overlay(table, layout.card_box(pile, 0).grown(32), colour)
+        assert not is_clear(check_target, covered, pile)
