@@ -90,8 +90,9 @@ def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
     assert (log["move"], log["illegal_drop"]) == (len(solve(deal(2)).moves), 0)
 
 
-def test_every_move_can_be_retried_on_a_slow_picture():
-    tally = Run(desktop_with(endgame(2, 12), lose_drop=lambda drop: drop % 2, fps=20, lag=5)).play()
+@pytest.mark.parametrize("habits", [{"fps": 20, "lag": 5}, {"show_targets": True}], ids=str)
+def test_every_move_can_be_retried(habits):
+    tally = Run(desktop_with(endgame(2, 12), lose_drop=lambda drop: drop % 2, **habits)).play()
     assert (tally.wins, tally.retries) == (1, tally.moves)
 
 

@@ -20,7 +20,7 @@ from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.live.table import Table
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.puzzles.solitaire.reader.sampling import Levels, cut_grey
+from exabot.puzzles.solitaire.reader.sampling import Levels, Surfaces, cut_grey
 
 CREEP = (12, 24, 36)
 """Steps along the card's own strip, where however late a press can grab no other card."""
@@ -34,8 +34,8 @@ LEFT_SIDE = Box(-layout.GRIP.x - 10, -layout.GRIP.y, 50, 160)
 RIGHT_SIDE = Box(20, 66, 50, 104)
 REACH = 112
 """How far to either side of the pointer a held card may show, with its creep and its shadow."""
-MARK = Box.between(-9, 0, layout.MARK_WIDTH + 4, layout.MARK_HEIGHT)
-"""With some paper beside it, against which the plain back of a locked stack shows too."""
+MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
+"""Clear of a ring that a game may draw round the piles that would take the cards."""
 CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
 """Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
@@ -89,7 +89,8 @@ class Drag:
     def by_the_clock(self) -> None:
         """A game that misses an event leaves the cards where they were, or on the pointer."""
         self._pick_up()
-        self._tug()
+        if self._style.tug:
+            self._tug()
         self._move(self._drop)
         self._put_down()
 
@@ -108,7 +109,7 @@ class Drag:
         if earlier_try and self._shows_landing(*earlier_try):
             self._put_back()
             return Outcome.LANDED_BEFORE
-        if self.lifted_at == CREEP[0]:
+        if self._style.tug and self.lifted_at == CREEP[0]:
             self._tug()
         if not watch_arrival:
             self._move(self._drop)
@@ -133,8 +134,7 @@ class Drag:
             self._mover.release()
 
     def _tug(self) -> None:
-        if self._style.tug:
-            self._move(Point(self._grip.x + TUG.x, self._grip.y + TUG.y))
+        self._move(Point(self._grip.x + TUG.x, self._grip.y + TUG.y))
 
     def _put_down(self) -> None:
         if self._style.clicks:
@@ -146,7 +146,7 @@ class Drag:
         """Whatever a click has picked up is left for `put_down`, which first makes sure of it."""
         if self._mover.is_down:
             # Not on the very spot, where it would be a click.
-            self._creep(CREEP[0])
+            self._tug()
             self._mover.wait_until(self._mover.move_due)
             self._put_down()
 
@@ -165,7 +165,11 @@ class Drag:
     def _shows_landing(self, place: Place, took: float) -> bool:
         """The picture is moving again, so the rest of that try shows in the time that it took."""
         mark = _Patch(self._table, MARK.moved(*place.corner), self._table.frame)
-        return any(map(mark.has_changed, self._mover.frames(took + FRAME / 2)))
+        return any(
+            mark.has_changed(frame)
+            or Surfaces(frame.image, self._table.transform).shows_card_back(place.pile)
+            for frame in self._mover.frames(took + FRAME / 2)
+        )
 
     def _carry(self) -> Outcome:
         before, clock = self._mover.grab(), self._mover.clock

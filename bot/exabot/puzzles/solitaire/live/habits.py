@@ -109,15 +109,14 @@ class Habits:
         else:
             may_be_late = failures and self._outcome is not Outcome.LANDED_BEFORE
             earlier_try = (landing, self._seconds) if may_be_late else None
-            self._outcome = drag.by_the_picture(
-                earlier_try, not is_routine or failures > QUICK_RETRIES
-            )
+            watch_arrival = not is_routine or failures > QUICK_RETRIES
+            self._outcome = drag.by_the_picture(earlier_try, watch_arrival)
         self._lifted_at = drag.lifted_at
         self._seconds = min(mover.clock.now() - started, 1.5 * mover.pace.lag)
 
     def left_on_pointer(self, held: float) -> None:
         """A card was left hanging, and the last press had lasted that long."""
-        if not self._style.clicks:
+        if not self._style.clicks and self._outcome in (None, *CARRIED):
             self._shortest_drag = max(self._shortest_drag, min(1.5 * held + FRAME, LONGEST_CLICK))
             self._is_explained = held < LONGEST_CLICK
 
