@@ -18,7 +18,8 @@ HANGS = "a card hangs on the pointer: putting it down"
 @pytest.mark.parametrize(
     ("habits", "two_clicks"),
     [
-        ({"click_seconds": 0.03}, True),
+        ({"click_seconds": 0.03}, False),
+        ({"click_seconds": 0.1}, True),
         ({"click_seconds": 0.5, "click_distance": 5}, True),
         ({"click_seconds": 0.2, "land": 0.1, "busy": True}, True),
         ({"click_seconds": 0.2, "fps": 30, "cursor": 1.4}, True),
