@@ -11,6 +11,7 @@ own, or its own mirrored.
 import argparse
 import random
 import resource
+import sys
 import time
 from collections import Counter
 from functools import cache
@@ -49,7 +50,7 @@ DRAWINGS = [
 @cache
 def photograph(path):
     picture = Image.open(path)
-    picture.thumbnail((1200, 1200))
+    picture.thumbnail((1200, 1200), reducing_gap=1)
     return np.array(picture.convert("RGB"))[..., ::-1]
 
 
@@ -73,15 +74,19 @@ class Case:
     def __init__(self, seed):
         rng = random.Random(seed)
         sources = rng.choice([PHOTOGRAPHS, PHOTOGRAPHS, DRAWINGS])
-        source = rng.choice(sources)
-        picture = random_picture(rng, source)
+        while (picture := random_picture(rng, source := rng.choice(sources))).std((0, 1)).max() < 8:
+            pass
         rows = rng.randint(3, 6)
         self.columns = columns = rng.choice([rows, rows, rng.randint(3, 6)])
         count = rows * columns
         self.missing = rng.choice([count - 1] * 6 + [0, rng.randrange(count)])
         self.order = shuffled(rng, rows, columns, self.missing, rng.choice([400] * 12 + [6, 0]))
-        self.style = TileStyle.random(rng, rows, columns, picture.shape[1] / len(picture))
-        self.pieces = self.style.pieces(picture, rows, columns)
+        while True:
+            self.style = TileStyle.random(rng, rows, columns, picture.shape[1] / len(picture))
+            self.pieces = self.style.pieces(picture, rows, columns)
+            # Nobody could play where a tile looks like the blank.
+            if all(np.abs(piece - np.array(self.style.blank)).mean() > 8 for piece in self.pieces):
+                break
 
         def shot(*parts):
             return on_desktop(rng, parts, photograph(rng.choice(PHOTOGRAPHS)))[0]
@@ -110,7 +115,7 @@ class Case:
         self.numbered = shot(draw_numbered(rng))
 
     def is_true(self, board):
-        rim = self.style.frame + self.style.radius // 3
+        rim = max(self.style.frame + self.style.radius // 3, self.style.width // 20)
         truth = self.order, self.missing, self.pieces
         return board.width == self.columns and looks_the_same(board, *truth, rim)
 
@@ -154,6 +159,8 @@ def main():
         if len(case.image) == 1080:
             seconds["file" if case.form == "file" else "screenshot"].append(spent)
             seconds["numbered"].append(timed(read_sliding, case.numbered)[1])
+        if (seed + 1 - options.seed) % 50 == 0:
+            print(f"{seed + 1 - options.seed} boards: {dict(outcomes)}", file=sys.stderr)
         if options.keep and (result != "read" or accepted):
             print(seed, result, case.form, repr(str(board)), "wrong goal accepted" * accepted)
             options.keep.mkdir(parents=True, exist_ok=True)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from itertools import pairwise
 
 import cv2
@@ -10,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exabot.geometry import Box, Image
-from exabot.vision.digits import Ink, trimmed, unlikeness
 
 _MOST_DIGITS = 3
 _CLEAR = 0.11
@@ -30,6 +30,17 @@ _WEIGHTS = 0.3 * np.eye(3, dtype=np.float32) + 0.7 * _BRIGHTNESS[:, None]
 _WIDEST_DIGIT = 1.3
 _SLIMMEST_TOUCHING = 0.4
 """Width over height, for one digit's share of several that touch."""
+
+Ink = NDArray[np.float32]
+"""A patch of a picture: 0 where it is bare, up to 1 where it is inked."""
+
+_INKED = 0.5
+_SIDE = 24
+"""Digits are compared in a square of this many pixels."""
+_DIRECTIONS = 8
+_ZONES = 6
+_SMALL_PRINT = 0.27
+"""Templates are also kept as they look when shrunk by this much, to about ten pixels."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +69,16 @@ class Number:
 
 def read_numbers(image: Image, boxes: Sequence[Box]) -> list[Number | None]:
     """The number in each box, or None where there is something else, or nothing."""
-    inks = [list(_inks(image, box)) for box in boxes]
+    differences = [_difference(image, box) for box in boxes]
+    inks = [list(_inks(difference)) for difference in differences]
     pieces = [[_pieces(ink, _SOLID) for ink in each] for each in inks]
     numbers = _match([[cut for cut in cuts if _may_be_whole(cut)] for cuts in pieces])
     poor = [i for i, number in enumerate(numbers) if not number or number.unlikeness > _CLEAR]
     for i in poor:
         pieces[i] += [_pieces(ink, _HAIRLINE) for ink in inks[i]]
+        # Cubing thins the strokes of print so bold or blurred that its gaps have closed up.
+        styled = [*_styled_inks(differences[i]), inks[i][0] ** 3] if inks[i] else []
+        pieces[i] += [_pieces(ink, _SOLID) for ink in styled]
     recut = _match([[cut for whole in pieces[i] for cut in _cuts(whole)] for i in poor])
     for i, number in zip(poor, recut, strict=True):
         numbers[i] = number
@@ -78,7 +93,7 @@ def _may_be_whole(pieces: list[Ink]) -> bool:
 def _match(ways: list[list[list[Ink]]]) -> list[Number | None]:
     """For each number, the best of the ways to cut it into glyphs. All are matched in one go."""
     glyphs = [glyph for cuts in ways for cut in cuts for glyph in cut]
-    distances = iter(unlikeness(glyphs) if glyphs else ())
+    distances = iter(_distances(glyphs) if glyphs else ())
 
     def number(cut: list[Ink]) -> Number:
         return Number(np.array([next(distances) for _ in cut]), max(map(len, cut)) / _HEIGHT)
@@ -91,11 +106,15 @@ def _best(readings: list[Number]) -> Number | None:
     return min(legible, key=lambda number: number.unlikeness, default=None)
 
 
-def _inks(image: Image, box: Box) -> Iterator[Ink]:
-    """What stands out from the colour round the box. Outlined or shadowed print does so twice."""
+def _difference(image: Image, box: Box) -> NDArray[np.float32]:
+    """How each pixel of the box, and of a margin, differs from the colour round it."""
     patch = _patch(image, box)
     rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-    difference = (patch - np.sort(rim, axis=0)[len(rim) // 2]) @ _WEIGHTS
+    return np.asarray((patch - np.sort(rim, axis=0)[len(rim) // 2]) @ _WEIGHTS)
+
+
+def _inks(difference: NDArray[np.float32]) -> Iterator[Ink]:
+    """The one colour that stands out most. Outlined or shadowed print has a second."""
     inside = difference[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].reshape(-1, 3)
     strength = np.einsum("ij,ij->i", inside, inside)
     if strength.max() < _LEAST_CONTRAST**2:
@@ -107,6 +126,16 @@ def _inks(image: Image, box: Box) -> Iterator[Ink]:
     for full in (high, low):
         if abs(full) > max(_LEAST_CONTRAST, 0.4 * high):
             yield np.clip(difference @ (axis / full), 0, 1)
+
+
+def _styled_inks(difference: NDArray[np.float32]) -> Iterator[Ink]:
+    """Whatever stands out at all, in brightness or in hue: print that is shaded or bevelled."""
+    hue = difference - difference.mean(axis=2, keepdims=True)
+    for part, faintest in ((difference, 0.4), (hue, 0.6)):
+        strength = np.linalg.norm(part, axis=2)
+        full = faintest * np.sort(strength, axis=None)[-strength.size // 10]
+        if full > _LEAST_CONTRAST / 2:
+            yield np.minimum(strength / full, 1)
 
 
 def _patch(image: Image, box: Box) -> NDArray[np.float32]:
@@ -153,7 +182,7 @@ def _pieces(ink: Ink, least: float) -> list[Ink]:
     pieces = []
     for _, _, members in spans:
         own = np.isin(labels, members, kind="sort").view(np.uint8)
-        pieces.append(trimmed(ink * cv2.dilate(own, np.ones((3, 3), np.uint8))))
+        pieces.append(_trimmed(ink * cv2.dilate(own, np.ones((3, 3), np.uint8))))
     return [piece for piece in pieces if len(piece) > _HEIGHT / 2]
 
 
@@ -168,4 +197,71 @@ def _splits(piece: Ink) -> Iterator[list[Ink]]:
         reach = int(share / 3)
         starts = [round(share * index) - reach for index in range(1, count)]
         necks = [start + int(thickness[start : start + 2 * reach + 1].argmin()) for start in starts]
-        yield [trimmed(piece[:, left:right]) for left, right in pairwise([0, *necks, width])]
+        yield [_trimmed(piece[:, left:right]) for left, right in pairwise([0, *necks, width])]
+
+
+def _distances(glyphs: Sequence[Ink]) -> NDArray[np.float32]:
+    """Each glyph's distance from the nearest template of each digit: 0 is a perfect match."""
+    likeness = _describe(glyphs) @ _templates().T
+    return np.asarray(1 - likeness.reshape(len(glyphs), -1, 10).max(axis=1))
+
+
+def _trimmed(ink: Ink) -> Ink:
+    x, y, width, height = cv2.boundingRect((ink > _INKED).view(np.uint8))
+    return ink[y : y + height, x : x + width] if width else ink
+
+
+@cache
+def _templates() -> NDArray[np.float32]:
+    """One description a row, for the digits 0 to 9 over and over."""
+    png = files("exabot_templates").joinpath("digits.png").read_bytes()
+    sheet = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE))
+    small = cv2.resize(sheet, None, fx=_SMALL_PRINT, fy=_SMALL_PRINT, interpolation=cv2.INTER_AREA)
+    soft = cv2.resize(small, sheet.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    cells = [
+        cell
+        for row in np.vsplit(np.vstack([sheet, soft]), 20 * len(sheet) // sheet.shape[1])
+        for cell in np.hsplit(row.astype(np.float32), 10)
+    ]
+    return _describe([_trimmed(cell / cell.max()) for cell in cells])
+
+
+def _describe(glyphs: Sequence[Ink]) -> NDArray[np.float32]:
+    """How much outline faces each way in each zone, which changes little from font to font."""
+    # Stacked into one tall picture, all the glyphs take a few calls.
+    column = cv2.GaussianBlur(np.vstack([_squared(glyph) for glyph in glyphs]), (3, 3), 0)
+    strength, angle = cv2.cartToPolar(
+        cv2.Sobel(column, cv2.CV_32F, 1, 0), cv2.Sobel(column, cv2.CV_32F, 0, 1)
+    )
+    turn = angle * np.float32(_DIRECTIONS / (2 * np.pi))
+    zones = _zone_weights()
+    parts = []
+    for direction in range(_DIRECTIONS):
+        away = np.abs(turn - direction)
+        facing = strength * np.maximum(0, 1 - np.minimum(away, _DIRECTIONS - away))
+        parts.append(zones @ (facing @ zones.T).reshape(-1, _SIDE, _ZONES))
+    described = np.sqrt(np.hstack(parts).reshape(len(glyphs), -1))
+    described -= described.mean(axis=1, keepdims=True)
+    return np.asarray(described / (np.linalg.norm(described, axis=1, keepdims=True) + 1e-6))
+
+
+@cache
+def _zone_weights() -> NDArray[np.float32]:
+    """How much each pixel of a line counts in each zone. They overlap, to forgive a shift."""
+    zone = _SIDE / _ZONES
+    centres = (np.arange(_ZONES) + 0.5) * zone - 0.5
+    offsets = (np.arange(_SIDE) - centres[:, None]) / (zone / 2)
+    return np.exp(-(offsets**2) / 2).astype(np.float32)
+
+
+def _squared(glyph: Ink) -> Ink:
+    """Stretched to fill the square, unless it is as thin as a 1."""
+    height, width = glyph.shape
+    inner = _SIDE - 4
+    across = max(2, round(inner * min(1, width / height / 0.55)))
+    left = (_SIDE - across) // 2
+    square = np.zeros((_SIDE, _SIDE), np.float32)
+    square[2:-2, left : left + across] = cv2.resize(
+        glyph, (across, inner), interpolation=cv2.INTER_AREA
+    )
+    return square

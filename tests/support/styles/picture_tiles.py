@@ -125,27 +125,27 @@ def on_desktop(rng, parts, wallpaper):
     """The parts side by side in a window, in front of others. Also the first part's corner."""
     screen = resized(wallpaper, 1920, 1080)
     for _ in range(rng.randint(1, 5)):
-        _window(rng, screen, rng.randint(300, 1100), rng.randint(200, 800), rng.random() < 0.3)
+        size = rng.randint(300, 1100), rng.randint(200, 800)
+        _window(rng, screen, *size, leading=rng.choice([22, 22, 999]), ruled=rng.random() < 0.3)
     pad = rng.randint(8, 50)
     width = sum(part.shape[1] + pad for part in parts) + pad
-    x, y = _window(rng, screen, width, max(map(len, parts)) + 2 * pad + 70)
+    height = max(map(len, parts)) + 2 * pad + 90
+    x, y = _window(rng, screen, width, height, leading=height - 60)
     corner = x, y = x + pad, y + pad + 60
     for part in parts:
-        room = screen[y - 4 : y + len(part) + 4, x - 4 : x + part.shape[1] + 4]
-        room[:] = room[0, 0]
         screen[y : y + len(part), x : x + part.shape[1]] = part
         x += part.shape[1] + pad
     return screen, corner
 
 
-def _window(rng, screen, width, height, ruled=False):
+def _window(rng, screen, width, height, leading, ruled=False):
     x, y = rng.randint(0, 1920 - width), rng.randint(0, 1080 - height)
     window, paper = screen[y : y + height, x : x + width], backdrop(rng)
     window[:], ink = paper, standing_out(rng, paper)
     if ruled:
         window[:: rng.randint(18, 40)] = window[:, :: rng.randint(50, 120)] = ink
     window[:30] = colour(rng)
-    for line in range(50, height, rng.choice([22, 22, height])):
+    for line in range(50, height, leading):
         words = "   ".join(rng.choices(CAPTIONS, k=rng.randint(1, 8)))
         cv2.putText(window, words, (10, line), 0, 0.5, ink, 1, cv2.LINE_AA)
     return x, y

@@ -1,5 +1,8 @@
 """Sliding boards, as many different programs might draw them."""
 
+import cv2
+import numpy as np
+
 from exabot_solver import Sliding
 from tests.support.styles.canvas import BLACK, WHITE, Canvas, backdrop, blend, colour, standing_out
 
@@ -90,3 +93,60 @@ class _TileStyle:
         if self.kind == "bevelled":
             canvas.line((left, bottom, left, top, right, top), blend(face, WHITE, 0.6), 3)
             canvas.line((left, bottom, right, bottom, right, top), blend(face, BLACK, 0.5), 3)
+
+
+EFFECTS = ("gradient", "outline", "shadow", "bevel", "texture", "blur")
+
+
+def draw_styled_board(rng, rows, font=None, effects=None):
+    """Large, heavy numbers, dressed up as in a paint program."""
+    effects = effects or rng.sample(EFFECTS, rng.randint(1, 3))
+    side, margin = rng.randint(44, 760 // max(len(rows), len(rows[0]))), rng.randint(10, 90)
+    width, height = (count * side + 2 * margin for count in (len(rows[0]), len(rows)))
+    face, gap = colour(rng), rng.uniform(0.005, 0.04) * side
+    ink, bold = standing_out(rng, face), rng.choice([WHITE, None])
+    size = side * rng.uniform(0.5, 0.68 if len(rows) * len(rows[0]) > 10 else 0.95)
+    tiles, print_ = Canvas(width, height, backdrop(rng), font), Canvas(width, height, BLACK, font)
+    if margin > 60:
+        tiles.captions(rng, margin / 2, 18)
+    for (row, column), tile in np.ndenumerate(np.array(rows, object)):
+        x, y = margin + column * side, margin + row * side
+        if tile:
+            tiles.box((x + gap, y + gap, x + side - gap, y + side - gap), face, BLACK)
+            print_.text(x + side / 2, y + side / 2, str(tile), size, WHITE, outline=bold)
+    image, shape = tiles.image().astype(np.float32), print_.image().astype(np.float32) / 255
+    phase = (np.arange(height) - margin) / side
+    return _dressed(rng, image, shape, phase, (face, ink), size, effects)
+
+
+def _dressed(rng, image, shape, phase, colours, size, effects):
+    """`phase` says how many tiles down each row of pixels is."""
+    (face, ink), (height, width) = colours, image.shape[:2]
+    fill, step = np.full_like(image, ink[::-1]), max(1, round(size / 25))
+
+    def paint(mask, colours):
+        image[:] += mask * (colours - image)
+
+    if "texture" in effects:
+        grain = np.random.default_rng(height).normal(
+            0, 12, (height // 2, width // rng.choice([2, 20]))
+        )
+        grain = cv2.resize(grain, (width, height))[..., None]
+        image += grain
+        fill -= grain
+    if "gradient" in effects:
+        wave = np.cos(phase * np.pi * rng.choice([2, 4])) / 2 + 0.5
+        fill += wave[:, None, None] * (np.array(standing_out(rng, face, 40)[::-1]) - ink[::-1])
+    if "bevel" in effects:
+        relief = cv2.GaussianBlur(shape, (0, 0), step)
+        fill += 250 * (relief - np.roll(relief, (step, step), (0, 1)))
+    if "shadow" in effects:
+        paint(0.6 * cv2.GaussianBlur(np.roll(shape, (step, step), (0, 1)), (0, 0), step / 2), 0)
+    if "outline" in effects:
+        paint(
+            cv2.dilate(shape, np.ones((2 * step + 1,) * 2)), np.array(standing_out(rng, ink)[::-1])
+        )
+    paint(shape, fill.clip(0, 255))
+    if "blur" in effects:
+        image = cv2.GaussianBlur(image, (0, 0), size * rng.uniform(0.02, 0.04))
+    return image.clip(0, 255).astype(np.uint8)

@@ -9,10 +9,11 @@ from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Point
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot_solver import Sliding
-from tests.support.readers import board_in
+from tests.support.readers import board_in, labelled_pictures
 from tests.support.screenshots import on_busy_desktop, rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas
 from tests.support.styles.others import sudoku
+from tests.support.styles.sliding import EFFECTS, draw_styled_board
 
 SIDE, MARGIN = 50, 40
 ROWS = [[13, 6, 8, 12], [15, 14, 0, 10], [11, 7, 4, 5], [9, 1, 3, 2]]
@@ -178,3 +179,31 @@ def test_a_february_is_no_board_that_counts_from_two():
     assert weeks[0] == [0, 0, 0, 0, 0, 0, 1]
     with pytest.raises(UnreadableError, match="go on past its edge"):
         read_sliding(picture(weeks))
+
+
+@pytest.mark.parametrize("effect", EFFECTS)
+def test_styled_numbers(effect):
+    image = draw_styled_board(random.Random(effect), ROWS, effects=[effect])
+    assert read_sliding(image).board == Sliding(ROWS)
+
+
+def test_digits_that_are_nearer_to_each_other_than_half_their_height():
+    rows, canvas = [[1, 2, 5], [3, 4, 0], [6, 7, 8]], Canvas(500, 600, WHITE)
+    for (row, column), tile in np.ndenumerate(rows):
+        canvas.text(120 + 130 * column, 120 + 170 * row, str(tile or ""), 160, (200, 150, 0))
+    assert read_sliding(canvas.image()).board == Sliding(rows)
+
+
+def test_real_screenshots_of_styled_numbers(reference_data):
+    for name, image, allowed in labelled_pictures(reference_data / "screens" / "tiles"):
+        if name != "robot-shuffled.png":  # It has no numbers.
+            assert board_in(image, "sliding") in allowed, name
+
+
+def test_two_numbered_pancakes_and_a_line_of_the_paper_are_no_board():
+    canvas = Canvas(200, 200, WHITE)
+    for y, number in ((70, "3"), (130, "2")):
+        canvas.box((20, y - 25, 105, y + 25), (240, 150, 200))
+        canvas.text(70, y, number, 20, BLACK)
+    canvas.line((130, 123, 130, 137), (150, 150, 150), 2)
+    assert board_in(canvas.image(), "sliding") is None
