@@ -111,7 +111,9 @@ class Case:
             self.form, self.goal = "picture on screen", shot(sized(rng.uniform(250, 700)))
         other = random_picture(rng, rng.choice([each for each in sources if each != source]))
         part = picture[len(picture) // 4 :, picture.shape[1] // 4 :]
-        self.wrong_goal = rng.choice([other, other, part, picture[:, ::-1]]).copy()
+        symmetric = cv2.absdiff(picture, cv2.flip(picture, 1)).mean() < 5
+        mirrored = other if symmetric else cv2.flip(picture, 1)
+        self.wrong_goal = rng.choice([other, other, part, mirrored]).copy()
         self.numbered = shot(draw_numbered(rng))
 
     def is_true(self, board):

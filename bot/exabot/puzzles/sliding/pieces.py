@@ -209,14 +209,15 @@ class PictureBoard:
         holders[shown] = at
         fits = apart[holders, range(len(cells))]
         spoilt = self._spoilt(cells[[blank]], np.array([missing]))[0]
-        if spoilt <= _MOST_SPOILT and fits[missing] < 2 * fits[shown].max() + ALIKE:
+        bare = _is_bare(cells)[blank]
+        if spoilt <= _MOST_SPOILT and (not bare or fits[missing] < 2 * fits[shown].max() + ALIKE):
             # Every piece shows: the goal has a blank too, or the game has filled it in.
             in_order = bool(np.all(apart.diagonal() <= apart.min(axis=1) + ALIKE))
             if in_order and expected:
                 return expected.goal_tiles.index(BLANK)
             missing = self._blank_of_goal(in_order)
             blank = int(holders[missing])
-        elif spoilt < 0.5 and not _is_bare(cells)[blank]:
+        elif spoilt < 0.5 and not bare:
             raise self._doubt(blank, "is partly hidden")
         if np.delete(apart[blank] < 1.5 * fits + ALIKE, missing).any():
             raise self._doubt(blank, "may be the blank, but it looks just like a tile")

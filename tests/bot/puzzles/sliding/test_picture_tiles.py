@@ -11,7 +11,8 @@ from exabot.geometry import Point
 from exabot.puzzles.sliding.drawing import animation
 from exabot.puzzles.sliding.picture_tiles import ask_for_goal, locate_board, read_picture_tiles
 from exabot.vision.pictures import load_picture
-from exabot_solver import Sliding, solve
+from exabot_solver import Sliding
+from exabot_solver.sliding.solving import is_solvable
 from tests.support.screenshots import as_jpeg
 from tests.support.styles.canvas import WHITE
 from tests.support.styles.others import OTHERS
@@ -128,7 +129,7 @@ def test_alike_tiles_are_put_in_an_order_that_can_be_solved(swapped):
     order = [*order, *range(9, 14), 15, 14]
     board = read_picture_tiles(tray(order, picture), picture).board
     assert board.tiles[:3] == ((3, 2, 1) if swapped else (1, 2, 3))
-    assert solve(board).status == "solved"
+    assert is_solvable(board)
 
 
 def test_a_solved_board_with_alike_tiles_is_solved():
