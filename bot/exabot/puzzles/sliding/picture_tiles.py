@@ -191,21 +191,21 @@ def _rough_fit(cells: Floats, pieces: Floats) -> tuple[float, bool]:
 
 def _clear_grid(seams: Seams) -> tuple[Tiling, bool] | None:
     """A grid that is surely made of tiles, and whether they are of one colour but for a mark."""
-    for tiling, contrast in seams.tilings(8).items():
-        side = min(tiling.rows, tiling.columns)
+    for tiling, contrast in seams.tilings(5).items():
+        side, (short, long) = min(tiling.rows, tiling.columns), sorted(tiling.pitch)
         # The outline of any box gives two of a grid's lines each way.
-        if (
-            side < 3
-            or min(tiling.pitch) < 24
-            or contrast < max(_CLEAR_SEAMS, 0.15 + 2 / (side + 1))
-        ):
+        lined = contrast > 0.15 + max(0.4, 2 / (side + 1))
+        if not (lined and side >= 3 and short >= 24 and long < 1.9 * short):
             continue
-        cells = seams.colours(tiling, parts=6).reshape(-1, 36, 3)
-        marked = cells.std(axis=1).max(axis=1) > 3
-        paper = np.median(cells[:, [0, 5, 30, 35]], axis=1)
-        same_paper = np.mean(np.abs(paper - np.median(paper, axis=0)).max(axis=1) < 20) > 0.85
-        apart = distances(cells, cells) + 255 * np.eye(len(cells))
-        distinct = np.mean(marked & (apart.min(axis=1) > 3)) > 0.55
-        if distinct and (not same_paper or np.sum(~marked) == 1):
-            return tiling, bool(same_paper)
+        cells = seams.colours(tiling, parts=6).reshape(-1, 6, 6, 3)
+        rims = np.hstack([cells[:, 0], cells[:, -1], cells[:, :, 0], cells[:, :, -1]])
+        paper = np.median(rims, axis=1)
+        marks = np.abs(cells - paper[:, None, None]).max(axis=3).reshape(len(cells), -1)
+        plain, bare = marks.max(axis=1) < 6, np.quantile(marks, 0.7, axis=1) < 1.5
+        numbered = np.mean(np.abs(paper - np.median(paper, axis=0)).max(axis=1) < 25) > 0.8
+        nearest = np.sort(distances(cells, cells), axis=1)[:, 1]
+        if np.mean(~plain & (nearest > 4)) > 0.55 and (
+            plain.sum() == 1 if numbered else bare.any()
+        ):
+            return tiling, bool(numbered)
     return None

@@ -226,7 +226,9 @@ def _seam_contrast(totals: cv2.typing.MatLike, *box: NDArray[np.intp]) -> Floats
         y = top + (bottom - top) * np.linspace(0, 1, 2 * count + 1)
         # Where tiles are set apart, the edges lie to either side of the seam.
         aside = 0.025 * (bottom - top) / count
-        lines = (np.rint(y + off).astype(np.intp).clip(0, len(totals) - 2) for off in (-aside, aside))
+        lines = (
+            np.rint(y + off).astype(np.intp).clip(0, len(totals) - 2) for off in (-aside, aside)
+        )
         cover = np.maximum(*(_cover(totals, line, left, right) for line in lines))
         contrasts.append(cover[:, ::2].mean(axis=1) - cover[:, 1::2].mean(axis=1))
     return np.column_stack(contrasts)

@@ -226,7 +226,7 @@ def test_other_pictures_do_not_ask_for_a_goal():
 
 def test_a_grid_whose_numbers_cannot_be_read_is_named():
     image = draw_styled_board(
-        random.Random(0), [[*"AKW"], [*"R", 0, "M"], [*"E&H"]], effects=["bevel"]
+        random.Random(0), [[*"AKF"], [*"R", 0, "T"], [*"E&H"]], effects=["bevel"]
     )
     assert re.search("3 rows of 3 tiles.*their numbers cannot be read", complaint(image))
 
@@ -247,3 +247,9 @@ def test_real_screenshots(reference_data):
     for name, goal in cases:
         seen = read_picture_tiles(load_picture(folder / name), load_picture(folder / goal))
         assert seen.board == Sliding(labels[name]["rows"])
+
+
+def test_real_pictures_of_other_puzzles_do_not_ask_for_a_goal(reference_data):
+    for folder in ("harder", "pancake", "solitaire"):
+        for path in (reference_data / "screens" / folder).glob("*.png"):
+            assert "goal" not in complaint(load_picture(path)), path.name
