@@ -63,7 +63,7 @@ def _read_rows(goal: str, size: Size | None) -> Rows:
         # The board's own size says where the rows of a single line end.
         with suppress(InputError):
             return cut(rows, size)
-    board: Rows = one_board({"sliding": outcomes(LAYOUTS, Text(lines, rows, is_meant=True))})
+    board: Rows = one_board(outcomes("", LAYOUTS, Text(lines, rows, is_meant=True)))
     return board
 
 

@@ -194,7 +194,7 @@ def _matrix_rows(rows: Sequence[Line]) -> list[Line]:
     """The rows within a line such as `1 2; 3 0` or `123 405 786`. Other rows stay as they are."""
     if len(rows) > 1:
         return list(rows)
-    number, text, words = rows[0]
+    number, text, words, _ = rows[0]
     if all(len(word) == len(words) > 2 for word in words):
         packed = [Line.of(number, word) for word in words]
         return packed if _is_packed(packed) else list(rows)

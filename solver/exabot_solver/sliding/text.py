@@ -37,7 +37,7 @@ def is_piece(word: str) -> bool:
 
 def claims(text: Text) -> bool:
     """A size, a goal or a sign for the blank."""
-    has_digits = any(map(str.isdecimal, text.source.text))
+    has_digits = any(map(str.isdecimal, text.source))
     return has_digits and (
         any(SETTING.search(row.text) for row in text.lines) or has_blank_sign(text)
     )
@@ -53,7 +53,7 @@ def _with_goal(layout: Form, text: Text) -> Reading | None:
 
 def _hash_as_blank(text: Text) -> Reading | None:
     """`#` starts a comment. But where it would complete a board as its blank, it may be that."""
-    first, source, _ = text.source
+    first, source = 1, text.source
     for sign in list(_HASH.finditer(source))[-2:]:
         lines = split_lines(f"{source[: sign.start()]}_{source[sign.end() :]}", first)
         lines = [line for line in lines if line not in text.title]
@@ -61,7 +61,7 @@ def _hash_as_blank(text: Text) -> Reading | None:
         # `3 1 2 # 2` is how a stack is written with its answer.
         if len(rows) == 1 and (len(words) < 9 or words[-2] == "_"):
             continue
-        for outcome in outcomes(_PLAIN_FORMS, Text(lines, rows, is_meant=True)):
+        for outcome in outcomes("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
             if isinstance(outcome, Reading):
                 return outcome._replace(edit="write 0 for the '#', which starts a comment")
     return None

@@ -1,4 +1,4 @@
-"""Text as people type and save it: its lines and words, its readings, and batches of boards.
+"""Text as people type and save it: its lines and words, its readings, and its columns.
 
 Nothing here knows a puzzle.
 """

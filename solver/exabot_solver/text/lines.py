@@ -5,10 +5,15 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
+
+from more_itertools import peekable
 
 from exabot_solver.errors import InputError, NotTextError, quoted
+
+Item = TypeVar("Item")
 
 MOST_TEXT_BYTES = 1_000_000
 """For one board, or one line of a batch. The largest boards take a few thousand."""
@@ -40,6 +45,8 @@ class Line(NamedTuple):
     text: str
     words: list[str]
     """In lower case."""
+    source: str = ""
+    """In a batch: as it was given, with its comment."""
 
     @classmethod
     def of(cls, number: int, text: str) -> Self:
@@ -49,6 +56,10 @@ class Line(NamedTuple):
     def lone_number(self) -> int | None:
         """The whole number that is all that the line holds."""
         return whole_number(self.words[0]) if len(self.words) == 1 else None
+
+    @property
+    def is_word(self) -> bool:
+        return self.text.strip().isalpha()
 
     def fault(self, message: str) -> InputError:
         return InputError(f"line {self.number}: {message}")
@@ -115,26 +126,20 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
     """
     if len(lines) > 1 and all(_BOXED_WORDS.fullmatch(line.text) for line in lines):
         return list(lines)
+    if lines and lines[0].text.strip() in ("[", "(") and all(len(ln.words) < 2 for ln in lines):
+        # Lists that were printed with a line for each item.
+        lines = [Line.of(lines[0].number, " ".join(line.text for line in lines))]
     rows = []
-    for line in _lists_joined(lines):
+    for line in lines:
         parts = _ROW_BREAK.split(line.text)
         rows += [Line.of(line.number, part) for part in parts] if len(parts) > 1 else [line]
     return [row for row in rows if row.words]
 
 
-def _lists_joined(lines: Sequence[Line]) -> Iterator[Line]:
-    """Put each list back on one line, where it was printed with a line for each item."""
-    opening = None
-    items: list[Line] = []
-    for line in lines:
-        if opening and len(line.words) == 1 and not set(line.text) & set("[]()"):
-            items.append(line)
-            continue
-        if opening and items and line.text.lstrip().startswith(("]", ")")):
-            items = [Line.of(opening.number, f"[{' '.join(item.text for item in items)}]")]
-        yield from [*items, line]
-        opening, items = line if line.text.rstrip().endswith(("[", "(")) else None, []
-    yield from items
+def upcoming(items: "peekable[Item]", most: int) -> Iterator[Item]:
+    """The items to come, left in place. Unlike a slice, it waits for none that is not asked for."""
+    with suppress(IndexError):
+        yield from (items[index] for index in range(most))
 
 
 def words_of(text: str) -> list[str]:

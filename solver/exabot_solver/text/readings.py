@@ -5,7 +5,7 @@ gives a `Reading`, or raises the reason why the text is no board, or gives None 
 another shape altogether.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +14,7 @@ from exabot_solver.text.lines import Line
 
 Item = TypeVar("Item")
 
+SEVERAL = Choice("several boards", batch=True)
 _LONGEST_BOARD_SHOWN = 60
 
 
@@ -28,8 +29,8 @@ class Text:
     is_meant: bool = False
     """Whether the puzzle is settled, by an option or by marks that only it has."""
     title: Sequence[Line] = ()
-    source: Line = Line(1, "", [])  # noqa: RUF009
-    """The whole text as it was given, with the number of its first line."""
+    source: str = ""
+    """The whole text as it was given."""
 
 
 class Reading(NamedTuple):
@@ -40,54 +41,45 @@ class Reading(NamedTuple):
     meaning: str
     edit: str = ""
     """How to write it, so that no other form of its puzzle fits."""
+    puzzle: str = ""
 
 
 Form = Callable[[Text], Reading | None]
 Outcome = Reading | InputError
 
 
-def outcomes(forms: Iterable[Form], text: Text) -> list[Outcome]:
+def outcomes(puzzle: str, forms: Iterable[Form], text: Text) -> list[Outcome]:
     """What each form that fits the shape of the text makes of it."""
     found: list[Outcome] = []
     for form in forms:
         try:
             if reading := form(text):
-                found.append(reading)
+                found.append(reading._replace(puzzle=puzzle))
         except InputError as fault:
-            found.append(_noting_title(fault, text))
+            # A first row with many slips may have passed for prose.
+            for line in () if isinstance(fault, ChoiceError) else text.title[-1:]:
+                fault.args = (f"{fault} (line {line.number}, {quoted(line.text)}, is the title)",)
+            found.append(fault)
     return found
 
 
-def _noting_title(fault: InputError, text: Text) -> InputError:
-    """A first row with many slips may have passed for prose."""
-    if not text.title or isinstance(fault, ChoiceError):
-        return fault
-    last = text.title[-1]
-    return InputError(f"{fault} (line {last.number}, {quoted(last.text)}, was taken for a title)")
-
-
-def one_board(found: Mapping[str, Sequence[Outcome]]) -> Any:
-    """The only board among each puzzle's outcomes. Failing any, the first fault is the nearest."""
-    readings: dict[Any, tuple[str, Reading]] = {}
-    for puzzle, own in found.items():
-        for outcome in own:
-            if isinstance(outcome, Reading):
-                readings.setdefault(outcome.board or outcome.meaning, (puzzle, outcome))
+def one_board(found: Sequence[Outcome]) -> Any:
+    """The only board among the outcomes. Failing any, the first fault is the nearest."""
+    readings = {each.board or each.meaning: each for each in found if isinstance(each, Reading)}
     if not readings:
-        faults = (fault for own in found.values() for fault in own if isinstance(fault, InputError))
-        raise next(faults, InputError(f"this is no {' or '.join(found)} board"))
-
-    puzzles = [puzzle for puzzle, _ in readings.values()]
-    (_, first), *others = readings.values()
+        faults = (each for each in found if isinstance(each, InputError))
+        raise next(faults, InputError("this is no board in any form"))
+    first, *others = readings.values()
     if first.board and not others:
         return first.board
+    puzzles = [reading.puzzle for reading in readings.values()]
     choices = [
         Choice(
-            reading.meaning,
-            reading.edit if puzzles.count(puzzle) > 1 or not reading.board else "",
+            meaning,
+            edit if puzzles.count(puzzle) > 1 or not board else "",
             puzzle if len(set(puzzles)) > 1 else "",
         )
-        for puzzle, reading in readings.values()
+        for board, meaning, edit, puzzle in readings.values()
     ]
     raise ChoiceError("this can be read in more than one way", choices)
 

@@ -162,6 +162,21 @@ def test_a_word_above_numbers_is_not_solved_as_a_stack():
     assert board == Pancakes([2, 1])
 
 
+@pytest.mark.parametrize("text", ["3 1 2\n2 1\n0", "Homework\n\n3\n1\n2\n\n2\n1"])
+def test_a_small_number_on_its_own_is_no_stack(text):
+    assert "stands alone" in str(read_batch(text)[-1])
+
+
+def test_an_indented_list_of_boards_is_one_error():
+    (fault,) = read_batch("[\n  [3, 1, 2],\n  [2, 1]\n]")
+    assert isinstance(fault, InputError)
+
+
+def test_a_size_above_each_line_is_no_stack():
+    text = "\n".join(f"3\n{' '.join(map(str, tiles))}" for tiles in TILES[:2])
+    assert read_batch(text) == read_batch(text, "sliding") == GRIDS[:2]
+
+
 def test_a_column_of_goals_gives_each_board_its_goal():
     text = "start,goal,length\n283164705,123804765,5\n123456780,123456780,0"
     assert [board.goal for board in read_batch(text)] == ["snail", "blank-last"]

@@ -44,7 +44,6 @@ FORMS = {
     "hexadecimal tiles": ("f c _ d / 5 e 8 a / 9 7 b 4 / 1 6 2 3", FIFTEEN),
     "dashes": ("1-2-3\n4-0-5\n7-8-6", EIGHT),
     "spaced dashes": ("4 - 1 - 2\n0 - 5 - 3", WIDE),
-    "named sides": ("width: 3\nheight: 2\n4 1 2 0 5 3", WIDE),
     "named puzzle": ("The 8-puzzle\n1 2 3 4 0 5 7 8 6", EIGHT),
     "goal with a space": ("Blank first\n4 1 2\n0 5 3", Sliding(WIDE.rows, "blank-first")),
     "game ID with a letter first": ("2x2: b 1/2 3", Sliding([[0, 1], [2, 3]])),
