@@ -5,13 +5,12 @@
 The boards are cut from the photographs and drawings of Debian's gnome-taquin, mate-backgrounds and
 tuxpaint-stamps-default. Each lies among other windows on a 1080p screen, and most are then
 rescaled or saved as JPEG. Each is also offered a wrong goal: another picture, another part of its
-own, or its own mirrored.
+own, or its own mirrored. No tile looks like the blank. Peak memory includes drawing the screens.
 """
 
 import argparse
 import random
 import resource
-import sys
 import time
 from collections import Counter
 from functools import cache
@@ -36,6 +35,7 @@ from tests.support.styles.picture_tiles import (
 )
 from tests.support.styles.sliding import draw_board, random_board
 
+FORMS = ["file", "picture on screen", "solved on screen"]
 SHARE = Path("/usr/share")
 PHOTOGRAPHS = sorted(
     [*SHARE.glob("backgrounds/mate/nature/*.jpg"), *SHARE.glob("gnome-taquin/themes/cats/*.jpg")]
@@ -102,7 +102,7 @@ class Case:
         if rng.random() < 0.6:
             self.image = as_jpeg(self.image, rng.randint(60, 95))
 
-        self.form = rng.choice(["file"] * 4 + ["picture on screen", "solved on screen"])
+        self.form = rng.choice([FORMS[0]] * 3 + FORMS)
         if self.form == "solved on screen" and self.missing in (0, count - 1):
             self.goal = shot(self.style.draw(picture, range(count), columns, self.missing)[0])
         elif self.form == "file":
@@ -157,12 +157,11 @@ def main():
         wrong = timed(read_picture_tiles, case.image, case.wrong_goal)[0]
         accepted = not isinstance(wrong, UnreadableError)
         outcomes.update([result, "accepted"] if accepted else [result])
+        outcomes.update([case.form, (case.form, result)])
         outcomes["named"] += not accepted and "not cut from" in str(wrong)
         if len(case.image) == 1080:
             seconds["file" if case.form == "file" else "screenshot"].append(spent)
             seconds["numbered"].append(timed(read_sliding, case.numbered)[1])
-        if (seed + 1 - options.seed) % 50 == 0:
-            print(f"{seed + 1 - options.seed} boards: {dict(outcomes)}", file=sys.stderr)
         if options.keep and (result != "read" or accepted):
             print(seed, result, case.form, repr(str(board)), "wrong goal accepted" * accepted)
             options.keep.mkdir(parents=True, exist_ok=True)
@@ -171,6 +170,8 @@ def main():
 
     for result in ("read", "refused", "misread"):
         print(f"{result:8} {outcomes[result]:4} ({outcomes[result] / options.count:6.1%})")
+    for form in FORMS:
+        print(f"goal as {form}: {outcomes[form, 'read']} of {outcomes[form]} read")
     print(f"wrong goal: {outcomes['accepted']} accepted, {outcomes['named']} refused by that cause")
     numbered = median(seconds.pop("numbered"))
     for form, spent in seconds.items():

@@ -202,7 +202,8 @@ def _clear_grid(seams: Seams) -> tuple[Tiling, bool] | None:
         paper = np.median(rims, axis=1)
         marks = np.abs(cells - paper[:, None, None]).max(axis=3).reshape(len(cells), -1)
         plain, bare = marks.max(axis=1) < 6, np.quantile(marks, 0.7, axis=1) < 1.5
-        numbered = np.mean(np.abs(paper - np.median(paper, axis=0)).max(axis=1) < 25) > 0.8
+        on_paper = (np.abs(cells - np.median(paper, axis=0)).max(axis=3) < 25).mean(axis=(1, 2))
+        numbered = np.mean(on_paper > 0.25) > 0.85
         nearest = np.sort(distances(cells, cells), axis=1)[:, 1]
         if np.mean(~plain & (nearest > 4)) > 0.55 and (
             plain.sum() == 1 if numbered else bare.any()

@@ -224,10 +224,10 @@ def test_other_pictures_do_not_ask_for_a_goal():
         assert "goal" not in complaint(image)
 
 
-def test_a_grid_whose_numbers_cannot_be_read_is_named():
-    image = draw_styled_board(
-        random.Random(0), [[*"AKF"], [*"R", 0, "T"], [*"E&H"]], effects=["bevel"]
-    )
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_grid_whose_numbers_cannot_be_read_is_named(seed):
+    rows = [["A", "K", "F"], ["R", 0, "T"], ["E", "&", "H"]]
+    image = draw_styled_board(random.Random(seed), rows, effects=["bevel"])
     assert re.search("3 rows of 3 tiles.*their numbers cannot be read", complaint(image))
 
 
