@@ -217,7 +217,8 @@ class PictureBoard:
                 return expected.goal_tiles.index(BLANK)
             missing = self._blank_of_goal(in_order)
             blank = int(holders[missing])
-        elif spoilt < 0.5 and not bare:
+        elif spoilt < 0.5 and not bare and not (expected and expected.won):
+            # A game that is won may be fading its missing piece in.
             raise self._doubt(blank, "is partly hidden")
         if np.delete(apart[blank] < 1.5 * fits + ALIKE, missing).any():
             raise self._doubt(blank, "may be the blank, but it looks just like a tile")

@@ -202,7 +202,10 @@ def test_a_tile_on_its_way_is_refused():
 
 def test_a_board_whose_blank_is_filled_in_at_the_end_is_won():
     located = locate_board(tray(), PICTURE)
-    assert located.read(tray(range(16), missing=None), board_of(range(16))).board.won
+    solved, filled = tray(range(16)), tray(range(16), missing=None)
+    for share in (0, 0.5, 0.7, 0.8, 0.9, 1):
+        fading = cv2.addWeighted(solved, 1 - share, filled, share, 0)
+        assert located.read(fading, board_of(range(16))).board.won
     for gone in (tray() * 0, tray()[:2]):
         with pytest.raises(NotFoundError):
             located.read(gone)
