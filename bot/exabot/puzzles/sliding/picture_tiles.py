@@ -96,7 +96,12 @@ def _read_each(
 ) -> list[_Found]:
     """The boards that can be read. Those that nearly can are added to `doubts`."""
     found: list[_Found] = []
+    whole = _whole(goal_image)
+    # Where all of the goal leaves a doubt, a part of it could only hide that doubt.
+    doubted = {match.tiling for match, _ in doubts if match.frame in whole and match.clear}
     for match in matches:
+        if match.frame not in whole and any(map(match.tiling.is_like, doubted)):
+            continue
         centre = match.tiling.area.centre
         if any(seen.area.contains(centre) and not seen.board.won for seen, _ in found):
             continue

@@ -39,6 +39,10 @@ class Tiling(NamedTuple):
     def pitch(self) -> tuple[float, float]:
         return self.area.width / self.columns, self.area.height / self.rows
 
+    def is_like(self, other: "Tiling") -> bool:
+        """Whether both are the same grid, to within a part of a tile."""
+        return self[1:] == other[1:] and math.dist(self.area, other.area) < min(self.pitch)
+
     def is_part_of(self, other: "Tiling") -> bool:
         """Whether the other grid has the same cells, and more."""
         return (
