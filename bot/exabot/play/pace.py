@@ -52,7 +52,7 @@ CHANGE = 3e-4
 """The chance, at each try, that the needs have changed, as on a machine that is no longer busy."""
 RETRY_SECONDS, LAGS_IN_A_RETRY = 0.4, 4
 """About what it takes to notice a failed move and make it again."""
-HORIZON = 60
+HORIZON = 45
 """A pause that proves too short fails once, while one that will do saves time on every move. So
 a trial is weighed against the savings of this many."""
 TRIES_KEPT = 6
