@@ -14,13 +14,14 @@ from itertools import pairwise, takewhile
 
 from more_itertools import ilen, peekable, take
 
-from exabot_solver.passages import Passage, is_plain, is_prose, is_setting, is_whole
+from exabot_solver.passages import Passage, is_plain, is_prose, is_whole
 from exabot_solver.puzzles import CATCH_ALL
 from exabot_solver.text.columns import UNCUT, Columns, find_columns, is_header, is_regular
 from exabot_solver.text.lines import (
     BOX_EDGE,
     JSON_START,
     LONGEST_LINE,
+    MOST_TEXT_BYTES,
     Line,
     all_words,
     is_permutation,
@@ -35,9 +36,12 @@ SAMPLE = 8
 """Boards that show how a batch is laid out."""
 _TALLEST = 20
 _LONGEST_BLOCK = 2000
-"""In lines: a column of pancakes, or JSON with a line for each tile."""
-_OPENING = re.compile(r'\s*([\[{]\s*$|\{")')
+"""In lines: a column of pancakes."""
+_ONE_ITEM = re.compile(r'\s*(\[|[-\w."]+,?)\s*')
+_NO_WORDS = re.compile(rf"{BOX_EDGE.pattern}|\s*\][\s,]*")
 _INDENTED = re.compile(r'[ \t"\]}]')
+_SIZE = re.compile(r"\s*((size|n)\W*\d\d?([x×]\d\d?)?|\d\d?[x×]\d\d?:?)\s*", re.IGNORECASE)
+_START = re.compile(r"\s*(start|initial|board)\b", re.IGNORECASE)
 _LABEL = re.compile(r"\s*(goal|target|(free )?cell)\b[\w ]*[:=]", re.IGNORECASE)
 
 
@@ -45,13 +49,12 @@ def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
     """Each board's text. `meant` is the puzzle that the options name."""
     lines = peekable(_filled(texts))
     header = _take_header(lines)
-    total = _take_total(lines, meant)
+    total = _take_total(lines)
     header = header or _take_header(lines)
     if not lines:
         return
     layout, columns = _choose(lines, header, meant)
-    is_word = not (header or layout) and lines[0].is_word and lines[1:2]
-    if is_word and not any(line.is_word for line in lines[1:SAMPLE]):
+    if not (header or layout) and _is_odd_word(lines):
         fault = "this word could be a header or a stack; put '#' before it, or quotes round it"
         yield Passage(next(lines).number, "", fault)
 
@@ -63,11 +66,11 @@ def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
         if has_goal and not _LABEL.search(passage.text):
             fault = "the goal above the first board may be this one's too; give each its own"
             passage = passage._replace(fault=fault)
-        if total and not found and _is_size(total, block, meant):
+        if total and not found and _is_first_size(total, block, meant):
             total = None
         found += 1
         yield passage
-    if total and found not in (0, total.lone_number):
+    if total and found != total.lone_number:
         fault = f"the count on line {total.number} is {total.lone_number}, but {found} follow"
         yield Passage(block[-1].number + 1, "", fault)
 
@@ -137,41 +140,48 @@ def _column(lines: peekable[Line]) -> int:
     """One number a line: a count and then 1 to n, or else up to an empty line."""
     count = max(0, lines[0].lone_number or 0)
     sizes = all_words(take(min(count, _LONGEST_BLOCK), _touching(lines)))
-    return 1 + (
-        count if len(sizes) == count > 1 and is_permutation(sizes, [1]) else ilen(_touching(lines))
-    )
+    is_counted = len(sizes) == count > 1 and is_permutation(sizes, [1])
+    return 1 + (count if is_counted else ilen(_touching(lines)))
 
 
 def _blocks(lines: peekable[Line], layout: Layout) -> Iterator[list[Line]]:
     """Each board's lines: its title and its size, its rows, and then its goal or its cell."""
+
+    def take_rows() -> list[Line]:
+        return take(layout(lines), lines) if lines else []
+
     while lines:
         heads = takewhile(_is_head, upcoming(lines, 0 if layout is _column else SAMPLE))
         block = take(ilen(heads), lines)
         has_label = any(_LABEL.match(line.text) for line in block)
-        block += take(layout(lines), lines) if lines else []
+        block += take_rows()
         if lines and not has_label and _LABEL.match(lines[0].text):
-            # Set apart from this board and touching the next, the label is the next one's.
             has_rows = lines[0].text.rstrip()[-1] in ":=" and "cell" not in lines[0].text.lower()
+            # Set apart from this board and touching the next, the label is the next one's.
             if has_rows or lines[0].number == block[-1].number + 1 or not any(_touching(lines)):
                 block.append(next(lines))
-                block += take(layout(lines), lines) if has_rows and lines else []
+                block += take_rows() if has_rows else []
         yield block
 
 
 def _one_a_line(lines: peekable[Line], meant: str | None) -> Iterator[list[Line]]:
-    """Each line, with the count, size or goal above it. Rows that make a square stay together."""
+    """Each line, with its count, size or goal. Rows that make a square stay together."""
+    are_goals_above = lines and _LABEL.match(lines[0].text)
     for line in lines:
-        block, side = [line], len(line.words)
-        if line.lone_number and lines:
-            is_count = len(lines[0].words) > 1 and not is_regular(line.text)
-            block += take(is_count or _counts(line, lines[0]), lines)
+        side, more = len(line.words), 0
+        if _is_setting(line):
+            more = bool(are_goals_above or _SIZE.fullmatch(line.text))
+        elif _START.match(line.text):
+            more = bool(lines and _LABEL.match(lines[0].text))
+        elif line.lone_number and lines:
+            more = _counts(line, lines[0]) or (
+                len(lines[0].words) > 1 and not is_regular(line.text)
+            )
         elif not meant and 2 < side <= _TALLEST and "/" not in line.text and lines:
             is_alike = len(lines[0].words) == side and not set(lines[0].words) & set(line.words)
             if is_alike and is_whole(_passage([line, *lines[: side - 1]]).text, meant):
-                block += take(side - 1, lines)
-        elif (0 < side <= 2 and is_setting(line)) or _LABEL.match(line.text):
-            block += take(1, lines)
-        yield block
+                more = side - 1
+        yield [line, *take(more, lines)]
 
 
 def _take_header(lines: peekable[Line]) -> str:
@@ -179,16 +189,21 @@ def _take_header(lines: peekable[Line]) -> str:
     height = 0
     for index, line in enumerate(upcoming(lines, SAMPLE)):
         # In a list of words, `stack` is one more.
-        is_stack = line.is_word and lines[: index + 2][-1].is_word
-        is_board = is_stack or not line.words or _LABEL.match(line.text)
-        if not is_board and is_header(line.text) and not (len(line.words) < 3 and is_setting(line)):
+        if _is_setting(line) or (line.is_word and lines[: index + 2][-1].is_word):
+            break
+        if is_header(line.text):
             height = index + 1
-        elif is_board or line.is_word or not is_prose(line):
+        elif not is_prose(line):
             break
     return take(height, lines)[-1].text if height else ""
 
 
-def _take_total(lines: peekable[Line], meant: str | None) -> Line | None:
+def _is_odd_word(lines: peekable[Line]) -> bool:
+    """Whether a word stands above lines that are none."""
+    return lines[0].is_word and {line.is_word for line in lines[1:SAMPLE]} == {False}
+
+
+def _take_total(lines: peekable[Line]) -> Line | None:
     """Take off a first line that says how many boards follow."""
     total = lines[0].lone_number if lines else None
     if not total or not 0 < total <= 1_000_000:
@@ -201,7 +216,7 @@ def _take_total(lines: peekable[Line], meant: str | None) -> Line | None:
     return None if is_regular(first.text) and len(lines[: total + 2]) != total + 1 else next(lines)
 
 
-def _is_size(total: Line, block: Sequence[Line], meant: str | None) -> bool:
+def _is_first_size(total: Line, block: Sequence[Line], meant: str | None) -> bool:
     """Whether the number at the top of the file belongs to the first board alone."""
     return _counts(total, block[0]) or is_whole(_passage([total, *block]).text, meant)
 
@@ -212,7 +227,8 @@ def _counts(number: Line, row: Line) -> bool:
 
 def _is_count(line: Line) -> bool:
     # `312` could be a row or a stack, and in `4 # 6` the comment may be a blank and a tile.
-    return line.lone_number is not None and len(line.words[0]) < 3 and "#" not in line.source
+    is_short = line.lone_number is not None and len(line.words[0]) < 3
+    return is_short and not re.search(r"#[\d\s]+$", line.source)
 
 
 def _is_small(line: Line) -> bool:
@@ -220,25 +236,31 @@ def _is_small(line: Line) -> bool:
     return _is_count(line) and line.lone_number not in (12, 21)
 
 
+def _is_setting(line: Line) -> bool:
+    return bool(_SIZE.fullmatch(line.text) or _LABEL.match(line.text))
+
+
 def _is_head(line: Line) -> bool:
     """Whether it says something about a board, and is none of its rows."""
-    is_size = _is_count(line) or (len(line.words) == 1 and is_setting(line))
-    return is_size or bool(_LABEL.match(line.text)) or (bool(line.words) and is_prose(line))
+    return _is_count(line) or _is_setting(line) or is_prose(line)
 
 
 def _filled(texts: Iterable[str]) -> Iterator[Line]:
     """The lines that hold anything. A list or a record that is indented over many is one."""
     numbered = peekable(enumerate(texts, 1))
     for number, text in numbered:
-        parts = [text.removesuffix("\n")]
-        if _OPENING.match(text) and not text.rstrip().endswith("}"):
-            while len(parts) < _LONGEST_BLOCK and _INDENTED.match(numbered.peek((0, ""))[1]):
-                parts.append(next(numbered)[1].removesuffix("\n"))
-        source = "\n".join(parts)
+        source = text.removesuffix("\n")
+        is_open = source.count("{") > source.count("}") or source.rstrip().endswith("[")
+        if source.strip() == "[" and not _ONE_ITEM.fullmatch(numbered.peek((0, ""))[1]):
+            continue  # Whole rows or whole boards follow.
+        while (
+            is_open and len(source) < MOST_TEXT_BYTES and _INDENTED.match(numbered.peek((0, ""))[1])
+        ):
+            source += "\n" + next(numbered)[1].removesuffix("\n")
         # JSON has no comments or columns, and a line that is too long is only to be refused.
         if len(source) > LONGEST_LINE or JSON_START.match(source):
-            yield Line(number, source[:LONGEST_LINE], [], source)
-        elif (bare := split_lines(source)) and not BOX_EDGE.fullmatch(bare[0].text):
+            yield Line(number, "", [], source)
+        elif (bare := split_lines(source)) and not _NO_WORDS.fullmatch(bare[0].text):
             yield Line(number, " ".join(line.text for line in bare), all_words(bare), source)
 
 

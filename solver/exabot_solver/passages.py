@@ -102,7 +102,7 @@ def is_prose(line: Line) -> bool:
     return not (is_packed or 2 * most > len(line.words))
 
 
-def is_setting(line: Line) -> bool:
+def _is_setting(line: Line) -> bool:
     """Whether it gives a size, a goal or the like."""
     patterns = (puzzle.setting for puzzle in PUZZLES.values() if puzzle.setting)
     return bool(_COUNT.match(line.text)) or any(each.search(line.text) for each in patterns)
@@ -134,7 +134,7 @@ def _text(passage: Passage) -> Text:
 def _title(lines: Sequence[Line]) -> list[Line]:
     """The prose above a board. What looks like a row, a size or a goal is never part of it."""
     worded = takewhile(lambda line: _WORDING.search(line.text), lines[:_MOST_TITLE_LINES])
-    return [line for line in worded if is_prose(line) and not is_setting(line)]
+    return [line for line in worded if is_prose(line) and not _is_setting(line)]
 
 
 def _without_names(lines: Sequence[Line]) -> list[Line]:
@@ -143,14 +143,11 @@ def _without_names(lines: Sequence[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         count = _COUNT.match(line.text)
         name = count or _NAME.match(line.text)
-        if (
-            name
-            and name[0].strip()
-            and (count["name"] if count else not is_setting(Line.of(0, name[0])))
-        ):
+        is_kept = not count["name"] if count else not name or _is_setting(Line.of(0, name[0]))
+        if name and name[0].strip() and not is_kept:
             # Spaces take its place, since the columns of a grid can show where its blank is.
             bare[index] = Line.of(line.number, " " * name.end() + line.text[name.end() :])
-        if line is lines[-1] or not is_setting(line):
+        if not (lines[index + 1 :] and _is_setting(line)):
             break
     return bare
 

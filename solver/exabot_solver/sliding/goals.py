@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 
 from exabot_solver.errors import InputError, quoted
-from exabot_solver.sliding.layouts import LAYOUTS, Size, cut
+from exabot_solver.sliding.layouts import LAYOUTS, Size, read_tiles, tile_rows
 from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
 from exabot_solver.text.lines import split_lines, split_rows
 from exabot_solver.text.readings import Text, one_board, outcomes
@@ -62,7 +62,7 @@ def _read_rows(goal: str, size: Size | None) -> Rows:
     if size and len(rows) == 1:
         # The board's own size says where the rows of a single line end.
         with suppress(InputError):
-            return cut(rows, size)
+            return read_tiles(tile_rows(rows), size)
     board: Rows = one_board(outcomes("", LAYOUTS, Text(lines, rows, is_meant=True)))
     return board
 

@@ -1,26 +1,24 @@
 """A sliding board and its goal, from text or from JSON."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from exabot_solver.errors import InputError, quoted
 from exabot_solver.sliding.goals import NAMED_GOALS, read_goal
-from exabot_solver.sliding.layouts import BLANKS, LAYOUTS, NOT_A_TILE, SIZE, has_blank_sign
+from exabot_solver.sliding.layouts import BLANKS, LAYOUTS, NOT_A_TILE, SIZE, is_square, tile_rows
 from exabot_solver.sliding.rules import Sliding
 from exabot_solver.text.lines import Line, all_words, is_number, split_lines, split_rows
 from exabot_solver.text.readings import Form, Reading, Text, each, outcomes
 
 _GOAL = r"(?:goal|target)(?:[ _](?:state|board|position))?"
 _NAMES = "|".join(NAMED_GOALS).replace("-", "[- _]")
-_START = r"(?:start|initial|board)(?:[ _](?:state|board|position))?"
-# `goal:`, `goal snail`, a goal's name alone, or `start:`.
+_START = re.compile(r"^\s*(start|initial|board)([ _](state|board|position))?\s*([:=]|$)", re.I)
+# `goal:`, `goal snail`, or a goal's name alone.
 _LABEL = re.compile(
-    rf"\b{_GOAL}\s*(?:[:=]|$)|^\s*{_GOAL}\s+(?=\S+\s*$|\d)"
-    rf"|^\s*(?=({_NAMES})\s*$)|\b(?P<start>{_START})\s*(?:[:=]|$)",
-    re.IGNORECASE,
+    rf"\b{_GOAL}\s*(?:[:=]|$)|^\s*{_GOAL}\s+(?=\S+\s*$|\d)|^\s*(?=({_NAMES})\s*$)", re.IGNORECASE
 )
 SETTING = re.compile(
     rf"{SIZE.pattern}|\b{_GOAL}\s*([:=]|$)|^\s*{_GOAL}\b|\b({_NAMES})\b",
@@ -36,15 +34,20 @@ def is_piece(word: str) -> bool:
 
 
 def claims(text: Text) -> bool:
-    """A size, a goal or a sign for the blank."""
-    has_digits = any(map(str.isdecimal, text.source))
-    return has_digits and (
-        any(SETTING.search(row.text) for row in text.lines) or has_blank_sign(text)
-    )
+    """A size, a goal, or a line as long as a square with one sign for the blank in it."""
+    if not any(map(str.isdecimal, text.source)):
+        return False
+    if any(SETTING.search(line.text) for line in text.lines):
+        return True
+    written = text.rows[-1].words
+    words = [] if "".join(written).isdecimal() else all_words(tile_rows(text.rows[-1:]))
+    # `-1` and `1.25` are sizes too.
+    is_sizes = "-1" in written or (len(words) < 9 and all(map(is_number, written)))
+    return is_square(words) and [w for w in words if not is_number(w)] == ["_"] and not is_sizes
 
 
 def _with_goal(layout: Form, text: Text) -> Reading | None:
-    board, goal = _split_off_goal(text) if len(text.lines) > 1 or text.is_meant else (text, None)
+    board, goal = _split_off_goal(text) if text.is_meant or text.lines[1:] else (text, None)
     reading = layout(board)
     if reading and reading.board:
         return reading._replace(board=Sliding(reading.board, goal))
@@ -53,63 +56,52 @@ def _with_goal(layout: Form, text: Text) -> Reading | None:
 
 def _hash_as_blank(text: Text) -> Reading | None:
     """`#` starts a comment. But where it would complete a board as its blank, it may be that."""
-    first, source = 1, text.source
-    for sign in list(_HASH.finditer(source))[-2:]:
-        lines = split_lines(f"{source[: sign.start()]}_{source[sign.end() :]}", first)
-        lines = [line for line in lines if line not in text.title]
+    titles = [line.text for line in text.title]
+    for sign in list(_HASH.finditer(text.source))[-2:]:
+        source = f"{text.source[: sign.start()]}_{text.source[sign.end() :]}"
+        lines = [line for line in split_lines(source) if line.text not in titles]
         words = all_words(rows := split_rows(lines))
         # `3 1 2 # 2` is how a stack is written with its answer.
-        if len(rows) == 1 and (len(words) < 9 or words[-2] == "_"):
-            continue
-        for outcome in outcomes("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
-            if isinstance(outcome, Reading):
-                return outcome._replace(edit="write 0 for the '#', which starts a comment")
+        if len(rows) > 1 or (len(words) >= 9 and words[-2] != "_"):
+            for outcome in outcomes("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
+                if isinstance(outcome, Reading):
+                    return outcome._replace(edit="write 0 for the '#', which starts a comment")
     return None
 
 
 _PLAIN_FORMS = tuple(partial(_with_goal, layout) for layout in LAYOUTS)
-FORMS: Sequence[Form] = (*_PLAIN_FORMS, _hash_as_blank)
+FORMS = (*_PLAIN_FORMS, _hash_as_blank)
 
 
 def _split_off_goal(text: Text) -> tuple[Text, str | None]:
     """The board, and what follows `goal:`, be that below the board or above it."""
-    board: list[Line] = []
-    goal: list[Line] = []
-    section = board
-    has_start = any(label["start"] for line in text.lines for label in _LABEL.finditer(line.text))
-    for line in text.lines:
-        if section is goal and not has_start and _ends_goal(goal, board, line):
-            section = board
-        start = 0
-        for label in _LABEL.finditer(line.text):
-            _add(section, line.number, line.text[start : label.start()])
-            if not label["start"] and goal:
-                raise line.fault("the goal is given twice")
-            section, start = board if label["start"] else goal, label.end()
-        _add(section, line.number, line.text[start:])
-    if section is board and not goal:
+    labels = [(line, label) for line in text.lines for label in _LABEL.finditer(line.text)]
+    if not labels:
         return text, None
+    (line, label), *others = labels
+    if twice := [other for other, name in others if name[0].strip()]:
+        raise twice[0].fault("the goal is given twice")
+    index = text.lines.index(line)
+    goal, below = [Line.of(line.number, line.text[label.end() :])], list(text.lines[index + 1 :])
+    while below and not _ends_goal(goal, below[0]):
+        goal.append(below.pop(0))
+    above = [*text.lines[:index], Line.of(line.number, line.text[: label.start()])]
+    bare = (Line.of(each.number, _START.sub("", each.text)) for each in [*above, *below])
+    board = [each for each in bare if each.text.strip(" \t/")]
     if not (rows := split_rows(board)):
-        raise text.lines[0].fault("there is a goal, but no board; put 'start:' above the board")
-    return replace(text, lines=board, rows=rows), "\n".join(line.text for line in goal).strip()
+        raise line.fault("there is a goal, but no board; put 'start:' above the board")
+    return replace(text, lines=board, rows=rows), "\n".join(each.text for each in goal).strip()
 
 
-def _add(section: list[Line], number: int, text: str) -> None:
-    if (line := Line.of(number, text)).words or text.strip(" \t/"):
-        section.append(line)
-
-
-def _ends_goal(goal: list[Line], board: list[Line], line: Line) -> bool:
-    """Above its board, a goal ends with its name, at an empty line, or with a line of many rows."""
-    words = all_words(split_rows(goal))
-    if not words:
+def _ends_goal(goal: list[Line], coming: Line) -> bool:
+    """A goal ends with its name or a line that holds all of it, or at a gap or at `start:`."""
+    if not (words := all_words(rows := split_rows(goal))):
         return False
-    if not any(map(str.isdecimal, "".join(words))):
-        return True
-    is_one_line = len(goal) == 1 and (
-        len(split_rows(goal)) > 1 or max(len(words), len(words[0])) >= 9
-    )
-    return len(all_words(board)) <= 2 and (is_one_line or line.number > goal[-1].number + 1)
+    is_one_line = rows[0].number == rows[-1].number
+    is_name = not any(map(str.isdecimal, "".join(words)))
+    is_whole = is_name or len(rows) > 1 or max(len(words), len(words[0])) >= 9
+    is_apart = coming.number > goal[-1].number + 1
+    return (is_one_line and is_whole) or is_apart or bool(_START.match(coming.text))
 
 
 def read_json(record: Mapping[str, Any]) -> Sliding:

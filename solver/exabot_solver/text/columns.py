@@ -95,6 +95,9 @@ def find_columns(header: str, lines: Sequence[str], is_whole: Callable[[str], bo
     if named == UNCUT or (is_marked and (not named or named.goal is None)):
         return UNCUT
     hints = Counter([named] if named else [])
+    if named and _BOARD_HEADING.search(" ".join(_headings(header))):
+        width = named.before + 1 + named.after
+        hints[named] += most(len(_fields(line)) == width and named.cut(line)[2:] for line in lines)
     apart = [_set_apart(line) for line in lines]
     for each in {each for each in apart if each and most(each == other for other in apart)}:
         hints[each] += 1 + most("\t" in line or '"' in line for line in lines)

@@ -125,7 +125,7 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
     In lines such as `[4] [0] [5]`, the brackets only draw the tiles.
     """
     if len(lines) > 1 and all(_BOXED_WORDS.fullmatch(line.text) for line in lines):
-        return list(lines)
+        return [Line.of(line.number, re.sub(r"\[ *\]", "_", line.text)) for line in lines]
     if lines and lines[0].text.strip() in ("[", "(") and all(len(ln.words) < 2 for ln in lines):
         # Lists that were printed with a line for each item.
         lines = [Line.of(lines[0].number, " ".join(line.text for line in lines))]

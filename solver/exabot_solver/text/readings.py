@@ -58,7 +58,7 @@ def outcomes(puzzle: str, forms: Iterable[Form], text: Text) -> list[Outcome]:
         except InputError as fault:
             # A first row with many slips may have passed for prose.
             for line in () if isinstance(fault, ChoiceError) else text.title[-1:]:
-                fault.args = (f"{fault} (line {line.number}, {quoted(line.text)}, is the title)",)
+                fault.args = (f"{fault} (line {line.number}, {quoted(line.text)}, was the title)",)
             found.append(fault)
     return found
 

@@ -167,9 +167,29 @@ def test_a_small_number_on_its_own_is_no_stack(text):
     assert "stands alone" in str(read_batch(text)[-1])
 
 
-def test_an_indented_list_of_boards_is_one_error():
-    (fault,) = read_batch("[\n  [3, 1, 2],\n  [2, 1]\n]")
-    assert isinstance(fault, InputError)
+@pytest.mark.parametrize("item", ["{}", '{{"stack": {}}}'])
+def test_the_boards_may_stand_in_one_list(item):
+    text = ",\n  ".join(item.format(stack) for stack in STACKS)
+    assert read_batch(f"[\n  {text}\n]") == [Pancakes(stack) for stack in STACKS]
+
+
+@pytest.mark.parametrize("puzzle", [None, "sliding"])
+def test_a_goal_below_its_start_does_not_go_to_the_next_board(puzzle):
+    text = "start: 1 2 3 4 0 5 7 8 6\ngoal: snail\nstart: 4 1 3 7 0 5 8 6 2\ngoal: blank-last"
+    assert read_batch(text, puzzle) == [AIMED[0], GRIDS[1]]
+
+
+def test_a_row_with_x_for_its_blank_is_no_size():
+    assert read_batch("1 2 3\n4 x 5\n7 8 6\n" * 2) == [GRIDS[0]] * 2
+
+
+def test_a_header_shows_the_column_of_a_word():
+    assert read_batch("word,flips\nhello,3\nworld,4") == [Pancakes("hello"), Pancakes("world")]
+
+
+def test_on_a_single_line_an_index_may_as_well_be_a_slip():
+    (fault,) = read_batch("1 1 2 3 4 0 5 7 8 6", "sliding")
+    assert "10 tiles" in str(fault)
 
 
 def test_a_size_above_each_line_is_no_stack():

@@ -76,6 +76,10 @@ def test_the_error_shows_each_reading_and_carries_the_choices():
         ("4 1 2\n# 5 3", None, "'4 1 2 / 0 5 3'"),
         ("2 1 3 4 # 5 7 8 6", None, "the stack '2 1 3 4'"),
         ("1 2 3\n4 5\n7 8 6", None, "write 0"),
+        ("1 2 3 / 4 5", None, "write 0"),
+        ("3 1/4 5/  2", None, "write 0"),
+        ("[[1 2 3]\n [4 5]]", None, "write 0"),
+        ("2  3  4\n 5  6  7  8\n 9 10 11 12\n13 14 15  1", None, "write 0"),
     ],
 )
 def test_what_else_a_text_may_mean_is_asked(text, puzzle, words):

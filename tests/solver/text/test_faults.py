@@ -40,6 +40,7 @@ FAULTS = {
     "row taken for a title": ("1 two three\n4 0 5\n7 8 6", "'1 two three'", "title"),
     "size in a name": ("8-puzzle\n1 2 3 4 0 5 7 8 8", "missing: 6"),
     "named sides": ("width: 3\nheight: 2\n4 1 2 0 5 3", "'width:' is a label"),
+    "goal before its start": ("goal: snail start: 1 2/0 3", "a goal, but no board"),
     "slip in a word": ("1234x5788", "missing: 6", "repeated: 8"),
     "slip among dashes": ("1-2-3\n4-0-5\n7-8-8", "missing: 6", "line 3"),
     "slip in a named list": ("start = [[1, 2],\n[2, 0]]", "missing: 3"),
