@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise, takewhile
+from typing import TypeVar
 
 from more_itertools import ilen, peekable, take
 
@@ -26,19 +28,21 @@ from exabot_solver.text.lines import (
     all_words,
     is_permutation,
     split_lines,
-    upcoming,
     whole_number,
 )
 
+Item = TypeVar("Item")
 Layout = Callable[["peekable[Line]"], int]
 
 SAMPLE = 8
 """Boards that show how a batch is laid out."""
 _TALLEST = 20
+_WHOLE, _NEARLY = 3, 2
+"""What each line of a block counts for its layout. Half of the lines must nearly fit."""
 _LONGEST_BLOCK = 2000
 """In lines: a column of pancakes."""
 _ONE_ITEM = re.compile(r'\s*(\[|[-\w."]+,?)\s*')
-_NO_WORDS = re.compile(rf"{BOX_EDGE.pattern}|\s*\][\s,]*")
+_FRAME = re.compile(rf"{BOX_EDGE.pattern}|\s*\][\s,]*")
 _INDENTED = re.compile(r'[ \t"\]}]')
 _SIZE = re.compile(r"\s*((size|n)\W*\d\d?([x×]\d\d?)?|\d\d?[x×]\d\d?:?)\s*", re.IGNORECASE)
 _START = re.compile(r"\s*(start|initial|board)\b", re.IGNORECASE)
@@ -75,11 +79,17 @@ def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
         yield Passage(block[-1].number + 1, "", fault)
 
 
+def upcoming(items: peekable[Item], most: int = _LONGEST_BLOCK) -> Iterator[Item]:
+    """The items to come, left in place. Unlike a slice, it waits for none that is not asked for."""
+    with suppress(IndexError):
+        yield from (items[index] for index in range(most))
+
+
 def _choose(lines: peekable[Line], header: str, meant: str | None) -> tuple[Layout | None, Columns]:
     """The layout of the blocks, or else the columns of a board a line."""
     if not header and _starts_with_boards(lines, meant):
         return None, UNCUT
-    if _fit(next(_blocks(peekable(upcoming(lines, _LONGEST_BLOCK)), _apart)), meant):
+    if _fit(next(_blocks(peekable(upcoming(lines)), _apart)), meant):
         return _apart, UNCUT
 
     sample = lines[: 3 * _TALLEST]
@@ -93,7 +103,7 @@ def _choose(lines: peekable[Line], header: str, meant: str | None) -> tuple[Layo
     heights = [partial(_so_many, height) for height in range(2, min(_TALLEST, len(sample)) + 1)]
     layouts: list[Layout] = [_apart, *heights, _square]
     best = max(layouts, key=fit)
-    if fit(best) >= max(1, len(sample) - 1):
+    if 2 * fit(best) >= _NEARLY * max(1, len(sample) - 1):
         return best, UNCUT
     rows = [line.text for line in sample[:SAMPLE] if len(line.words) > 1]
     return None, find_columns(header, rows, partial(is_whole, meant=meant)) if rows else UNCUT
@@ -112,15 +122,15 @@ def _starts_with_boards(lines: peekable[Line], meant: str | None) -> bool:
 
 
 def _fit(block: Sequence[Line], meant: str | None) -> int:
-    """3 if several rows make one board, 2 if only a slip or two keep them from it, or else 0."""
+    """How well several rows make one board: wholly, but for a slip or two, or not at all."""
     rows = [line.words for line in block if not _is_head(line)]
     words = [word for row in rows for word in row]
-    if len(rows) < 2:
+    if len(rows) < 2 or len(words) > _TALLEST * (_TALLEST + 1):
         return 0
     slips = len(words) - len({whole_number(word) or 0 for word in words} & {*range(len(words) + 1)})
     is_even = max(map(len, rows)) - min(map(len, rows)) < 2 < len(words) / len(rows)
     is_grid = is_even and slips <= (2 if len(rows) > 2 else 0) and meant != CATCH_ALL
-    return 3 if is_whole(_passage(block).text, meant) else 2 * is_grid
+    return _WHOLE if is_whole(_passage(block).text, meant) else _NEARLY * is_grid
 
 
 def _apart(lines: peekable[Line]) -> int:
@@ -247,26 +257,28 @@ def _is_head(line: Line) -> bool:
 
 def _filled(texts: Iterable[str]) -> Iterator[Line]:
     """The lines that hold anything. A list or a record that is indented over many is one."""
-    numbered = peekable(enumerate(texts, 1))
-    for number, text in numbered:
-        source = text.removesuffix("\n")
-        is_open = source.count("{") > source.count("}") or source.rstrip().endswith("[")
-        if source.strip() == "[" and not _ONE_ITEM.fullmatch(numbered.peek((0, ""))[1]):
+    numbered = peekable(enumerate((text.removesuffix("\n") for text in texts), 1))
+
+    def below() -> str:
+        return str(numbered.peek((0, ""))[1])
+
+    while numbered:
+        number, source = next(numbered)
+        if source.strip() == "[" and not _ONE_ITEM.fullmatch(below()):
             continue  # Whole rows or whole boards follow.
-        while (
-            is_open and len(source) < MOST_TEXT_BYTES and _INDENTED.match(numbered.peek((0, ""))[1])
-        ):
-            source += "\n" + next(numbered)[1].removesuffix("\n")
+        is_open = source.count("{") > source.count("}") or source.rstrip().endswith("[")
+        while is_open and len(source) < MOST_TEXT_BYTES and _INDENTED.match(below()):
+            source += "\n" + next(numbered)[1]
         # JSON has no comments or columns, and a line that is too long is only to be refused.
         if len(source) > LONGEST_LINE or JSON_START.match(source):
             yield Line(number, "", [], source)
-        elif (bare := split_lines(source)) and not _NO_WORDS.fullmatch(bare[0].text):
+        elif (bare := split_lines(source)) and not _FRAME.fullmatch(bare[0].text):
             yield Line(number, " ".join(line.text for line in bare), all_words(bare), source)
 
 
 def _touching(lines: peekable[Line]) -> Iterator[Line]:
     """The lines below the coming one, up to a gap."""
-    for above, line in pairwise(upcoming(lines, _LONGEST_BLOCK)):
+    for above, line in pairwise(upcoming(lines)):
         if line.number > above.number + 1:
             return
         yield line

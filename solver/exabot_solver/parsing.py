@@ -8,7 +8,7 @@ from typing import Any
 
 from more_itertools import peekable
 
-from exabot_solver.batch import SAMPLE, split_batch
+from exabot_solver.batch import SAMPLE, split_batch, upcoming
 from exabot_solver.errors import Choice, ChoiceError, InputError
 from exabot_solver.passages import (
     Passage,
@@ -27,7 +27,6 @@ from exabot_solver.text.lines import (
     split_lines,
     split_rows,
     stream_lines,
-    upcoming,
 )
 from exabot_solver.text.readings import SEVERAL, Reading, one_board
 
@@ -159,19 +158,15 @@ def _usual_puzzle(answered: Sequence[Passage], coming: "peekable[Passage]") -> s
 def _majority(texts: Sequence[str]) -> str | None:
     """The puzzle that most of the texts are for certain."""
     read = [(_only_puzzle(text), all_words(split_rows(split_lines(text)))) for text in texts]
-    lengths = {len(words) for puzzle, words in read if puzzle not in (None, CATCH_ALL)}
-    # Among stacks of 0 to n, one may be as long as a square by chance.
-    if 2 * sum(puzzle == CATCH_ALL and is_permutation(words, [0]) for puzzle, words in read) > len(
-        read
-    ):
-        return CATCH_ALL
+    stacks = [words for puzzle, words in read if puzzle == CATCH_ALL]
+    marked = Counter(puzzle for puzzle, _ in read if puzzle not in (None, CATCH_ALL))
+    if not marked:
+        # Among stacks of 0 to n, one may be as long as a square by chance.
+        from_zero = sum(is_permutation(words, [0]) for words in stacks)
+        return CATCH_ALL if 2 * from_zero > len(texts) else None
     # A row that is as long as the boards, or that stands among blocks, is one of them mistyped.
-    has_blocks = any("\n" in text for text in texts)
-    votes = Counter(
-        puzzle
-        for puzzle, words in read
-        if puzzle and not (puzzle == CATCH_ALL and (has_blocks or len(words) in lengths))
-    )
-    return next(
-        (name for name in votes.keys() - {CATCH_ALL} if 2 * votes[name] > votes.total()), None
-    )
+    lengths = {len(words) for puzzle, words in read if puzzle in marked}
+    has_blocks = any("\n" in text and is_whole(text, None) for text in texts)
+    against = 0 if has_blocks else sum(len(words) not in lengths for words in stacks)
+    ((name, votes),) = marked.most_common(1)
+    return name if votes > max(against, marked.total() / 2) else None

@@ -95,7 +95,9 @@ def tile_rows(rows: Sequence[Line]) -> list[Line]:
     rows = _rows_within(rows[0]) if len(rows) == 1 else rows
     if _is_packed(rows):
         rows = [row._replace(words=[*row.words[0]]) for row in rows]
-    words = iter(_respelt(all_words(rows), "_"))
+    if "".join(signs := all_words(rows)).isdecimal():
+        return list(rows)
+    words = iter(_respelt(signs, "_"))
     return [row._replace(words=[next(words) for _ in row.words]) for row in rows]
 
 
@@ -147,8 +149,8 @@ def _split_off_size(text: Text) -> tuple[list[int], Sequence[Line]]:
         if not _TILES.fullmatch(rest):
             return numbers, split_rows(others)
         # The game IDs of Simon Tatham's Fifteen give the width first.
-        rows = split_rows([Line.of(first.number, rest.lstrip(":")), *others])
-        return numbers[::-1] if rest.startswith(":") else numbers, rows
+        tiles = split_rows([Line.of(first.number, rest.lstrip(":")), *others])
+        return numbers[::-1] if rest.startswith(":") else numbers, tiles
     rows = text.rows
     count = 2 if len(rows) > 2 and len(all_words(rows[:2])) == 2 <= len(rows[2].words) else 1
     numbers = [whole_number(word) or 0 for word in all_words(rows[:count])]

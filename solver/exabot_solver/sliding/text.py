@@ -1,7 +1,7 @@
 """A sliding board and its goal, from text or from JSON."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -70,7 +70,7 @@ def _hash_as_blank(text: Text) -> Reading | None:
 
 
 _PLAIN_FORMS = tuple(partial(_with_goal, layout) for layout in LAYOUTS)
-FORMS = (*_PLAIN_FORMS, _hash_as_blank)
+FORMS: Sequence[Form] = (*_PLAIN_FORMS, _hash_as_blank)
 
 
 def _split_off_goal(text: Text) -> tuple[Text, str | None]:

@@ -20,12 +20,8 @@ _SUIT_MARKS = (
 )
 
 
-def _colour_name(card: Card) -> str:
-    return "red" if is_red(card) else "black"
-
-
 def _colour(card: Card) -> str:
-    return _colour_name(card)[0]
+    return "red" if is_red(card) else "black"
 
 
 def _number_cards() -> dict[tuple[str, ...], Card]:
@@ -34,11 +30,7 @@ def _number_cards() -> dict[tuple[str, ...], Card]:
         (rank, colour): card
         for card in NUMBERS
         for rank in (mark_of(card), mark_of(card).replace("10", "t"))
-        for colour, suit in [
-            (_colour(card), card),
-            (_colour_name(card), card),
-            *_SUIT_MARKS.items(),
-        ]
+        for colour, suit in [(_colour(card), card), (_colour(card)[0], card), *_SUIT_MARKS.items()]
         if is_red(suit) == is_red(card)
     }
 
@@ -48,7 +40,7 @@ def _face_cards() -> dict[tuple[str, ...], Card]:
     return {(SUIT_NAMES[suit],): suit for suit in SUITS} | {
         (mark, extra): suit
         for mark, suit in _SUIT_MARKS.items()
-        for extra in ("", _colour(suit), *_FACES)
+        for extra in ("", _colour(suit)[0], *_FACES)
     }
 
 

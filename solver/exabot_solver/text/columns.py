@@ -22,8 +22,10 @@ _OTHER_HEADING = re.compile(
 )
 _TITLE = re.compile(rf"\b({_BOARDS}|instance|problem|case)s\b", re.IGNORECASE)
 _INDEX = re.compile(r"^\s*\d+([:)]|\.\s(?=\s*\S+[\s,]+[^\s.]+[\s,]))")
-_ONE_LIST = re.compile(r"""[\s\d.,;:"']*([\[(].*[\s,].*[\])])(?!.*goal)[\s\w.,;:"'=>-]*""", re.I)
-_SHORTEST_BOARD = 9
+_ONE_LIST = re.compile(
+    r"""(?!.*goal)[\s\d.,;:"']*([\[(](?=[^\])]*[\s,]).*[\])])[\s\w.,;:"'=>-]*""", re.IGNORECASE
+)
+_BOARD_LENGTHS = range(9, 1200)
 """In letters or digits. What is left of a mistyped line must not pass for a tiny board."""
 
 
@@ -74,38 +76,29 @@ def is_header(line: str) -> bool:
 def find_columns(header: str, lines: Sequence[str], is_whole: Callable[[str], bool]) -> Columns:
     """The columns of a table, from its header and first lines. Raises if they leave a doubt."""
 
-    def most(tests: Iterable[object]) -> bool:
-        return 2 * sum(map(bool, tests)) > len(lines)
-
     def is_board(text: str) -> bool:
-        return sum(map(str.isalnum, text)) >= _SHORTEST_BOARD and is_whole(text)
+        return sum(map(str.isalnum, text)) in _BOARD_LENGTHS and is_whole(text)
 
     def evidence(columns: Columns) -> tuple[int, int]:
         """How many things speak for them, and then how many lines."""
         boards = [columns.cut(line) for line in lines]
         regular = list(map(is_regular, boards))
         # On a single line, a number beside a board may as well be a slip.
-        fit = min(2, len(lines)) if most(map(is_board, boards)) else int(most(regular))
+        fit = min(2, len(lines)) if _most(map(is_board, boards)) else int(_most(regular))
         if columns == UNCUT:
             return fit + bool(fit), sum(regular)
         return hints[columns] + fit + (columns.before == 1 and _counts_up(lines)), sum(regular)
 
     named = _named(header)
-    is_marked = most(words_of(UNCUT.cut(line)) != words_of(line) for line in lines)
+    is_marked = _most(words_of(UNCUT.cut(line)) != words_of(line) for line in lines)
     if named == UNCUT or (is_marked and (not named or named.goal is None)):
         return UNCUT
-    hints = Counter([named] if named else [])
-    if named and _BOARD_HEADING.search(" ".join(_headings(header))):
-        width = named.before + 1 + named.after
-        hints[named] += most(len(_fields(line)) == width and named.cut(line)[2:] for line in lines)
-    apart = [_set_apart(line) for line in lines]
-    for each in {each for each in apart if each and most(each == other for other in apart)}:
-        hints[each] += 1 + most("\t" in line or '"' in line for line in lines)
+    hints = _hints(header, lines)
     # Unless something points to the board, a second field of many words is no mere answer.
-    has_long = most(sum(len(words_of(field)) > 2 for field in _fields(line)) > 1 for line in lines)
+    has_long = _most(sum(len(words_of(each)) > 2 for each in _fields(line)) > 1 for line in lines)
     weights = {each: evidence(each) for each in {UNCUT, *hints, *([] if has_long else _MARGINS)}}
-    strength, _ = most_weight = max(weights.values())
-    best = [each for each in weights if weights[each] == most_weight]
+    strength, votes = max(weights.values())
+    best = [each for each in weights if weights[each] == (strength, votes)]
     if strength > 1 and len(best) == 1:
         return best[0]
     if strength and (hints or len(lines) > 2):
@@ -116,6 +109,19 @@ def find_columns(header: str, lines: Sequence[str], is_whole: Callable[[str], bo
         fault = "the first or last numbers of each line could be a count, an index or an answer"
         raise ChoiceError(fault, choices)
     return UNCUT
+
+
+def _hints(header: str, lines: Sequence[str]) -> Counter[Columns]:
+    """What the header and the punctuation point to. Each counts twice where it is exact."""
+    hints = Counter[Columns]()
+    if named := _named(header):
+        width = named.before + 1 + named.after
+        fits = _most(len(_fields(line)) == width and named.cut(line)[2:] for line in lines)
+        hints[named] += 1 + bool(fits and _BOARD_HEADING.search(" ".join(_headings(header))))
+    ((apart, votes),) = Counter(map(_set_apart, lines)).most_common(1)
+    if apart and 2 * votes > len(lines):
+        hints[apart] += 1 + _most("\t" in line or '"' in line for line in lines)
+    return hints
 
 
 def _named(header: str) -> Columns | None:
@@ -143,6 +149,10 @@ def _counts_up(lines: Sequence[str]) -> bool:
     firsts = [whole_number(words_of(line)[0]) for line in lines]
     hits = (sum(first == index for index, first in enumerate(firsts, start)) for start in (0, 1))
     return 4 * max(hits) >= 3 * len(lines) > 3
+
+
+def _most(tests: Iterable[object]) -> bool:
+    return sum(1 if test else -1 for test in tests) > 0
 
 
 def _headings(header: str) -> list[str]:

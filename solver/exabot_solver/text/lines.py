@@ -5,15 +5,10 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple, Self, TypeVar
-
-from more_itertools import peekable
+from typing import NamedTuple, Self
 
 from exabot_solver.errors import InputError, NotTextError, quoted
-
-Item = TypeVar("Item")
 
 MOST_TEXT_BYTES = 1_000_000
 """For one board, or one line of a batch. The largest boards take a few thousand."""
@@ -134,12 +129,6 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
         parts = _ROW_BREAK.split(line.text)
         rows += [Line.of(line.number, part) for part in parts] if len(parts) > 1 else [line]
     return [row for row in rows if row.words]
-
-
-def upcoming(items: "peekable[Item]", most: int) -> Iterator[Item]:
-    """The items to come, left in place. Unlike a slice, it waits for none that is not asked for."""
-    with suppress(IndexError):
-        yield from (items[index] for index in range(most))
 
 
 def words_of(text: str) -> list[str]:
