@@ -67,6 +67,9 @@ def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
         passage = _passage(block, columns)
         if len(block) == 1 and _is_small(block[0]):
             passage = passage._replace(fault="this number stands alone, and counts nothing")
+        if len(block) == 1 and found and _LABEL.match(block[0].text):
+            fault = "the board above was read without this; put it on the board's own line"
+            passage = passage._replace(fault=fault)
         if has_goal and not _LABEL.search(passage.text):
             fault = "the goal above the first board may be this one's too; give each its own"
             passage = passage._replace(fault=fault)
@@ -177,11 +180,13 @@ def _blocks(lines: peekable[Line], layout: Layout) -> Iterator[list[Line]]:
 def _one_a_line(lines: peekable[Line], meant: str | None) -> Iterator[list[Line]]:
     """Each line, with its count, size or goal. Rows that make a square stay together."""
     are_goals_above = lines and _LABEL.match(lines[0].text)
+    are_goals_below = False  # Until one is seen, no board waits for the line after it.
     for line in lines:
         side, more = len(line.words), 0
         if _is_setting(line):
             more = bool(are_goals_above or _SIZE.fullmatch(line.text))
-        elif _START.match(line.text):
+            are_goals_below |= not more
+        elif are_goals_below or _START.match(line.text):
             more = bool(lines and _LABEL.match(lines[0].text))
         elif line.lone_number and lines:
             more = _counts(line, lines[0]) or (

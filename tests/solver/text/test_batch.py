@@ -179,6 +179,12 @@ def test_a_goal_below_its_start_does_not_go_to_the_next_board(puzzle):
     assert read_batch(text, puzzle) == [AIMED[0], GRIDS[1]]
 
 
+def test_goals_below_boards_on_one_line_are_theirs_once_one_is_seen():
+    _, fault, second = read_batch("1 2/0 3\ngoal: snail\n2 1/0 3\ngoal: blank-first")
+    assert "the board above was read without this" in str(fault)
+    assert second == Sliding([[2, 1], [0, 3]], "blank-first")
+
+
 def test_a_row_with_x_for_its_blank_is_no_size():
     assert read_batch("1 2 3\n4 x 5\n7 8 6\n" * 2) == [GRIDS[0]] * 2
 
