@@ -24,7 +24,7 @@ _SHORTEST_EDGE = 9
 _GAPS = (3, 9, 25)
 """A line is followed across gaps of each of these lengths, such as those between tiles."""
 _SMALLEST_BOARD, _SMALLEST_TILE = 40, 10
-_MOST_LINES = 400
+_MOST_LINES, _MOST_BOXES = 400, 8000
 _MOST_OBLONG = 2.5
 _SAME_GRID = 0.06
 """Grids whose sides are within this share of a tile of each other count as one."""
@@ -76,16 +76,17 @@ class Seams:
         level, upright = _level_edges(self._small), _level_edges(cv2.transpose(self._small))
         boxes = np.vstack([_crossings(_lines(level), _lines(upright)), _clusters(level, upright)])
         _, distinct = np.unique((boxes // 3) @ (4096 ** np.arange(4)), return_index=True)
-        return boxes[distinct], _running_totals(level), _running_totals(upright)
+        boxes, level, upright = boxes[distinct], _running_totals(level), _running_totals(upright)
+        if len(boxes) > _MOST_BOXES:
+            boxes = boxes[np.argsort(-_outline(boxes, level, upright))[:_MOST_BOXES]]
+        return boxes, level, upright
 
     def frames(self, most: int) -> list[Box]:
         """The boxes with most edge along their sides."""
         boxes, level, upright = self._edges
         left, top, right, bottom = boxes.T
-        sides = [_cover(level, y, left, right) for y in (top, bottom)]
-        sides += [_cover(upright, x, top, bottom) for x in (left, right)]
         short = np.minimum(right - left, bottom - top)
-        rank = np.mean(sides, axis=0) * short**0.25
+        rank = _outline(boxes, level, upright) * short**0.25
         best = _best_apart(boxes, rank[:, None], short[:, None] / 5, most, 0.03)
         return [self._box(boxes[box]) for box, _ in best]
 
@@ -220,6 +221,16 @@ def _cover(
 ) -> Floats:
     edge = totals[y + 1, right] - totals[y, right] - totals[y + 1, left] + totals[y, left]
     return np.asarray(edge / (right - left))
+
+
+def _outline(
+    boxes: NDArray[np.intp], level: cv2.typing.MatLike, upright: cv2.typing.MatLike
+) -> Floats:
+    """The share of each box's sides that has an edge along it."""
+    left, top, right, bottom = boxes.T
+    sides = [_cover(level, y, left, right) for y in (top, bottom)]
+    sides += [_cover(upright, x, top, bottom) for x in (left, right)]
+    return np.asarray(np.mean(sides, axis=0))
 
 
 def _seam_contrast(totals: cv2.typing.MatLike, *box: NDArray[np.intp]) -> Floats:
