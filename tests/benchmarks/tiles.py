@@ -134,7 +134,7 @@ def timed(read, *pictures):
     try:
         result = read(*pictures).board
     except UnreadableError as refusal:
-        result = refusal
+        result = refusal.with_traceback(None)
     return result, time.process_time() - started
 
 

@@ -109,7 +109,8 @@ def _read_each(
             board = PictureBoard(image, match.tiling, goal_image, match.frame)
             seen = board.read(image)
         except UnclearError as doubt:
-            doubts.append((match, doubt))
+            # Its traceback would keep the pictures in memory.
+            doubts.append((match, doubt.with_traceback(None)))
         except NotFoundError:
             continue
         else:
@@ -119,6 +120,8 @@ def _read_each(
 
 def _is_cut_right(board: Sliding, located: PictureBoard, match: _Match) -> bool:
     """A board that is nearly solved fits wrong grids too, with all its faults in the blank."""
+    if min(board.width, board.height) == 2 and not match.clear:
+        return False
     blank = board.tiles.index(BLANK)
     if board.won:
         return bool(located.bare[blank]) and (match.clear or blank in (0, len(board.tiles) - 1))
