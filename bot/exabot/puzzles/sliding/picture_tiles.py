@@ -25,7 +25,6 @@ _MOST_TILINGS, _MOST_FRAMES, _MOST_PAIRS, _MOST_TRIES = 60, 70, 40, 3
 _FAVOURITES = 2
 """The grids with the clearest seams are compared with every frame."""
 _ROUGH_MATCH = 0.45
-_CLEAR_SEAMS = 0.5
 
 _Found = tuple[Observation[Sliding], PictureBoard]
 
@@ -137,7 +136,7 @@ def _matches(seams: Seams, goal_image: Image) -> Iterator[list[_Match]]:
         misfit, shuffled = _rough_fit(cells(tiling), pieces(tiling._replace(area=frame)))
         contrast = tilings.get(tiling, 0)
         evidence = 0.3 * contrast + 0.04 * math.log(tiling.rows * tiling.columns)
-        return _Match(misfit - evidence, shuffled, contrast > _CLEAR_SEAMS, tiling, frame)
+        return _Match(misfit - evidence, shuffled, _is_lined(tiling, contrast), tiling, frame)
 
     def rounds(frames: list[Box]) -> Iterator[list[_Match]]:
         grids = list(tilings)
@@ -197,13 +196,16 @@ def _rough_fit(cells: Floats, pieces: Floats) -> tuple[float, bool]:
     return misfit, bool(np.any(apart[at, at] > 2 * apart[at, shown] + ALIKE))
 
 
+def _is_lined(tiling: Tiling, contrast: float) -> bool:
+    """Whether seams show within it. The outline of any box gives two of its lines each way."""
+    return bool(contrast > 0.15 + max(0.4, 2 / (min(tiling.rows, tiling.columns) + 1)))
+
+
 def _clear_grid(seams: Seams) -> tuple[Tiling, bool] | None:
     """A grid that is surely made of tiles, and whether they are of one colour but for a mark."""
     for tiling, contrast in seams.tilings(5).items():
         side, (short, long) = min(tiling.rows, tiling.columns), sorted(tiling.pitch)
-        # The outline of any box gives two of a grid's lines each way.
-        lined = contrast > 0.15 + max(0.4, 2 / (side + 1))
-        if not (lined and side >= 3 and short >= 24 and long < 1.9 * short):
+        if not (_is_lined(tiling, contrast) and side >= 3 and short >= 24 and long < 1.9 * short):
             continue
         cells = seams.colours(tiling, parts=6).reshape(-1, 6, 6, 3)
         rims = np.hstack([cells[:, 0], cells[:, -1], cells[:, :, 0], cells[:, :, -1]])
