@@ -11,6 +11,6 @@ if __name__ == "__main__":
         del sys.argv[:3]
         runpy.run_module(sys.argv[0], run_name="__main__")
     else:
-        from exabot.cli import main
+        from exabot.__main__ import main
 
         sys.exit(main())

@@ -21,7 +21,7 @@ from tests.support.replica import replica, running
 from tests.support.xvfb import virtual_display
 
 DEAF = (
-    "import sys; from exabot.cli import main; from exabot.reports.recorder import Recorder; "
+    "import sys; from exabot.__main__ import main; from exabot.reports.recorder import Recorder; "
     "Recorder.on_frame = Recorder.add = lambda *_, **__: None; sys.exit(main())"
 )
 WAYS = {

@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
-from exabot.cli import main
+from exabot.__main__ import main
 
 COMMAND = [sys.executable, "-m", "exabot"]
 

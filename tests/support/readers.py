@@ -3,7 +3,7 @@
 import json
 
 from exabot.errors import UnreadableError
-from exabot.puzzles.recognition import recognize_image
+from exabot.puzzles import recognize_image
 from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes, Sliding
 

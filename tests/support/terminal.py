@@ -6,7 +6,7 @@ import re
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
-from exabot.cli import main
+from exabot.__main__ import main
 
 
 class _Screen(io.TextIOWrapper):

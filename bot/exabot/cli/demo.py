@@ -7,7 +7,7 @@ from typer import Option
 from exabot.cli.exits import ExitCode, UsageError
 from exabot.cli.options import AsJson, Debug, Games, Seed, examples
 from exabot.cli.run import NoStrip, summarised
-from exabot.puzzles import DEFAULT, live_game, puzzle_named
+from exabot.puzzles import DEFAULT, frontend_named, live_game
 from exabot.terminal.console import note
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def demo(
     from exabot.play.devices import SystemClock
     from exabot.play.player import Options, play
 
-    practice = puzzle_named(DEFAULT).practice(seed)
+    practice = frontend_named(DEFAULT).practice(seed)
     if manual:
         if games > 1 or as_json:
             raise UsageError("--games and --json cannot apply to --manual, where you play")

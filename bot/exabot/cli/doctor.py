@@ -11,8 +11,7 @@ from typer import Option
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import AsJson, Debug, Monitor, Region, Wait, box_of, examples
 from exabot.puzzles import DEFAULT, live_game
-from exabot.terminal.console import count, note, say, say_json
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command, count, note, say, say_json
 
 if TYPE_CHECKING:
     from exabot.desktop.checks import Check

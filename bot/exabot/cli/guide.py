@@ -9,8 +9,7 @@ from textwrap import fill
 from exabot.cli.exits import ExitCode
 from exabot.cli.run import SUGGESTED_RESUME, Request, carry_out
 from exabot.errors import NoCounterError, NotReadyError
-from exabot.terminal.console import ask, ring, say
-from exabot.terminal.invocation import command
+from exabot.terminal.console import ask, command, ring, say
 
 _ACHIEVEMENT = 100
 _RUN = Request(resume=SUGGESTED_RESUME)

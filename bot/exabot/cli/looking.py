@@ -8,7 +8,7 @@ from exabot.errors import NoGameError, NotFoundError, UnavailableError, Unreadab
 from exabot.geometry import Box
 from exabot.play.game import ScreenReader
 from exabot.puzzles import DEFAULT, live_game
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command
 
 GAME_TITLE = "EXAPUNKS"
 WAY_TO_THE_TABLE = "open the solitaire: the four suit signs at the right edge"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from exabot.puzzles import PUZZLES
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command
 
 if TYPE_CHECKING:
     from exabot.geometry import Box

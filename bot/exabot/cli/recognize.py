@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import AsJson, Debug, GoalOption, PuzzleOption, examples
-from exabot.puzzles import puzzle_of, recognize_image
+from exabot.puzzles import frontend_of, recognize_image
 from exabot.terminal.console import count, is_terminal, note, say, say_json
 
 EXAMPLES = examples(
@@ -66,7 +66,7 @@ def recognize(
         say_json({**board.to_json(), **seen.details})
         return ExitCode.DONE
     if is_watched and not isinstance(board, WinBanner):
-        puzzle_of(board).show(board)
+        frontend_of(board).show(board)
     else:
         say(str(board))
     if is_watched and isinstance(wins := seen.details.get("win_count"), int):

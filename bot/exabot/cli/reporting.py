@@ -21,9 +21,8 @@ from exabot.reports.recorder import (
     describe_traceback,
 )
 from exabot.reports.writer import Ending, log_run, write_report
-from exabot.terminal.console import note
+from exabot.terminal.console import command, note
 from exabot.terminal.files import REPORT, check_output
-from exabot.terminal.invocation import command
 from exabot_solver import InputError
 
 HOW_TO_SHARE = "To have a fault mended, send it to exabot's developers with a word on what you saw."

@@ -22,8 +22,7 @@ from exabot.cli.options import (
     seconds_option,
 )
 from exabot.puzzles import DEFAULT, live_game, puzzle_asked
-from exabot.terminal.console import count, note, say, say_json
-from exabot.terminal.invocation import command, quoted
+from exabot.terminal.console import command, count, note, quoted, say, say_json
 
 if TYPE_CHECKING:
     from exabot.play.devices import Clock
@@ -211,7 +210,7 @@ def summarised(clock: "Clock", *, as_json: bool) -> Iterator[tuple["Tally", dict
 
 def _show_plan(seen: "Observation[Any]", until: int | None, extras: dict[str, Any] | None) -> None:
     """Print what a run would do, or add it to the JSON fields."""
-    from exabot.cli.plans import print_solution, solution_json
+    from exabot.cli.output import print_solution, solution_json
     from exabot.errors import GameOverError, NoCounterError
     from exabot.vision.observation import WinBanner
     from exabot_solver import solve

@@ -78,7 +78,7 @@ def _solve_one(
     steps: bool,
     as_json: bool,
 ) -> int:
-    from exabot.cli import plans, sources
+    from exabot.cli import output, sources
     from exabot.terminal.files import GIF, check_output
     from exabot.terminal.progress import ProgressDisplay
     from exabot.vision.observation import WinBanner
@@ -100,11 +100,11 @@ def _solve_one(
                 solution = stop.solution
 
     # A plan may have taken long to find, so it is printed even if its animation fails.
-    fault = plans.save_gif(gif, given, solution) if gif else {}
+    fault = output.save_gif(gif, given, solution) if gif else {}
     if as_json:
-        say_json(plans.solution_json(board, solution, steps=steps, method=method) | fault)
+        say_json(output.solution_json(board, solution, steps=steps, method=method) | fault)
     else:
-        plans.print_solution(board, solution, steps=steps, method=method)
+        output.print_solution(board, solution, steps=steps, method=method)
     if is_hurried and solution.stopped_by == "time":
         note(
             f"The search was stopped after {TERMINAL_SECONDS:g} s. To go on for the proof, add "
@@ -126,7 +126,7 @@ def _solve_batch(
     jobs: int | None,
     as_json: bool,
 ) -> int:
-    from exabot.cli import plans, sources
+    from exabot.cli import output, sources
     from exabot.terminal.files import SIGNATURE_BYTES, picture_format, refuse_report
     from exabot.terminal.progress import ProgressDisplay
     from exabot_solver import InputError
@@ -152,7 +152,7 @@ def _solve_batch(
             for problem, answer in answers:
                 if is_terminal(sys.stdout):
                     display.clear()
-                plans.print_batch_line(problem.label, problem.board, answer, as_json=as_json)
+                output.print_batch_line(problem.label, problem.board, answer, as_json=as_json)
                 boards += 1
                 faults += isinstance(answer, InputError)
                 display.update(Progress(f"{count(boards, 'board')} done", expanded=0))

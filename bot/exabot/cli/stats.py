@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from exabot.cli.exits import ExitCode, UsageError
 from exabot.cli.options import AsJson, Debug, Jobs, PuzzleArgument, Seed, examples, seconds_option
-from exabot.puzzles import puzzle_named
+from exabot.puzzles import frontend_named
 from exabot.terminal.console import say, say_json
 
 EXAMPLES = examples(
@@ -43,7 +43,7 @@ def stats(
     from exabot.puzzles.frontend import StatisticsOptions
     from exabot.terminal.progress import ProgressDisplay
 
-    frontend = puzzle_named(puzzle)
+    frontend = frontend_named(puzzle)
     flags = {
         "--deals": deals,
         "--seed": seed,

@@ -7,14 +7,14 @@ from time import monotonic
 from typing import Any
 
 from exabot import desktop
-from exabot.cli import plans
+from exabot.cli import output
 from exabot.cli.looking import looking_for
 from exabot.cli.sources import GivenBoard
 from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 from exabot.play.game import ScreenReader
 from exabot.play.tracker import follow
-from exabot.puzzles import live_game, puzzle_asked, puzzle_named, puzzle_of
+from exabot.puzzles import frontend_named, frontend_of, live_game, puzzle_asked
 from exabot.puzzles.frontend import Hint
 from exabot.terminal.console import note, ring, say, say_json, warn
 from exabot.vision.observation import Goal
@@ -40,7 +40,7 @@ def watch_screen(
     try:
         reader: ScreenReader = live_game(puzzle, goal)
     except InputError:  # What cannot be played can still be read.
-        reader = ScreenReader(puzzle_named(puzzle).read)
+        reader = ScreenReader(frontend_named(puzzle).read)
     with (
         desktop.stop_on_signals(),
         desktop.open_screen(monitor, region) as screen,
@@ -78,7 +78,7 @@ class Watcher:
                 return self.shown, hint
 
     def search(self, timeout: float | None) -> Hint:
-        hint = plans.find_hint(self.shown.board, timeout, self._look_if_due)
+        hint = output.find_hint(self.shown.board, timeout, self._look_if_due)
         self.look()
         return hint
 
@@ -100,7 +100,7 @@ class Watcher:
         while True:
             with suppress(_BoardChangedError):
                 board = self.shown.board
-                usual = puzzle_of(board).hint_seconds
+                usual = frontend_of(board).hint_seconds
                 longest = _SECONDS_TO_IMPROVE if timeout is None else timeout
                 hint = (last and _carried_on(*last, board)) or self.search(min(usual, longest))
                 last = board, hint
@@ -119,20 +119,20 @@ def watch(watcher: Watcher, timeout: float | None, annotated: Path | None, as_js
     note("Following the game. Press Ctrl-C to stop.")
     before, was_lost = None, False
     for given, hint in watcher.hints(timeout):
-        watcher.show(plans.hint_lines(given.board, hint)[0])
+        watcher.show(output.hint_lines(given.board, hint)[0])
         is_lost = hint.solution.status == "unsolvable"
         if as_json:
-            say_json(plans.hint_json(given.board, hint) | {"board": given.board.to_json()})
+            say_json(output.hint_json(given.board, hint) | {"board": given.board.to_json()})
         else:
             say()
-            plans.print_hint(given.board, hint)
+            output.print_hint(given.board, hint)
         if is_lost and not was_lost:
             move = _move_between(before, given.board)
-            words = move and puzzle_of(before).describe_move(before, move)
+            words = move and frontend_of(before).describe_move(before, move)
             warn(f"the game is lost.{f' The last move was to {words}.' if words else ''}")
             ring()
         if annotated:
-            plans.save_arrow(annotated, given, hint.solution)
+            output.save_arrow(annotated, given, hint.solution)
         before, was_lost = given.board, is_lost
 
 

@@ -12,7 +12,7 @@ from exabot.desktop.window import GameWindow
 from exabot.errors import MouseTakenError, NotReadyError, StoppedError, UnavailableError
 from exabot.geometry import Point
 from exabot.play.devices import NUDGE, Arrow, Mouse, SystemClock, poll
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command
 
 ARRIVAL_SECONDS = 1.0
 _POLL_SECONDS = 0.001

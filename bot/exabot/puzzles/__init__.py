@@ -21,7 +21,7 @@ DEFAULT = "solitaire"
 """What is looked for on screen unless the user says otherwise."""
 
 
-def puzzle_named(name: str | None) -> "Frontend":
+def frontend_named(name: str | None) -> "Frontend":
     from exabot_solver import InputError
 
     if name is not None and name not in PUZZLES:
@@ -31,11 +31,11 @@ def puzzle_named(name: str | None) -> "Frontend":
 
 
 def live_game(puzzle: str | None = None, goal: "Goal" = None) -> "Game":
-    return puzzle_named(puzzle).live_game(goal)
+    return frontend_named(puzzle).live_game(goal)
 
 
-def puzzle_of(board: Any) -> "Frontend":
-    return puzzle_named(board.puzzle)
+def frontend_of(board: Any) -> "Frontend":
+    return frontend_named(board.puzzle)
 
 
 def puzzle_asked(name: str | None, goal: "Goal" = None, method: str = "auto") -> str | None:
@@ -54,7 +54,9 @@ def recognize_image(
     from exabot.puzzles.frontend import read_board
 
     asked = puzzle_asked(puzzle, goal)
-    return read_board([puzzle_named(name) for name in ([asked] if asked else PUZZLES)], image, goal)
+    return read_board(
+        [frontend_named(name) for name in ([asked] if asked else PUZZLES)], image, goal
+    )
 
 
 def goal_in_picture(image: "Image", name: str) -> "Goal":
@@ -64,7 +66,7 @@ def goal_in_picture(image: "Image", name: str) -> "Goal":
 
     picture = GoalPicture(name, image)
     try:
-        return as_goal(puzzle_named(puzzle_asked(None, picture)).read(image).board)
+        return as_goal(frontend_named(puzzle_asked(None, picture)).read(image).board)
     except UnreadableError:
         return picture
 

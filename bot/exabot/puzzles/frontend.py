@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from exabot.errors import NotFoundError
 from exabot.geometry import Image, Point
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command
 from exabot.terminal.tables import print_board
 from exabot.vision.observation import Goal, GoalPicture, Observation
 from exabot_solver import InputError, Solution, solve

@@ -20,7 +20,7 @@ from exabot.geometry import Image, Point
 from exabot.play.devices import Arrow, Clock, Frame, Mouse, Screen
 from exabot.play.game import Step
 from exabot.play.listener import Listener
-from exabot.puzzles import puzzle_of
+from exabot.puzzles import frontend_of
 from exabot.reports.format import Event, Json, Reading, apply_patches, reading_json
 from exabot.reports.privacy import anonymous, own_pixels
 from exabot.reports.writer import Ending, Journal, log_report
@@ -123,7 +123,7 @@ class Recorder(Listener):
         self.add("goal", games=games)
 
     def on_step(self, step: Step, steps_left: int) -> None:
-        self.add("step", move=puzzle_of(step.before).move_json(step.move), steps_left=steps_left)
+        self.add("step", move=frontend_of(step.before).move_json(step.move), steps_left=steps_left)
 
     def on_deal(self) -> None:
         self.add("deal")

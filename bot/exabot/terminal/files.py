@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZipFile
 
-from exabot.terminal.invocation import command, quoted
+from exabot.terminal.console import command, quoted
 from exabot_solver.atomic import write_whole
 from exabot_solver.errors import InputError
 

@@ -11,8 +11,7 @@ import pytest
 from exabot.cli.sources import GivenBoard
 from exabot.cli.watching import Watcher, watch
 from exabot.drawing.sprite import slices_of
-from exabot.puzzles import puzzle_of
-from exabot.puzzles.recognition import recognize_image
+from exabot.puzzles import frontend_of, recognize_image
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
@@ -124,7 +123,7 @@ def test_the_arrow_joins_the_two_cards_on_the_picture_given(tmp_path):
 @pytest.mark.parametrize("text", [IN_PROGRESS, "1 2 3/4 0 6/7 5 8", "3 5 1 4 2"])
 def test_a_board_given_as_text_is_drawn_with_the_arrow_that_its_picture_would_get(text, tmp_path):
     board = parse_board(text)
-    puzzle, move = puzzle_of(board), solve(board).moves[0]
+    puzzle, move = frontend_of(board), solve(board).moves[0]
     picture, drawn = puzzle.draw(board)
     read = recognize_image(picture)
     np.testing.assert_allclose(puzzle.arrow(drawn, move), puzzle.arrow(read, move), atol=10)
@@ -134,8 +133,8 @@ def test_a_board_given_as_text_is_drawn_with_the_arrow_that_its_picture_would_ge
 
 def test_a_slide_points_from_its_tile_to_the_blank():
     board = parse_board("1 2 3/4 0 6/7 5 8")
-    _, drawn = puzzle_of(board).draw(board)
-    tail, tip = puzzle_of(board).arrow(drawn, 5)
+    _, drawn = frontend_of(board).draw(board)
+    tail, tip = frontend_of(board).arrow(drawn, 5)
     assert tip == pytest.approx(drawn.area.centre)
     assert tail.x == pytest.approx(tip.x)
     assert tail.y > drawn.area.y + drawn.area.height * 2 / 3
@@ -143,8 +142,8 @@ def test_a_slide_points_from_its_tile_to_the_blank():
 
 def test_a_flip_points_under_its_lowest_pancake():
     board = parse_board("3 5 1 4 2")
-    _, drawn = puzzle_of(board).draw(board)
-    _, tip = puzzle_of(board).arrow(drawn, 3)
+    _, drawn = frontend_of(board).draw(board)
+    _, tip = frontend_of(board).arrow(drawn, 3)
     assert drawn.labels[2].box.bottom <= tip.y <= drawn.labels[3].box.y
 
 
@@ -165,7 +164,7 @@ class PlayedByHand(SimulatedDesktop):
     """Shows each board for two seconds, and then presses Ctrl-C."""
 
     def __init__(self, *boards):
-        self._pictures = [puzzle_of(board).draw(board)[0] for board in boards]
+        self._pictures = [frontend_of(board).draw(board)[0] for board in boards]
         super().__init__(PracticeTable(iter([parse_board(DEAL)])), self._pictures[0].shape[1::-1])
 
     def compose(self):

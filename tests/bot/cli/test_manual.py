@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from exabot.cli.entry import COMMANDS
+from exabot.cli.main import COMMANDS
 from tests.support.command_line import exabot
 
 MANUAL = Path(__file__).parents[3] / "docs" / "commands.md"

@@ -86,6 +86,6 @@ def test_no_plan_no_animation(tmp_path):
 
 
 def test_the_plan_survives_a_full_disk(tmp_path, monkeypatch):
-    monkeypatch.setattr("exabot.cli.plans.write_output", Mock(side_effect=InputError("disk full")))
+    monkeypatch.setattr("exabot.cli.output.write_output", Mock(side_effect=InputError("disk full")))
     result = exabot("solve", "2 1", "--gif", tmp_path / "plan.gif", "--json")
     assert (result.code, result.json["moves"], result.json["error"]) == (2, [2], "disk full")

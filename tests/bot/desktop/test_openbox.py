@@ -25,7 +25,7 @@ FIFTEEN = Path("/usr/games/sgt-fifteen")
 TERMINAL = ["xterm", "-title", "Terminal", "-geometry", "120x40+300+150", "-e"]
 IMPATIENT = """
 import sys
-from exabot.cli import main
+from exabot.__main__ import main
 from exabot.desktop import window
 
 window.IDLE_SECONDS = 2

@@ -39,7 +39,7 @@ with open_screen() as screen, open_mouse(screen) as mouse:
 REFUSING_DESKTOP = """
 import sys
 import Xlib.ext.xtest
-from exabot.cli import main
+from exabot.__main__ import main
 from exabot.desktop import wayland
 
 Xlib.ext.xtest.fake_input = lambda *_, **__: print("held back", file=sys.stderr)

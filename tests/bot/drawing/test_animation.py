@@ -8,15 +8,15 @@ from PIL import ImageSequence
 
 from exabot.drawing.animation import solution_gif
 from exabot.drawing.gif import encode_gif
-from exabot.puzzles import puzzle_of
+from exabot.puzzles import frontend_of
 from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
 from exabot.puzzles.sliding.drawing import draw_sliding
-from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
+from exabot.puzzles.solitaire.practice.table import shuffled_deals
 from exabot_solver import InputError, Pancakes, Sliding, solve
 
 
 def gif_of(board, moves):
-    frontend = puzzle_of(board)
+    frontend = frontend_of(board)
     return solution_gif(board, moves, frontend.animation, frontend.describe_move)
 
 

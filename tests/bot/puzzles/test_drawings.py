@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from exabot.puzzles import recognize_image
 from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
-from exabot.puzzles.recognition import recognize_image
 from exabot.puzzles.sliding.drawing import SlidingArt, draw_sliding
 from exabot_solver import Pancakes, Sliding
 

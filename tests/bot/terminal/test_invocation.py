@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from exabot.terminal.invocation import command
+from exabot.terminal.console import command
 
 SUFFIX = ".exe" * (sys.platform == "win32")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="paths are spelt for a POSIX shell")

@@ -15,9 +15,8 @@ from exabot.geometry import Point, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
-from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
 from exabot.puzzles.solitaire.practice.launch import READY, TITLE
-from exabot.puzzles.solitaire.practice.table import DEAL_SECONDS, PracticeTable
+from exabot.puzzles.solitaire.practice.table import DEAL_SECONDS, PracticeTable, shuffled_deals
 
 # Otherwise importing pygame prints a greeting.
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"

@@ -12,8 +12,7 @@ from exabot.play.devices import NUDGE, Clock, Frame, Mouse, Screen
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
-from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
-from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot.puzzles.solitaire.practice.table import PracticeTable, shuffled_deals
 
 _WALLPAPER_GREY = 96
 

@@ -1,6 +1,7 @@
 """How the practice table behaves. It draws nothing and is told the time."""
 
 import math
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,9 +10,8 @@ from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.artwork import BUTTONS, CARD
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted, place
-from exabot.puzzles.solitaire.practice.dealing import dealing_scene
 from exabot_solver.solitaire.cards import Cards, top_run
-from exabot_solver.solitaire.rules import LOCKED, CardMove, Piles, Solitaire
+from exabot_solver.solitaire.rules import CELL, LOCKED, CardMove, Piles, Solitaire
 
 DEAL_SECONDS = 2.0
 LANDING_SECONDS = 0.06
@@ -161,3 +161,33 @@ class PracticeTable:
             for pile, cards in enumerate(self.board.piles)
         ]
         return overlaps.index(max(overlaps)) if any(overlaps) else None
+
+
+_FLIGHT = 0.12
+"""The share of the whole deal that one card spends in the air."""
+
+
+def shuffled_deals(seed: int | None = None) -> Iterator[Solitaire]:
+    """Uniformly random deals without end. About one in 250 cannot be won."""
+    chance = random.Random(seed)
+    while True:
+        yield Solitaire.shuffled(chance)
+
+
+def dealing_scene(board: Solitaire, progress: float) -> Scene:
+    """The board partway through being dealt, row by row, from a deck on the cell."""
+    spots = sorted(
+        (row, pile) for pile, cards in enumerate(board.piles) for row in range(len(cards))
+    )
+    piles: list[Cards] = [() for _ in board.piles]
+    flying = []
+    for turn, (row, pile) in enumerate(spots):
+        card = board.piles[pile][row : row + 1]
+        flown = (progress - (1 - _FLIGHT) * (turn + 1) / len(spots)) / _FLIGHT
+        if flown >= 1:
+            piles[pile] += card
+        elif flown > 0:
+            flying.append(Loose(card, place(CELL, 0)).towards(place(pile, row), flown))
+        else:
+            piles[CELL] = LOCKED  # The deck looks like a locked stack.
+    return Scene(tuple(piles), tuple(flying))

@@ -5,8 +5,13 @@ import pytest
 from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, place
-from exabot.puzzles.solitaire.practice.dealing import dealing_scene, shuffled_deals
-from exabot.puzzles.solitaire.practice.table import BANNER_SECONDS, LANDING_SECONDS, PracticeTable
+from exabot.puzzles.solitaire.practice.table import (
+    BANNER_SECONDS,
+    LANDING_SECONDS,
+    PracticeTable,
+    dealing_scene,
+    shuffled_deals,
+)
 from exabot_solver import CardMove, solve
 from exabot_solver.solitaire.rules import CELL, LOCKED
 from fixtures.draw_solitaire import MID_GAME

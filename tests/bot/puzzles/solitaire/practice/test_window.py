@@ -14,8 +14,8 @@ from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.puzzles.solitaire.practice.__main__ import fitting_size
-from exabot.puzzles.solitaire.practice.dealing import shuffled_deals
 from exabot.puzzles.solitaire.practice.launch import practice_window
+from exabot.puzzles.solitaire.practice.table import shuffled_deals
 from exabot_solver import CardMove
 from exabot_solver.solitaire.rules import CELL
 

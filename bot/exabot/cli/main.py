@@ -11,7 +11,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from importlib.util import find_spec
 from itertools import takewhile
 from types import FrameType
 from typing import Annotated, Any
@@ -19,6 +18,7 @@ from typing import Annotated, Any
 from exabot.cli.exits import ExitCode, UsageError, explain
 from exabot.terminal.console import (
     ask,
+    command,
     discard,
     has_said_json,
     is_terminal,
@@ -27,7 +27,6 @@ from exabot.terminal.console import (
     say,
     say_json,
 )
-from exabot.terminal.invocation import command
 
 COMMANDS = ("run", "demo", "solve", "recognize", "hint", "doctor", "replay", "stats", "play")
 """Each is a function, in the module of its name."""
@@ -139,8 +138,7 @@ def _command_group() -> Any:
     app = Typer(add_completion=False, rich_markup_mode=None, context_settings=settings)
     app.callback(epilog=examples(*_EXAMPLES))(exabot)
     for name in COMMANDS:
-        declared = f"exabot.cli.commands.{name}"
-        module = import_module(declared if find_spec(declared) else f"exabot.cli.{name}")
+        module = import_module(f"exabot.cli.{name}")
         app.command(epilog=module.EXAMPLES)(getattr(module, name))
     return get_command(app)
 

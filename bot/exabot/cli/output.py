@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from exabot.cli.sources import GivenBoard
-from exabot.puzzles import puzzle_of
+from exabot.puzzles import frontend_of
 from exabot.puzzles.frontend import Hint, OnProgress
 from exabot.terminal.console import count, note, say, say_json
 from exabot.terminal.files import write_output
@@ -21,7 +21,7 @@ _WINNABLE = {"solved": True, "unsolvable": False, "unknown": None}
 def solution_json(
     board: Board[Any] | WinBanner, solution: Solution[Any], *, steps: bool = False, method: str = ""
 ) -> Json:
-    frontend = puzzle_of(board)
+    frontend = frontend_of(board)
     record = {
         "puzzle": frontend.name,
         "status": solution.status,
@@ -43,7 +43,7 @@ def print_solution(
     board: Board[Any] | WinBanner, solution: Solution[Any], *, steps: bool = False, method: str = ""
 ) -> None:
     """The board, each move (with the board after it, for `steps`), and how the search ended."""
-    frontend, moves = puzzle_of(board), solution.moves
+    frontend, moves = frontend_of(board), solution.moves
     _print_board(board)
     if not isinstance(board, WinBanner):
         notes = frontend.step_notes(board, solution, method) if steps else {}
@@ -87,7 +87,7 @@ def find_hint(
 ) -> Hint:
     if isinstance(board, WinBanner):
         return Hint(Solution("solved"))
-    frontend = puzzle_of(board)
+    frontend = frontend_of(board)
     return frontend.hint(board, frontend.hint_seconds if timeout is None else timeout, on_progress)
 
 
@@ -108,7 +108,7 @@ def hint_lines(board: Board[Any] | WinBanner, hint: Hint) -> list[str]:
         return [f"It cannot be won. {solution.explanation}"]
     if solution.status == "unknown":
         return [f"Whether it can be won is not known. {solution.explanation}"]
-    first = puzzle_of(board).describe_move(board, solution.moves[0])
+    first = frontend_of(board).describe_move(board, solution.moves[0])
     length = count(len(solution.moves), "move")
     return [
         f"{'Best' if solution.optimal else 'Next'}: {first}",
@@ -131,7 +131,7 @@ def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
         return {}
     from exabot.drawing.animation import solution_gif
 
-    frontend = puzzle_of(board)
+    frontend = frontend_of(board)
     animate = partial(frontend.animation, seen=given.seen)
     gif = partial(solution_gif, board, solution.moves, animate, frontend.describe_move)
     return _saved(path, lambda: write_output(path, gif()))
@@ -145,7 +145,7 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     from exabot.drawing.annotation import annotate_move, save_annotated
 
     def save() -> None:
-        frontend = puzzle_of(given.board)
+        frontend = frontend_of(given.board)
         image, seen = given.seen or frontend.draw(given.board)
         tail, tip = frontend.arrow(seen, solution.moves[0])
         save_annotated(path, annotate_move(image, seen.area, tail, tip))
@@ -167,7 +167,7 @@ def _print_board(board: Board[Any] | WinBanner) -> None:
     # Every printed result names its puzzle, so that a misread text shows.
     say(f"Puzzle: {board.puzzle}")
     if not isinstance(board, WinBanner):
-        puzzle_of(board).show(board)
+        frontend_of(board).show(board)
         say()
 
 

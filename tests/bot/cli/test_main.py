@@ -95,7 +95,7 @@ def test_debug_shows_the_traceback(line):
 def test_an_error_is_followed_by_its_notes(monkeypatch):
     error = StuckError("No move lands.")
     error.add_note("Try again.")
-    monkeypatch.setattr("exabot.cli.entry.invoke", Mock(side_effect=error))
+    monkeypatch.setattr("exabot.cli.main.invoke", Mock(side_effect=error))
     assert exabot("run") == (1, "", "Error: No move lands.\nTry again.\n")
     result = exabot("run", "--json")
     assert (result.code, result.err) == (1, "Error: No move lands.\nTry again.\n")
@@ -122,7 +122,7 @@ class Finder:
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.meta_path.insert(0, Finder)
-from exabot.cli import main
+from exabot.__main__ import main
 sys.exit(main(sys.argv[3:]))
 """
 

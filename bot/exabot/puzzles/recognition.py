@@ -1,3 +1,0 @@
-from exabot.puzzles import recognize_image
-
-__all__ = ["recognize_image"]
