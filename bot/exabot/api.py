@@ -25,7 +25,7 @@ def recognize(
 ) -> Solitaire | Sliding | Pancakes | None:
     """The board in a picture, or None if it shows the solitaire's win banner.
 
-    A sliding board's `goal` is a name, a board, its text or its rows, or a picture of the solved board.
+    A sliding board's `goal` is a name, a board in any form, or a picture of the solved board.
     Raises `UnreadableError` if no board can be read for certain, and `InputError` for a bad file.
     """
     board = recognize_image(_pixels(picture), puzzle, _goal(goal)).board

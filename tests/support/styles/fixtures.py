@@ -27,7 +27,8 @@ SCRAMBLE = 24
 
 
 def scrambled(rng, width, height, first):
-    tiles = [*range(first, first + width * height - 1), 0]
+    numbers = range(first, first + width * height - 1)
+    tiles = [*numbers, 0] if first == 1 else [0, *numbers]
     board = Sliding(tiles[start : start + width] for start in range(0, len(tiles), width))
     last = None
     for _ in range(SCRAMBLE):
