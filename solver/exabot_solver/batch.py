@@ -49,8 +49,13 @@ _START = re.compile(r"\s*(start|initial|board)\b", re.IGNORECASE)
 _LABEL = re.compile(r"\s*(goal|target|(free )?cell)\b[\w ]*[:=]", re.IGNORECASE)
 
 
-def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
-    """Each board's text. `meant` is the puzzle that the options name."""
+def split_batch(
+    texts: Iterable[str], meant: str | None, may_wait: bool = True
+) -> Iterator[Passage]:
+    """Each board's text. `meant` is the puzzle that the options name.
+
+    Unless it `may_wait`, a board on one line is given without a look for a goal below it.
+    """
     lines = peekable(_filled(texts))
     header = _take_header(lines)
     total = _take_total(lines)
@@ -63,7 +68,7 @@ def split_batch(texts: Iterable[str], meant: str | None) -> Iterator[Passage]:
         yield Passage(next(lines).number, "", fault)
 
     has_goal, found = _LABEL.match(lines[0].text), 0
-    for block in _blocks(lines, layout) if layout else _one_a_line(lines, meant):
+    for block in _blocks(lines, layout) if layout else _one_a_line(lines, meant, may_wait):
         passage = _passage(block, columns)
         if len(block) == 1 and _is_small(block[0]):
             passage = passage._replace(fault="this number stands alone, and counts nothing")
@@ -177,17 +182,14 @@ def _blocks(lines: peekable[Line], layout: Layout) -> Iterator[list[Line]]:
         yield block
 
 
-def _one_a_line(lines: peekable[Line], meant: str | None) -> Iterator[list[Line]]:
+def _one_a_line(lines: peekable[Line], meant: str | None, may_wait: bool) -> Iterator[list[Line]]:
     """Each line, with its count, size or goal. Rows that make a square stay together."""
     are_goals_above = lines and _LABEL.match(lines[0].text)
-    are_goals_below = False  # Until one is seen, no board waits for the line after it.
     for line in lines:
         side, more = len(line.words), 0
         if _is_setting(line):
             more = bool(are_goals_above or _SIZE.fullmatch(line.text))
-            are_goals_below |= not more
-        elif are_goals_below or _START.match(line.text):
-            more = bool(lines and _LABEL.match(lines[0].text))
+            may_wait |= not more
         elif line.lone_number and lines:
             more = _counts(line, lines[0]) or (
                 len(lines[0].words) > 1 and not is_regular(line.text)
@@ -196,7 +198,9 @@ def _one_a_line(lines: peekable[Line], meant: str | None) -> Iterator[list[Line]
             is_alike = len(lines[0].words) == side and not set(lines[0].words) & set(line.words)
             if is_alike and is_whole(_passage([line, *lines[: side - 1]]).text, meant):
                 more = side - 1
-        yield [line, *take(more, lines)]
+        block = [line, *take(more, lines)]
+        has_next = (may_wait or _START.match(line.text)) and not are_goals_above and lines
+        yield block + take(bool(has_next and _LABEL.match(lines[0].text)), lines)
 
 
 def _take_header(lines: peekable[Line]) -> str:

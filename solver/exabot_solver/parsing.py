@@ -1,6 +1,9 @@
 """From a text and the options to its board, or from a file to its many."""
 
 import io
+import os
+import re
+import stat
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -83,7 +86,7 @@ def parse_batch(
         except InputError as fault:
             return passage.number, fault
 
-    passages = peekable(split_batch(stream_lines(file), meant))
+    passages = peekable(split_batch(stream_lines(file), meant, _may_wait(file)))
     answered: list[Passage] = []
     # Nothing that follows can change a board with its own marks, so it waits for nothing.
     while not meant and len(answered) < SAMPLE and passages and _has_marks(passages.peek().text):
@@ -92,6 +95,14 @@ def parse_batch(
     usual = None if meant or not passages else _usual_puzzle(answered, passages)
     for passage in passages:
         yield result(passage, usual)
+
+
+def _may_wait(file: io.BufferedReader) -> bool:
+    """A program on a pipe may want each answer before it sends more, unless it sends labels."""
+    with suppress(OSError):
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            return True
+    return bool(re.search(rb"(?im)^\s*(goal|target|cell)", file.peek().replace(b"\0", b"")))
 
 
 def _read(passage: Passage, meant: str | None, usual: str | None = None) -> KnownBoard:

@@ -179,10 +179,17 @@ def test_a_goal_below_its_start_does_not_go_to_the_next_board(puzzle):
     assert read_batch(text, puzzle) == [AIMED[0], GRIDS[1]]
 
 
-def test_goals_below_boards_on_one_line_are_theirs_once_one_is_seen():
-    _, fault, second = read_batch("1 2/0 3\ngoal: snail\n2 1/0 3\ngoal: blank-first")
-    assert "the board above was read without this" in str(fault)
+def test_goals_below_boards_on_one_line_are_theirs():
+    first, second = read_batch("1 2/0 3\ngoal: snail\n2 1/0 3\ngoal: blank-first")
+    assert first == Sliding([[1, 2], [0, 3]], "snail")
     assert second == Sliding([[2, 1], [0, 3]], "blank-first")
+
+
+def test_a_goal_far_down_a_file_is_its_boards(tmp_path):
+    (path := tmp_path / "boards.txt").write_text("1 2/0 3\n" * 2000 + "goal: snail")
+    with path.open("rb") as file:
+        *_, (_, last) = parse_batch(file)
+    assert last == Sliding([[1, 2], [0, 3]], "snail")
 
 
 def test_a_row_with_x_for_its_blank_is_no_size():

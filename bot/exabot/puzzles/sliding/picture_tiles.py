@@ -25,6 +25,7 @@ _MOST_TILINGS, _MOST_FRAMES, _MOST_PAIRS, _MOST_TRIES = 60, 70, 40, 3
 _FAVOURITES = 2
 """The grids with the clearest seams are compared with every frame."""
 _ROUGH_MATCH = 0.45
+_CLEARLY_BETTER = 0.8
 
 _Found = tuple[Observation[Sliding], PictureBoard]
 
@@ -113,8 +114,18 @@ def _read_each(
         except NotFoundError:
             continue
         else:
-            found += [(seen, board)] if _is_cut_right(seen.board, board, match) else []
+            if _is_cut_right(seen.board, board, match) and not _is_mirrored(
+                board, match, image, goal_image
+            ):
+                found.append((seen, board))
     return found
+
+
+def _is_mirrored(board: PictureBoard, match: _Match, image: Image, goal_image: Image) -> bool:
+    """Sky and sea fit their mirror image too, if less well, and would be read in reverse."""
+    frame = match.frame._replace(x=goal_image.shape[1] - match.frame.right)
+    mirrored = PictureBoard(image, match.tiling, goal_image[:, ::-1], frame)
+    return mirrored.misfit < _CLEARLY_BETTER * board.misfit
 
 
 def _is_cut_right(board: Sliding, located: PictureBoard, match: _Match) -> bool:

@@ -156,6 +156,8 @@ class PictureBoard:
         cells, pieces = self._cutter.cut(shot), goal.cut(picture)
         at, shown = best_pairs(distances(cells[_INNER], pieces[_INNER]))
         pieces += np.median((cells[at] - pieces[shown])[_INNER], axis=(0, 1, 2))
+        self.misfit = float(np.abs(cells[at] - pieces[shown])[_INNER].mean())
+        """In colour levels."""
         # Where many tiles differ from their pieces there is a frame or a badge, which is left out.
         error = np.quantile(np.abs(cells[at] - pieces[shown]).max(axis=3), 0.7, axis=0)
         self._clear = np.pad((error <= 2 * np.quantile(error, 0.3) + 1)[1:-1, 1:-1], 1)

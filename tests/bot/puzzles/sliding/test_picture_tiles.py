@@ -256,3 +256,13 @@ def test_real_pictures_of_other_puzzles_do_not_ask_for_a_goal(reference_data):
     for folder in ("harder", "pancake", "solitaire"):
         for path in (reference_data / "screens" / folder).glob("*.png"):
             assert "goal" not in complaint(load_picture(path)), path.name
+
+
+def test_the_mirror_image_of_a_smooth_picture_is_the_wrong_goal():
+    across, down = np.meshgrid(np.arange(480), np.arange(480))
+    patches = [down // 120 * 70, across // 120 * 70 + across % 120 // 12, 200 - down // 4]
+    sky = np.dstack(patches).astype(np.uint8)
+    image = tray(picture=sky)
+    assert read_picture_tiles(image, sky).board == board_of(ORDER)
+    with pytest.raises(UnreadableError):
+        read_picture_tiles(image, sky[:, ::-1].copy())
