@@ -183,7 +183,7 @@ def _blocks(lines: peekable[Line], layout: Layout) -> Iterator[list[Line]]:
 
 
 def _one_a_line(lines: peekable[Line], meant: str | None, may_wait: bool) -> Iterator[list[Line]]:
-    """Each line, with its count, size or goal. Rows that make a square stay together."""
+    """Each line, with its count, size or goal. Rows that nearly make a square stay together."""
     are_goals_above = lines and _LABEL.match(lines[0].text)
     for line in lines:
         side, more = len(line.words), 0
@@ -196,7 +196,7 @@ def _one_a_line(lines: peekable[Line], meant: str | None, may_wait: bool) -> Ite
             )
         elif not meant and 2 < side <= _TALLEST and "/" not in line.text and lines:
             is_alike = len(lines[0].words) == side and not set(lines[0].words) & set(line.words)
-            if is_alike and is_whole(_passage([line, *lines[: side - 1]]).text, meant):
+            if is_alike and _fit([line, *lines[: side - 1]], meant):
                 more = side - 1
         block = [line, *take(more, lines)]
         has_next = (may_wait or _START.match(line.text)) and not are_goals_above and lines

@@ -373,3 +373,9 @@ class Typed(io.RawIOBase):
 def test_a_plain_board_is_answered_without_waiting_for_more(text, puzzle, count):
     results = parse_batch(io.BufferedReader(Typed(text)), puzzle)
     assert not any(isinstance(next(results)[1], InputError) for _ in range(count))
+
+
+def test_a_mistyped_grid_among_boards_on_one_line_is_no_stacks():
+    board, fault = read_batch("1 2 3 4 x 5 7 8 6\n\n1 2 3\n4 5 6\n7 7 8\n")
+    assert board == GRIDS[0]
+    assert "repeated: 7" in str(fault)
