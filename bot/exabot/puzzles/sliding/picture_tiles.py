@@ -26,6 +26,8 @@ _FAVOURITES = 2
 """The grids with the clearest seams are compared with every frame."""
 _ROUGH_MATCH = 0.45
 _CLEARLY_BETTER = 0.8
+_EVERY_SEAM = 0.85
+"""A grid that cuts each tile in two has less contrast than this."""
 
 _Found = tuple[Observation[Sliding], PictureBoard]
 
@@ -34,11 +36,15 @@ class _Match(NamedTuple):
     misfit: float
     """How far the cells are from the pieces, less what speaks for the grid itself."""
     shuffled: bool
-    clear: bool
-    """Whether the seams of the grid show."""
+    contrast: float
     tiling: Tiling
     frame: Box
     """The part of the goal that the tiles are cut from."""
+
+    @property
+    def clear(self) -> bool:
+        """Whether the seams of the grid show."""
+        return _is_lined(self.tiling, self.contrast)
 
 
 def read_picture_tiles(image: Image, goal_image: Image) -> Observation[Sliding]:
@@ -114,6 +120,9 @@ def _read_each(
         except NotFoundError:
             continue
         else:
+            # A solved board fits a screenshot of itself however it is cut.
+            if seen.board.won and match.frame not in whole and match.contrast < _EVERY_SEAM:
+                continue
             if _is_cut_right(seen.board, board, match) and not _is_mirrored(
                 board, match, image, goal_image
             ):
@@ -147,7 +156,7 @@ def _matches(seams: Seams, goal_image: Image) -> Iterator[list[_Match]]:
         misfit, shuffled = _rough_fit(cells(tiling), pieces(tiling._replace(area=frame)))
         contrast = tilings.get(tiling, 0)
         evidence = 0.3 * contrast + 0.04 * math.log(tiling.rows * tiling.columns)
-        return _Match(misfit - evidence, shuffled, _is_lined(tiling, contrast), tiling, frame)
+        return _Match(misfit - evidence, shuffled, contrast, tiling, frame)
 
     def rounds(frames: list[Box]) -> Iterator[list[_Match]]:
         grids = list(tilings)

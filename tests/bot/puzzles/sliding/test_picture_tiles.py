@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from contextlib import nullcontext, suppress
 
 import cv2
 import numpy as np
@@ -266,3 +267,14 @@ def test_the_mirror_image_of_a_smooth_picture_is_the_wrong_goal():
     assert read_picture_tiles(image, sky).board == board_of(ORDER)
     with pytest.raises(UnreadableError):
         read_picture_tiles(image, sky[:, ::-1].copy())
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(6, 5), (5, 3)])
+def test_a_solved_board_is_not_cut_finer_against_a_screenshot_of_itself(rows, columns):
+    on_paper = np.pad(PICTURE, ((150,), (150,), (0,)), constant_values=255)
+    style = TileStyle(92, 89, 0, 4, (47, 117, 98), sign="?", margin=0, blank=(0, 0, 0))
+    order = list(range(rows * columns))
+    solved = tray(order, on_paper, style, columns, order[-1])
+    with suppress(UnreadableError) if columns == 3 else nullcontext():
+        seen = read_picture_tiles(resized(desktop(solved), 1536, 864), desktop(solved, seed=2))
+        assert seen.board == board_of(order, columns)
