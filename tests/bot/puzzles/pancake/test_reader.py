@@ -111,6 +111,12 @@ def test_a_flawed_stack_beside_another_is_no_accident():
     refusal(wide, "different boards")
 
 
+def test_a_stack_of_another_scale_is_not_passed_over_for_its_pattern():
+    patterned = picture(SIZES[::-1])
+    patterned[:, ::8][(patterned[:, ::8] != 255).any(axis=2)] //= 3
+    refusal(beside(patterned, picture(SIZES), 0.75), "not certain")
+
+
 def test_a_doubtful_thumbnail_is_passed_over():
     assert read(beside(picture(SIZES), picture([3, 5, 1, 5, 4, 2]), 0.38)) == SIZES
 

@@ -81,8 +81,12 @@ def _largest_stacks(picture: Image, survey: Survey) -> Iterator[Stack]:
         here = [s for s in left if s.coincides(largest) and s.bulk >= _PART * largest.bulk]
         best = max(here, key=lambda stack: stack.sizes * stack.regularity * (1 + steady[stack]))
         yield best
-        # Beside a stack, what is spaced like it is no accident, however flawed.
+        # Beside a stack, what is spaced like it is no accident, however flawed. Nor is what has
+        # no flaw in its form, however it is drawn.
         left += [s for s in steady if steady[s] > 1 / 2 and alike(s.pitch, best.pitch)]
+        left += [
+            s for s in steady if steady[s] == 1 and s.regularity > _FLAWLESS and len(s) > FEWEST
+        ]
         steady = {s: steady[s] for s in steady if not s.coincides(best)}
         left = [stack for stack in left if stack in steady]
 
