@@ -482,6 +482,10 @@ def test_a_few_bars_are_an_icon_unless_colours_or_numbers_tell_otherwise(widths,
     assert read(bars(widths, thickness, numbered=True)) == ranks
 
 
+def test_an_icon_may_have_one_stroke_dimmed():
+    refusal(bars([200, 160, 120, 80], 24, [GREY, BLACK, BLACK, BLACK]), "may be an icon")
+
+
 def test_bare_bars_are_a_stack_if_they_lie_close_or_are_many_and_shuffled():
     assert read(bars([80, 160, 120, 200], 36)) == [1, 3, 2, 4]
     assert read(bars([80, 160, 40, 120, 200], 20)) == [2, 4, 1, 3, 5]

@@ -209,5 +209,8 @@ def _may_be_an_icon(image: Image, stack: Stack) -> bool:
     if len(stack) > (FEWEST + 1 if stack.is_graded and not tapers else _FEW):
         return False
     is_a_sign = tapers or len(stack) == FEWEST or stack.thickness - 1 < _APART * stack.pitch
-    is_a_sign &= area.width < _OBLONG * area.height and stacks.alike_in_colour(image, stack)
+    # One stroke may be dimmed, or so curved that its middle shows the paper.
+    all_but_one = combinations(stack, len(stack) - 1)
+    has_one_ink = any(stacks.alike_in_colour(image, strokes) for strokes in all_but_one)
+    is_a_sign &= area.width < _OBLONG * area.height and has_one_ink
     return is_a_sign or area.width < _FLAT * stack.thickness
