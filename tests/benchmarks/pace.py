@@ -53,7 +53,7 @@ def frames_a_move(habits, games):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4)
+    parser.add_argument("--games", type=int, default=10)
     parser.add_argument("--jobs", type=int)
     options, misses = parser.parse_args(), 0
     rows = PRACTICE_TABLE + (REPLICA if "EXABOT_REFERENCE_DATA" in os.environ else [])

@@ -19,7 +19,7 @@ from exabot.play.listener import Listener
 from exabot.play.mover import Mover
 from exabot.play.pace import FRAME, SURE, Pace
 from exabot.play.tracker import Tracker, await_game
-from exabot.play.waiting import SLOW_INTERVAL, Waiter, same_board
+from exabot.play.waiting import SLOW_FRAME, SLOW_INTERVAL, Waiter, same_board
 
 SETTLING = 0.6
 """How long a board other than the expected one must stay before it is believed."""
@@ -195,8 +195,9 @@ class Player:
             if self._mover.is_down:
                 return True
             if self._pace.chance_enough("hover") < SURE:
-                # Should the game take the press at the pointer's last place, that is harmless.
+                # A game that takes the press where it last saw the pointer must have seen it here.
                 self._waiter.park()
+                self._mover.wait_until(self._mover.moved_at + SLOW_FRAME)
             self._mover.move(point)
             self._mover.wait_until(max(self._mover.press_due, self._mover.moved_at + hover))
             is_stale = self._clock.now() - self._tracker.captured_at > STALE

@@ -24,7 +24,7 @@ LONGEST_ANIMATION = 1.5
 """A picture that is unreadable for less than this is only a card on its way."""
 LONGEST_DEAL = 7.0
 SLOW_FRAME = 0.052
-"""The pointer stays this long after a release, since a game may drop where it next sees it."""
+"""Even a game at 20 frames a second has seen the mouse by then."""
 SLOW_INTERVAL = 0.1
 
 
@@ -104,6 +104,7 @@ class Waiter:
     def obstructed(self, fault: Exception) -> None:
         """The picture allows no move. The pointer may be the cause, or what hangs on it."""
         self.wait(fault)
+        # A game may drop where it next sees the pointer.
         if self._clock.now() < max(self._mover.move_due, self._mover.released_at + SLOW_FRAME):
             return
         self.park()

@@ -5,7 +5,8 @@ from statistics import mean
 
 import pytest
 
-from exabot.geometry import Transform
+from exabot.geometry import Box, Transform
+from exabot.puzzles.solitaire import reader
 from exabot.puzzles.solitaire.layout import SCREEN, card_box
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.mixtures import FAULTS, play_mixture
@@ -81,7 +82,33 @@ def test_a_fixed_pace_is_kept_between_all_events():
     assert min(later - earlier for earlier, later in pairwise(times[:-1])) >= 0.2
 
 
-@pytest.mark.parametrize("seed", range(4))
+def test_a_slow_game_that_takes_a_press_at_the_last_place_has_seen_the_pointer_parked():
+    desktop = desktop_with(deal(2), stale_press=True, fps=20, inertia=0.08)
+    grabbed, grab = [], desktop.table.grab
+    run = Run(desktop)
+    desktop.table.grab = lambda pile, row: (grabbed.append((pile, run.steps[-1])), grab(pile, row))
+    assert run.play().wins == 1
+    assert [pile for pile, _ in grabbed] == [step.move.source for _, step in grabbed]
+
+
+def test_a_table_that_was_found_too_small_is_watched_whole_once_it_is_read(monkeypatch):
+    locate, squeezes = reader.locate_table, iter([Transform(1, 0.85, 0, 40)])
+    monkeypatch.setattr(
+        reader, "locate_table", lambda image: locate(image).then(next(squeezes, Transform()))
+    )
+    assert Run(desktop_with(endgame(1, 3), endgame(2, 3)), games=2).play().wins == 2
+
+
+def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
+    desktop = desktop_with(deal(1), scanlines=0.12, blotches=30, gamma=1.5, fps=21)
+    desktop.cover_for(9, Box(635, 342, 168, 345), 60)
+    for _ in range(40):
+        desktop.step()
+        desktop.sleep(0.05)
+        assert reader.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 302])
 def test_random_mixtures_are_won_without_harm(seed):
     counts, error = play_mixture(seed)
     assert (error, [name for name in FAULTS if counts[name]]) == (None, [])

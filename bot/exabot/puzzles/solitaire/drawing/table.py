@@ -16,7 +16,7 @@ from exabot.puzzles.solitaire.drawing import artwork
 from exabot.puzzles.solitaire.drawing.artwork import CARD_BOUNDS, FACE_DOWN, paint_card
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, carrying, place
 from exabot_solver.solitaire.cards import Card
-from exabot_solver.solitaire.rules import CELL, LOCKED, Solitaire
+from exabot_solver.solitaire.rules import CELL, LOCKED, Piles, Solitaire
 
 _MOST_SPRITES = 32
 _GIF_SCALE = 0.6
@@ -35,10 +35,10 @@ class TableArt:
         artwork.paint_table(canvas)
         self._bare_table = canvas.image()
         self._sprite = lru_cache(maxsize=_MOST_SPRITES)(partial(_make_sprite, self.view))
+        self._with_piles = lru_cache(maxsize=1)(self._draw_piles)
 
     def draw(self, scene: Scene) -> Image:
-        picture = self._bare_table.copy()
-        self._draw_piles(picture, scene)
+        picture = self._with_piles(scene.piles).copy()
         if scene.banner:
             fade = _WON_FADE * scene.banner
             cv2.addWeighted(picture, 1 - fade, self._bare_table, fade, 0, dst=picture)
@@ -52,12 +52,14 @@ class TableArt:
             self._sprite(artwork.RULES_PAGE, artwork.paint_rules).lay_on(picture)
         return picture
 
-    def _draw_piles(self, picture: Image, scene: Scene) -> None:
-        for pile, cards in enumerate(scene.piles):
+    def _draw_piles(self, piles: Piles) -> Image:
+        picture = self._bare_table.copy()
+        for pile, cards in enumerate(piles):
             if cards:
                 self._draw_cards(picture, Loose(cards, place(pile, 0)))
             elif pile != CELL:
                 self._sprite(CARD_BOUNDS, artwork.paint_slot).lay_on(picture, place(pile, 0))
+        return picture
 
     def _draw_cards(self, picture: Image, stack: Loose) -> None:
         x, y = stack.corner

@@ -31,7 +31,7 @@ from exabot_solver.solitaire.solving import shortest_win
 
 WATCHED = layout.PLAY_AREA.grown(20)
 MOVED = 12
-"""A table this many pixels from its place is looked for afresh, so that only it is watched."""
+"""A table this far from where it was found is looked for afresh, so that only it is watched."""
 
 
 class SolitaireGame(Game):
@@ -41,16 +41,16 @@ class SolitaireGame(Game):
         super().__init__(reader.read_solitaire)
         self._transform: Transform | None = None
         self._region: Box | None = None
-        self._parking: Point | None = None
+        self._found: Transform | None = None
+        """From the layout to the desktop."""
         self._memory = reader.Memory()
         self._habits = Habits()
         self._refusals_planned_for = 0
         self._awaits_outcome = False
 
     def find(self, frame: Frame) -> Box:
-        to_desktop = reader.locate_table(frame.image).then(frame.to_desktop)
-        self._transform, self._parking = None, to_desktop.point(PARKING_SPOTS[0])
-        return to_desktop.box(WATCHED)
+        self._transform, self._found = None, reader.locate_table(frame.image).then(frame.to_desktop)
+        return self._found.box(WATCHED)
 
     def read(self, frame: Frame) -> TableObservation:
         image = frame.image
@@ -61,8 +61,8 @@ class SolitaireGame(Game):
             with suppress(UnclearError):
                 return _observe(image, self._transform, self._memory)
         transform = reader.locate_table(image)
-        was = self._transform or transform
-        if math.dist(was.box(WATCHED), transform.box(WATCHED)) > MOVED:
+        watched = transform.then(frame.to_desktop).box(WATCHED)
+        if self._found and math.dist(self._found.box(WATCHED), watched) > MOVED:
             raise NotFoundError("the table has moved")
         self._transform, self._memory = transform, reader.Memory()
         return _observe(image, transform, self._memory)
@@ -164,8 +164,8 @@ class SolitaireGame(Game):
                 self._awaits_outcome = False
 
     def parking_point(self) -> Point:
-        assert self._parking is not None
-        return self._parking
+        assert self._found is not None
+        return self._found.point(PARKING_SPOTS[0])
 
     def learned(self) -> Mapping[str, object]:
         return self._habits.to_json()

@@ -26,7 +26,8 @@ SMALLEST_SCALE = 0.3
 PROBE_PITCH = 24
 """The stripes are looked for in every so-manieth column of pixels."""
 MOST_CANDIDATES = 6
-LEAST_LIKENESS = 0.75
+LEAST_LIKENESS, CLEAR_LIKENESS = 0.75, 0.95
+"""Of the stripes. Scan lines can stand in for every edge at a wrong scale, but not for these."""
 LEAST_STEP = 8
 """An edge fainter than this many grey levels is hidden or out of the picture."""
 SMOOTHING = np.array([1, 2, 2, 2, 1]) / 8
@@ -76,14 +77,15 @@ ALL_EDGES = {edge._replace(reach=3) for edge in (*CELL_SIDES, *DOWN_EDGES, *ACRO
 
 def locate_table(image: Image) -> Transform:
     """The candidate that explains the most edges. Raises `NotFoundError` if there is none."""
-    best, most = None, 0
+    best, most = None, 0.0
     for transform in _candidates(image):
         in_view = {edge for edge in ALL_EDGES if _pixel(image, transform, edge, edge.place)}
         count = _count_edges(image, transform, in_view)
-        if count == len(in_view) and in_view.issuperset(CELL_SIDES):
+        likeness = _stripe_likeness(image, transform)
+        if count == len(in_view) and in_view.issuperset(CELL_SIDES) and likeness > CLEAR_LIKENESS:
             return transform
-        if count > most:
-            best, most = transform, count
+        if count + likeness > most:
+            best, most = transform, count + likeness
     if best is None:
         raise NotFoundError("found no solitaire table: its header, stripes and free cell must show")
     return best
@@ -91,8 +93,9 @@ def locate_table(image: Image) -> Transform:
 
 def is_in_place(image: Image, transform: Transform) -> bool:
     """Whether the stripes and the cell's frame are where the transform says."""
+    has_stripes = _stripe_likeness(image, transform) >= LEAST_LIKENESS
     # A flying card or the picture's border may hide some of the frame.
-    return _shows_stripes(image, transform) and _count_edges(image, transform, CELL_SIDES) >= 2
+    return has_stripes and _count_edges(image, transform, CELL_SIDES) >= 2
 
 
 def _candidates(image: Image) -> Iterator[Transform]:
@@ -107,10 +110,10 @@ def _candidates(image: Image) -> Iterator[Transform]:
                     yield fit
 
 
-def _shows_stripes(image: Image, transform: Transform) -> bool:
+def _stripe_likeness(image: Image, transform: Transform) -> float:
     seen = _smoothed(typical(cut_grey(image, transform, STRIPE_BAND, (32, 1)).T))
     likeness = cv2.matchTemplate(seen[:, None], _stripe_profile()[:, None], cv2.TM_CCOEFF_NORMED)
-    return bool(likeness[0, 0] >= LEAST_LIKENESS)
+    return float(likeness[0, 0])
 
 
 def _count_edges(image: Image, transform: Transform, edges: Iterable[Edge]) -> int:
