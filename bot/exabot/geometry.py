@@ -1,5 +1,6 @@
 """Points, boxes, transforms and pictures: the words that every part of the bot shares."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,10 @@ class Box(NamedTuple):
     def between(cls, left: float, top: float, right: float, bottom: float) -> "Box":
         return cls(left, top, right - left, bottom - top)
 
+    @classmethod
+    def of(cls, image: Image) -> "Box":
+        return cls(0, 0, image.shape[1], image.shape[0])
+
     @property
     def corner(self) -> Point:
         return Point(self.x, self.y)
@@ -43,6 +48,22 @@ class Box(NamedTuple):
     @property
     def area(self) -> float:
         return self.width * self.height
+
+    @property
+    def widened(self) -> "Box":
+        """With every pixel that it touches."""
+        right, bottom = math.ceil(self.right), math.ceil(self.bottom)
+        return Box.between(math.floor(self.x), math.floor(self.y), right, bottom)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """For indexing a picture. What lies beyond that is left out."""
+        rows, columns = (self.y, self.bottom), (self.x, self.right)
+        return slice(*(max(0, int(y)) for y in rows)), slice(*(max(0, int(x)) for x in columns))
+
+    def holds(self, other: "Box", share: float = 1) -> bool:
+        """Whether so much of the other lies inside, rounding errors apart."""
+        return self.overlap(other).area >= share * other.area - 1e-6
 
     def contains(self, point: Point) -> bool:
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 Move = TypeVar("Move")
+Json = dict[str, Any]
 
 
 class Board(Protocol[Move]):
@@ -19,7 +20,7 @@ class Board(Protocol[Move]):
     def apply(self, move: Move) -> Self:
         """The board after the move. Raises `InputError` if the rules forbid it."""
 
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> Json: ...
 
 
 AnyBoard = TypeVar("AnyBoard", bound=Board[Any])

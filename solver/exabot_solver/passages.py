@@ -21,7 +21,7 @@ from exabot_solver.text.lines import (
     split_lines,
     split_rows,
 )
-from exabot_solver.text.readings import SEVERAL, Outcome, Reading, Text, outcomes
+from exabot_solver.text.readings import SEVERAL, Attempt, Reading, Text, attempts
 
 _MOST_WORDS = 10_000
 _MOST_TITLE_LINES = 10
@@ -43,7 +43,7 @@ class Passage(NamedTuple):
     fault: str = ""
 
 
-def read_passage(passage: Passage, meant: str | None) -> list[Outcome]:
+def read_passage(passage: Passage, meant: str | None) -> list[Attempt]:
     """What the forms of the puzzle that is meant, or of all, make of the text."""
     if passage.fault:
         raise InputError(f"line {passage.number}: {passage.fault}")
@@ -52,8 +52,8 @@ def read_passage(passage: Passage, meant: str | None) -> list[Outcome]:
         return [Reading(board, "this JSON", puzzle=board.puzzle)]
     text = _text(passage)
     if meant := meant or next((name for name, each in PUZZLES.items() if each.claims(text)), None):
-        return outcomes(meant, PUZZLES[meant].forms, replace(text, is_meant=True))
-    return [each for name, puzzle in PUZZLES.items() for each in outcomes(name, puzzle.forms, text)]
+        return attempts(meant, PUZZLES[meant].forms, replace(text, is_meant=True))
+    return [each for name, puzzle in PUZZLES.items() for each in attempts(name, puzzle.forms, text)]
 
 
 def read_record(given: Mapping[str, Any], meant: str | None) -> KnownBoard:

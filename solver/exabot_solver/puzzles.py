@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
+from exabot_solver.board import AnyBoard
 from exabot_solver.errors import InputError, quoted
 from exabot_solver.pancake import text as pancake
 from exabot_solver.pancake.rules import Pancakes
@@ -19,7 +20,6 @@ from exabot_solver.solution import Solution
 from exabot_solver.text.lines import is_number
 from exabot_solver.text.readings import Form, Text
 
-AnyBoard = TypeVar("AnyBoard")
 KnownBoard = Solitaire | Sliding | Pancakes
 Method = Callable[[Any, Budget], Solution[Any]]
 DEFAULT_METHOD = "auto"

@@ -11,7 +11,7 @@ from exabot_solver.board import Board, Move
 from exabot_solver.errors import InputError
 from exabot_solver.parsing import parse_board
 from exabot_solver.puzzles import DEFAULT_METHOD, puzzle_meant, puzzle_of
-from exabot_solver.search.budget import MEMORY, Budget, Progress, run_any_time
+from exabot_solver.search.budget import MEMORY, Budget, OnProgress, run_any_time
 from exabot_solver.solution import Interrupted, Solution
 
 
@@ -20,7 +20,7 @@ def solve(
     *,
     method: str = DEFAULT_METHOD,
     timeout: float | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
+    on_progress: OnProgress | None = None,
     on_plan: Callable[[tuple[Move, ...]], None] | None = None,
     memory: int = MEMORY,
     light: bool = False,

@@ -10,7 +10,7 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 from exabot_solver import InputError, Interrupted, Solution, solve
 from exabot_solver.puzzles import DEFAULT_METHOD
-from exabot_solver.search.budget import MEMORY, Progress
+from exabot_solver.search.budget import MEMORY, OnProgress, Progress
 
 MOST_JOBS = 16
 """Unless more are asked for. Each worker takes some 30 MB before it does anything."""
@@ -39,7 +39,6 @@ SECONDS_TO_STOP = 2.0
 STOP = -1
 """In place of the number of the board that is due."""
 
-OnProgress = Callable[[Progress], None]
 Answer = Solution[Any] | InputError
 
 

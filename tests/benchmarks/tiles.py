@@ -22,8 +22,8 @@ import numpy as np
 from PIL import Image
 
 from exabot.errors import UnreadableError
-from exabot.puzzles.sliding.picture_tiles import read_picture_tiles
 from exabot.puzzles.sliding.reader import read_sliding
+from exabot.puzzles.sliding.reader.picture_tiles import read_picture_tiles
 from tests.support.screenshots import as_jpeg
 from tests.support.styles.canvas import WHITE, colour
 from tests.support.styles.picture_tiles import (

@@ -5,7 +5,6 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing.artwork import CARD
@@ -46,7 +45,7 @@ def _stack_box(corner, cards):
 
 
 def _part(picture, view, box):
-    return picture[slices_of(view.box(box).overlap(Box(0, 0, *picture.shape[1::-1])))]
+    return picture[view.box(box).overlap(Box(0, 0, *picture.shape[1::-1])).slices]
 
 
 def tint(picture, view, box, colour, strength):

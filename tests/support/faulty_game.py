@@ -9,7 +9,7 @@ from statistics import mean
 from exabot.errors import MouseTakenError, UnavailableError
 from exabot.geometry import Box, Transform
 from exabot.play.listener import Listener
-from exabot.play.player import Options, Tally, play
+from exabot.play.player import Options, Player, Tally
 from exabot.puzzles import live_game
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
@@ -166,7 +166,7 @@ class Run(Listener):
         self.tally, self.news, self.waits, self.goals, self.learned = Tally(), [], set(), [], {}
 
     def play(self):
-        play(self.game, self.options, self.desktop, self.desktop, self.desktop, self.tally, self)
+        Player(self.game, self.options, *[self.desktop] * 3, self.tally, self).play()
         return self.tally
 
     def on_goal(self, games):

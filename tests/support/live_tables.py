@@ -4,8 +4,8 @@ from exabot.errors import UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Frame
 from exabot.play.game import Snapshot
-from exabot.puzzles.solitaire.live.game import SolitaireGame
-from exabot.puzzles.solitaire.live.table import Table, check_card, check_new_game, check_target
+from exabot.puzzles.solitaire.live import SolitaireGame
+from exabot.puzzles.solitaire.live.view import TableView, check_card, check_new_game, check_target
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.rules import LOCKED
 
@@ -16,7 +16,7 @@ def whole_frame(image):
 
 def table_in(image):
     frame = whole_frame(image)
-    return Table.of(Snapshot(frame, SolitaireGame().read(frame)))
+    return TableView.of(Snapshot(frame, SolitaireGame().read(frame)))
 
 
 def is_clear(check, *arguments):

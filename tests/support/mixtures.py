@@ -1,7 +1,7 @@
 """One run on a random mixture of habits and faults, judged by the table's own log."""
 
 from exabot.errors import StuckError
-from exabot.puzzles.solitaire.practice.table import shuffled_deals
+from exabot_solver.solitaire.rules import shuffled_deals
 from tests.support.faulty_game import FaultyDesktop, Run
 from tests.support.faulty_table import FaultyTable
 from tests.support.habits import mixture

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import cv2
 
-from exabot.drawing.sprite import slices_of
 from exabot.errors import StoppedError
 from exabot.geometry import Box, Point
 from exabot.play.devices import Frame, Mouse, Screen
 from exabot.play.listener import Listener
 from exabot.play.tracker import Tracker
-from exabot.puzzles.solitaire.live.game import SolitaireGame
+from exabot.puzzles.solitaire.live import SolitaireGame
 from tests.support.live_tables import is_clear
 from tests.support.screenshots import outcome
 
@@ -27,7 +26,7 @@ class Stills(Screen, Mouse):
 
     def grab(self, region):
         region = Box(*map(round, region))
-        return Frame(self.image[slices_of(region)], region)
+        return Frame(self.image[region.slices], region)
 
     def position(self):
         return self.pointer

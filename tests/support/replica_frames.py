@@ -12,7 +12,6 @@ from unittest import mock
 import cv2
 import numpy as np
 
-from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box, Point
 from exabot.play.devices import Frame, Mouse, Screen
 from exabot.puzzles.solitaire.layout import grip
@@ -117,7 +116,7 @@ class ReplicaDesktop(Screen, Mouse):
             self._captured = shown, self._picture(*shown)
             self.sleep(self._cost("read"))
         region = Box(*map(round, region))
-        return Frame(self._captured[1][slices_of(region)], region, ())
+        return Frame(self._captured[1][region.slices], region, ())
 
     def position(self):
         return self.pointer
@@ -156,7 +155,7 @@ class ReplicaDesktop(Screen, Mouse):
         if view.size == self._options.size == (1920, 1080):
             return pixels
         picture = np.full((*self._options.size[::-1], 4), 96, np.uint8)
-        picture[slices_of(Box(*view))] = cv2.resize(pixels, view.size, interpolation=cv2.INTER_AREA)
+        picture[Box(*view).slices] = cv2.resize(pixels, view.size, interpolation=cv2.INTER_AREA)
         return picture
 
     def _cost(self, work):

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from exabot.cli.exits import ExitCode, UsageError
-from exabot.cli.options import AsJson, Debug, Games, Seed, examples
-from exabot.cli.run import NoStrip, summarised
+from exabot.cli.options import AsJson, Debug, Games, NoStrip, Seed, examples
+from exabot.cli.run import summarised
 from exabot.puzzles import DEFAULT, frontend_named, live_game
 from exabot.terminal.console import note
 
@@ -34,7 +34,7 @@ def demo(
     from exabot.desktop import ConsentError, stop_on_signals
     from exabot.errors import NotReadyError
     from exabot.play.devices import SystemClock
-    from exabot.play.player import Options, play
+    from exabot.play.player import Options, Player
 
     practice = frontend_named(DEFAULT).practice(seed)
     if manual:
@@ -55,7 +55,7 @@ def demo(
             note(f"{error}\nWith no usable display, the demo plays in memory.")
             screen, mouse, clock = practice.simulate()
             with Scoreboard(options, tally, clock) as board:
-                play(live_game(), options, screen, mouse, clock, tally, board)
+                Player(live_game(), options, screen, mouse, clock, tally, board).play()
     return ExitCode.DONE
 
 
@@ -63,7 +63,7 @@ def _play_on_screen(practice: "Practice", options: "Options", tally: "Tally", st
     from exabot.cli.scoreboard import scoreboard
     from exabot.desktop import open_mouse, open_screen
     from exabot.play.devices import SystemClock, poll
-    from exabot.play.player import play
+    from exabot.play.player import Player
 
     clock = SystemClock()
     with open_screen() as screen, open_mouse(screen) as mouse, practice.open_window():
@@ -71,6 +71,6 @@ def _play_on_screen(practice: "Practice", options: "Options", tally: "Tally", st
         # The real game may be in view too, and is not to be played.
         screen.game.pin(practice.title)
         with scoreboard(options, tally, clock, screen, mouse, strip) as board:
-            play(live_game(), options, screen, mouse, clock, tally, board)
+            Player(live_game(), options, screen, mouse, clock, tally, board).play()
             for _ in poll(clock, _SECONDS_TO_ADMIRE):
                 pass

@@ -36,24 +36,33 @@ def doctor(
     It tries permissions, capture, the mouse and the game, and says how to mend each.
     """
     box = box_of(region)
-    from exabot.cli.reporting import check_report_path, how_to_report_screen, report_machine
+    from exabot.cli.reporting import HOW_TO_SHARE, how_to_report_screen
     from exabot.desktop.checks import checked
+    from exabot.reports.machine import report_machine
+    from exabot.terminal.files import REPORT, check_output
 
-    check_report_path(report)
+    check_output(report, REPORT)
     if wait:
         note(f"Looking for the game, for up to {wait:g} s.")
     with checked(partial(_find_game, wait=wait), monitor, box) as checks:
         ready, results = all(check.ok for check in checks), list(map(asdict, checks))
         code = ExitCode.DONE if ready else ExitCode.NOT_READY
         # While the screen is still the one that was checked.
-        news = report and report_machine(report, monitor, box, results, code)
+        has_picture = report and report_machine(report, monitor, box, results, int(code))
     if as_json:
         say_json({"ready": ready, "checks": results} | ({"report": str(report)} if report else {}))
     else:
         _print_checks(checks)
         say(f"\nReady: try '{command('run')}'." if ready else "\nNot ready to play.")
-    if news:
-        note(news)
+    if report:
+        shown = "region" if box else "monitor" if monitor else "screen"
+        note(f"A report of this machine: {report}")
+        note(
+            f"It holds a picture of your whole {shown}, with all that was open on it: look first."
+            if has_picture
+            else "It holds no picture, since the screen could not be captured."
+        )
+        note(HOW_TO_SHARE)
     elif any(check.name == "game" and not check.ok for check in checks):
         note(how_to_report_screen())
     return code

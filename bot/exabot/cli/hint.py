@@ -8,7 +8,7 @@ from typer import BadParameter, Option
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import (
     AsJson,
-    Board,
+    BoardArgument,
     Debug,
     GoalOption,
     Monitor,
@@ -27,7 +27,7 @@ _USUAL_WAIT = 10
 
 
 def hint(
-    board: Board = None,
+    board: BoardArgument = None,
     watch: Annotated[
         bool, Option("--watch", help="Follow the game on screen, and warn once it is lost.")
     ] = False,
@@ -65,15 +65,15 @@ def hint(
     from exabot.terminal.progress import ProgressDisplay
 
     check_output(annotate, PICTURE, sources.inputs(board, goal))
-    target = goal and sources.goal_from_argument(goal)
     if board is not None:
-        given = sources.board_from_argument(board, puzzle, target)
+        given = sources.board_from_argument(board, puzzle, goal)
         with ProgressDisplay() as display:
             found = output.find_hint(given.board, timeout, display.update)
     else:
         from exabot.cli import watching
 
         box, strip = box_of(region), watch and not no_strip
+        target = sources.goal_from_argument(goal)
         seconds = _USUAL_WAIT if wait is None else wait
         with watching.watch_screen(monitor, box, seconds, puzzle, target, strip) as watcher:
             if watch:

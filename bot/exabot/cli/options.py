@@ -49,7 +49,7 @@ def box_of(region: str | None) -> "Box | None":
     raise BadParameter(f"{region.strip()!r} {fault}.", param_hint="'--region'")
 
 
-Board = Annotated[
+BoardArgument = Annotated[
     str | None,
     Argument(
         metavar="BOARD",

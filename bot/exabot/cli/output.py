@@ -7,14 +7,14 @@ from typing import Any
 
 from exabot.cli.sources import GivenBoard
 from exabot.puzzles import frontend_of
-from exabot.puzzles.frontend import Hint, OnProgress
+from exabot.puzzles.frontend import Hint
 from exabot.terminal.console import count, note, say, say_json
 from exabot.terminal.files import write_output
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Solution
-from exabot_solver.board import Board, replay
+from exabot_solver.board import Board, Json, replay
+from exabot_solver.search.budget import OnProgress
 
-Json = dict[str, Any]
 _WINNABLE = {"solved": True, "unsolvable": False, "unknown": None}
 
 
@@ -132,7 +132,7 @@ def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     from exabot.drawing.animation import solution_gif
 
     frontend = frontend_of(board)
-    animate = partial(frontend.animation, seen=given.seen)
+    animate = partial(frontend.drawing().animation, seen=given.seen)
     gif = partial(solution_gif, board, solution.moves, animate, frontend.describe_move)
     return _saved(path, lambda: write_output(path, gif()))
 
@@ -145,9 +145,9 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     from exabot.drawing.annotation import annotate_move, save_annotated
 
     def save() -> None:
-        frontend = frontend_of(given.board)
-        image, seen = given.seen or frontend.draw(given.board)
-        tail, tip = frontend.arrow(seen, solution.moves[0])
+        drawing = frontend_of(given.board).drawing()
+        image, seen = given.seen or drawing.draw(given.board)
+        tail, tip = drawing.arrow(seen, solution.moves[0])
         save_annotated(path, annotate_move(image, seen.area, tail, tip))
 
     return _saved(path, save)

@@ -44,7 +44,7 @@ def recognize(
     # OpenCV is loaded only now, so that a bad picture is refused at once.
     from exabot.drawing import annotation
 
-    target = goal and goal_from_argument(goal)
+    target = goal_from_argument(goal)
     try:
         seen = recognize_image(picture, puzzle, target)
     except UnreadableError as refusal:

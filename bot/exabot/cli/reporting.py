@@ -1,29 +1,22 @@
 """What a run leaves behind: a line in the log, perhaps a report, and word of what to do next."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from exabot.cli.exits import ExitCode, explain
-from exabot.desktop import open_screen
 from exabot.desktop.signals import uninterrupted
 from exabot.errors import NotReadyError, UnreadableError
-from exabot.geometry import Box
-from exabot.play.devices import Clock, Frame, Screen
+from exabot.play.devices import Clock
 from exabot.play.player import Tally
-from exabot.puzzles import DEFAULT, recognize_image
-from exabot.reports.format import Event, Json, reading_json
 from exabot.reports.privacy import anonymous
-from exabot.reports.recorder import (
-    Recorder,
-    describe_machine,
-    describe_monitors,
-    describe_traceback,
-)
-from exabot.reports.writer import Ending, log_run, write_report
+from exabot.reports.recorder import Recorder
+from exabot.reports.writer import log_run
 from exabot.terminal.console import command, note
 from exabot.terminal.files import REPORT, check_output
 from exabot_solver import InputError
+from exabot_solver.board import Json
 
 HOW_TO_SHARE = "To have a fault mended, send it to exabot's developers with a word on what you saw."
 
@@ -33,10 +26,6 @@ def how_to_report_screen() -> str:
         "If the game is on screen and is not found, make a report of your whole screen:\n"
         f"  {command('doctor --report report.zip --wait 10')}"
     )
-
-
-def check_report_path(path: Path | None) -> None:
-    check_output(path, REPORT)
 
 
 @contextmanager
@@ -49,7 +38,7 @@ def reported(
     how_to_carry_on: Callable[[int, BaseException], str],
 ) -> Iterator[Recorder]:
     """Record the block. An error that ends it gains notes, and `extras` the report's path."""
-    check_report_path(record)
+    check_output(record, REPORT)
     asked = asked | {"goal": asked.get("goal") and anonymous(str(asked["goal"]))}
 
     def on_fault(fault: InputError) -> None:
@@ -77,7 +66,7 @@ def _conclude(
     failed = code not in (ExitCode.DONE, ExitCode.STOPPED, ExitCode.PIPE_CLOSED)
     outcome: Json = {"exit_code": int(code), "message": anonymous(message)}
     figures = tally.to_json(recorder.seconds)
-    where = {"traceback": describe_traceback(error)} if error and failed else {}
+    where = {"traceback": _where_raised(error)} if error and failed else {}
     recorder.summary.update(outcome=outcome | where, tally=figures)
     # An impatient second Ctrl-C must not cost the report.
     with uninterrupted():
@@ -117,50 +106,9 @@ def _save(recorder: Recorder, failed: bool) -> tuple[Path | None, list[str]]:
     return path, [*lines, f"A report of this run: {path}"]
 
 
-def report_machine(
-    path: Path, monitor: int | None, region: Box | None, checks: list[Json], code: ExitCode
-) -> str:
-    """It shows the whole screen, so is made only when asked for. Returns what to tell the user."""
-    summary: Json = describe_machine() | {
-        "command": "doctor",
-        "options": {"monitor": monitor, "region": region, "puzzle": DEFAULT},
-        "outcome": {"exit_code": int(code)},
-        "checks": [
-            check | {name: anonymous(check[name]) for name in ("detail", "advice")}
-            for check in checks
-        ],
-    }
-    frames: list[Frame] = []
-    try:
-        with open_screen(monitor, region) as screen:
-            summary["monitors"] = describe_monitors(screen)
-            frames = capture_screens(screen)
-    except NotReadyError as error:
-        summary["outcome"]["message"] = anonymous(str(error))
-    write_report(path, Ending(summary, map(_as_event, frames)))
-    shown = "region" if region else "monitor" if monitor else "screen"
-    contents = (
-        f"It holds a picture of your whole {shown}, with all that was open on it: look first."
-        if frames
-        else "It holds no picture, since the screen could not be captured."
-    )
-    return f"A report of this machine: {path}\n{contents}\n{HOW_TO_SHARE}"
-
-
-def capture_screens(screen: Screen) -> list[Frame]:
-    """Every area, but for one that only joins others."""
-    areas = screen.areas()
+def _where_raised(error: BaseException) -> list[str]:
+    """With only as much of each path as tells the module."""
     return [
-        screen.grab(area)
-        for area in areas
-        if not any(other != area and other.overlap(area) == other for other in areas)
+        anonymous(f"{'/'.join(Path(call.filename).parts[-2:])}:{call.lineno} in {call.name}")
+        for call in traceback.extract_tb(error.__traceback__, limit=-30)
     ]
-
-
-def _as_event(frame: Frame) -> Event:
-    try:
-        reading = reading_json(recognize_image(frame.image, DEFAULT))
-    except UnreadableError as refusal:
-        reading = reading_json(refusal)
-    fields = {"time": 0, "event": "frame", "region": frame.region, "reading": reading}
-    return Event(fields).with_picture(frame.image)

@@ -15,6 +15,7 @@ from exabot.cli.options import (
     Debug,
     GoalOption,
     Monitor,
+    NoStrip,
     PuzzleOption,
     Region,
     box_of,
@@ -22,7 +23,7 @@ from exabot.cli.options import (
     seconds_option,
 )
 from exabot.puzzles import DEFAULT, live_game, puzzle_asked
-from exabot.terminal.console import command, count, note, quoted, say, say_json
+from exabot.terminal.console import command, count, for_shell, note, say, say_json
 
 if TYPE_CHECKING:
     from exabot.play.devices import Clock
@@ -38,8 +39,6 @@ EXAMPLES = examples(
 )
 SUGGESTED_RESUME = 15
 _PLAN_SECONDS = 1
-
-NoStrip = Annotated[bool, Option("--no-strip", help="Show no status line over the game.")]
 
 
 def _number(text: str) -> Any:
@@ -125,7 +124,7 @@ class Request:
             if isinstance(value, bool):
                 words += [flag] * value
             elif isinstance(value, str):
-                text = quoted(" / ".join(value.strip().splitlines()))
+                text = for_shell(" / ".join(value.strip().splitlines()))
                 words += [f"{flag}={text}"] if "-" in text[:2] else [flag, text]
             elif value is not None:
                 words += [flag, str(value).removesuffix(".0")]
@@ -153,12 +152,12 @@ def carry_out(request: Request) -> "Tally":
     from exabot.desktop import open_mouse, open_screen
     from exabot.play.devices import SystemClock
     from exabot.play.listener import Listeners
-    from exabot.play.player import play
+    from exabot.play.player import Player
     from exabot.play.tracker import observe
 
     clock = SystemClock()
     with summarised(clock, as_json=request.as_json) as (tally, extras):
-        goal = request.goal and goal_from_argument(request.goal)
+        goal = goal_from_argument(request.goal)
         puzzle = puzzle_asked(request.puzzle, goal) or DEFAULT
         game = live_game(puzzle, goal)
         options = request.options(puzzle, game)
@@ -172,7 +171,7 @@ def carry_out(request: Request) -> "Tally":
             note(f"Looking for the game, for up to {options.wait:g} s.")
             if request.dry_run:
                 with looking_for(screen, puzzle, game):
-                    seen = observe(game, screen, clock, options.wait, log.listener)
+                    seen = observe(game, screen, clock, options.wait, log)
                 _show_plan(seen, options.until, extras if request.as_json else None)
                 return tally
             with (
@@ -182,8 +181,8 @@ def carry_out(request: Request) -> "Tally":
             ):
                 if is_elsewhere:
                     board.ask(WAY_TO_THE_TABLE)
-                listener = Listeners(log.listener, board)
-                play(game, options, screen, log.watch(mouse), clock, tally, listener)
+                listener = Listeners(log, board)
+                Player(game, options, screen, log.watch(mouse), clock, tally, listener).play()
     return tally
 
 

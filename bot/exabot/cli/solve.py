@@ -4,14 +4,14 @@ import sys
 from contextlib import closing
 from io import BufferedReader
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import (
     AsJson,
-    Board,
+    BoardArgument,
     Debug,
     GoalOption,
     Jobs,
@@ -20,6 +20,9 @@ from exabot.cli.options import (
     examples,
 )
 from exabot.terminal.console import count, is_terminal, note, say_json
+
+if TYPE_CHECKING:
+    from exabot_solver import Solution
 
 EXAMPLES = examples(
     "solve screenshot.png --gif win.gif",
@@ -34,7 +37,7 @@ TERMINAL_SECONDS = 10.0
 
 
 def solve(
-    board: Board = None,
+    board: BoardArgument = None,
     batch: Annotated[
         str | None,
         Option(metavar="FILE", help="Solve many boards, from a file or - for standard input."),
@@ -57,54 +60,30 @@ def solve(
     debug: Debug = False,
 ) -> int:
     """Solve a board from a picture or text."""
+    method = method.lower()
     if batch is not None and board is None:
         if gif or steps:
             raise BadParameter("--gif and --steps are for a single board.", param_hint="'--batch'")
-        return _solve_batch(batch, puzzle, goal, method.lower(), timeout, jobs, as_json)
+        return _solve_batch(batch, puzzle, goal, method, timeout, jobs, as_json)
     if batch is not None or board is None:
         raise BadParameter("give either one board or --batch FILE.", param_hint="BOARD")
     if jobs is not None:
         raise BadParameter("it is for --batch; one board takes one core.", param_hint="'--jobs'")
-    return _solve_one(board, puzzle, goal, method.lower(), timeout, gif, steps, as_json)
 
-
-def _solve_one(
-    source: str,
-    puzzle: str | None,
-    goal: str | None,
-    method: str,
-    timeout: float | None,
-    gif: Path | None,
-    steps: bool,
-    as_json: bool,
-) -> int:
     from exabot.cli import output, sources
     from exabot.terminal.files import GIF, check_output
-    from exabot.terminal.progress import ProgressDisplay
-    from exabot.vision.observation import WinBanner
-    from exabot_solver import Interrupted, Solution, solve
 
-    check_output(gif, GIF, sources.inputs(source, goal))
-    given = sources.board_from_argument(
-        source, puzzle, goal and sources.goal_from_argument(goal), method=method
-    )
-    board = given.board
+    check_output(gif, GIF, sources.inputs(board, goal))
+    given = sources.board_from_argument(board, puzzle, goal, method=method)
     is_hurried = timeout is None and method == "auto" and is_terminal(sys.stdout)
-    solution: Solution[Any] = Solution("solved", explanation="The picture shows the win banner.")
-    if not isinstance(board, WinBanner):
-        seconds = TERMINAL_SECONDS if is_hurried else timeout
-        with ProgressDisplay() as display:
-            try:
-                solution = solve(board, method=method, timeout=seconds, on_progress=display.update)
-            except Interrupted as stop:
-                solution = stop.solution
+    solution = _search(given.board, method, TERMINAL_SECONDS if is_hurried else timeout)
 
     # A plan may have taken long to find, so it is printed even if its animation fails.
     fault = output.save_gif(gif, given, solution) if gif else {}
     if as_json:
-        say_json(output.solution_json(board, solution, steps=steps, method=method) | fault)
+        say_json(output.solution_json(given.board, solution, steps=steps, method=method) | fault)
     else:
-        output.print_solution(board, solution, steps=steps, method=method)
+        output.print_solution(given.board, solution, steps=steps, method=method)
     if is_hurried and solution.stopped_by == "time":
         note(
             f"The search was stopped after {TERMINAL_SECONDS:g} s. To go on for the proof, add "
@@ -115,6 +94,20 @@ def _solve_one(
     if solution.stopped_by == "user":
         return ExitCode.STOPPED
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
+
+
+def _search(board: Any, method: str, timeout: float | None) -> "Solution[Any]":
+    from exabot.terminal.progress import ProgressDisplay
+    from exabot.vision.observation import WinBanner
+    from exabot_solver import Interrupted, Solution, solve
+
+    if isinstance(board, WinBanner):
+        return Solution("solved", explanation="The picture shows the win banner.")
+    with ProgressDisplay() as display:
+        try:
+            return solve(board, method=method, timeout=timeout, on_progress=display.update)
+        except Interrupted as stop:
+            return stop.solution
 
 
 def _solve_batch(
@@ -144,9 +137,7 @@ def _solve_batch(
         refuse_report(name, file.peek(SIGNATURE_BYTES))
         if picture_format(file.peek(SIGNATURE_BYTES)):
             raise InputError(f"{name} is a picture, but --batch takes text")
-        lines = sources.boards_in_batch(
-            file, puzzle, goal and sources.goal_from_argument(goal), method
-        )
+        lines = sources.boards_in_batch(file, puzzle, sources.goal_from_argument(goal), method)
         problems = (Problem(board, method, timeout, label=line) for line, board in lines)
         with closing(solve_all(problems, jobs, show)) as answers:
             for problem, answer in answers:

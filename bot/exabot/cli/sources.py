@@ -12,7 +12,6 @@ from typing import IO, Any, cast
 
 from exabot.geometry import Image
 from exabot.puzzles import as_goal, goal_in_picture, puzzle_asked, recognize_image
-from exabot.puzzles.frontend import Seen
 from exabot.terminal.console import note
 from exabot.terminal.files import (
     FORMAT_NAMES,
@@ -21,7 +20,7 @@ from exabot.terminal.files import (
     picture_format,
     refuse_report,
 )
-from exabot.vision.observation import Goal, GoalPicture, WinBanner
+from exabot.vision.observation import Goal, GoalPicture, Seen, WinBanner
 from exabot_solver import InputError
 from exabot_solver.board import Board
 from exabot_solver.errors import Choice, ChoiceError, NotTextError
@@ -72,8 +71,9 @@ def inputs(*arguments: str | None) -> list[str | IO[bytes] | None]:
 
 
 def board_from_argument(
-    argument: str, puzzle: str | None, goal: Goal, *, method: str = DEFAULT_METHOD
+    argument: str, puzzle: str | None, goal_argument: str | None, *, method: str = DEFAULT_METHOD
 ) -> GivenBoard:
+    goal = goal_from_argument(goal_argument)
     asked = puzzle_asked(puzzle, goal, method)
     if not _names_file(argument):
         return GivenBoard(_board_from_text(argument, puzzle, _written(goal), method))
@@ -84,9 +84,11 @@ def board_from_argument(
     return GivenBoard(seen.board, (content, seen))
 
 
-def goal_from_argument(argument: str) -> Goal:
+def goal_from_argument(argument: str | None) -> Goal:
     """The argument itself, or the board or the picture in the file that it names."""
-    if argument == STANDARD_INPUT or not _names_file(argument) or Path(argument).is_dir():
+    if not argument or argument == STANDARD_INPUT:
+        return argument
+    if not _names_file(argument) or Path(argument).is_dir():
         return argument
     name, content = _read(argument)
     if not isinstance(content, bytes):

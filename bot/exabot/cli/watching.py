@@ -14,9 +14,10 @@ from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 from exabot.play.game import ScreenReader
 from exabot.play.tracker import follow
+from exabot.play.waiting import same_board
 from exabot.puzzles import frontend_named, frontend_of, live_game, puzzle_asked
 from exabot.puzzles.frontend import Hint
-from exabot.terminal.console import note, ring, say, say_json, warn
+from exabot.terminal.console import note, ring, say, say_json
 from exabot.vision.observation import Goal
 from exabot_solver import InputError, Solution
 
@@ -89,8 +90,7 @@ class Watcher:
     def look(self) -> None:
         before, self.shown = self.shown, next(self._looks) or self.shown
         self._looked_at = monotonic()
-        # The banner that comes over a won board is no change.
-        if self.shown.board != before.board and not (self.shown.board.won and before.board.won):
+        if not same_board(self.shown.board, before.board):
             self.show("Thinking...")
             raise _BoardChangedError
 
@@ -129,7 +129,7 @@ def watch(watcher: Watcher, timeout: float | None, annotated: Path | None, as_js
         if is_lost and not was_lost:
             move = _move_between(before, given.board)
             words = move and frontend_of(before).describe_move(before, move)
-            warn(f"the game is lost.{f' The last move was to {words}.' if words else ''}")
+            note(f"Warning: the game is lost.{f' The last move was to {words}.' if words else ''}")
             ring()
         if annotated:
             output.save_arrow(annotated, given, hint.solution)

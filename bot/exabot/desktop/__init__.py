@@ -8,7 +8,7 @@ from typing import Any
 
 from exabot.desktop import macos, wayland, windows, x11
 from exabot.desktop.mouse import RealMouse
-from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
+from exabot.desktop.screen import RealScreen
 from exabot.desktop.signals import stop_on_signals, stoppable
 from exabot.desktop.strip import open_strip
 from exabot.desktop.wayland import ConsentError
@@ -17,15 +17,7 @@ from exabot.errors import NotReadyError, StuckError
 from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 
-__all__ = [
-    "ConsentError",
-    "black_capture_advice",
-    "is_black",
-    "open_mouse",
-    "open_screen",
-    "open_strip",
-    "stop_on_signals",
-]
+__all__ = ["ConsentError", "open_mouse", "open_screen", "open_strip", "stop_on_signals"]
 
 
 @contextmanager

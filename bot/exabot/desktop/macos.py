@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from exabot.desktop.mouse import polling_keys
-from exabot.desktop.window import System, Window
+from exabot.desktop.window import SMALLEST_SIDE, System, Window
 from exabot.errors import NotReadyError
 from exabot.geometry import Box, Point
 
@@ -16,8 +16,6 @@ _KEYS = range(128)
 _KEY_NAMES = {53: "escape", 123: "left", 124: "right", 125: "down", 126: "up"}
 _WHOLE_SESSION = 0
 _ORDINARY_LAYER = 0
-_SMALLEST_SIDE = 100
-"""A program's other windows, such as its menu bars, go by its name too."""
 _NOT_IN_THE_DOCK = 2
 
 
@@ -40,7 +38,7 @@ class MacSystem(System):
         for each in self._list(self._quartz.kCGWindowListOptionAll):
             program = each.get("kCGWindowOwnerName")
             is_named = title in (each.get("kCGWindowName"), program) and program != "Finder"
-            if is_named and min(_box(each)[2:]) >= _SMALLEST_SIDE:
+            if is_named and min(_box(each)[2:]) >= SMALLEST_SIDE:
                 return int(each["kCGWindowNumber"])
         return None
 

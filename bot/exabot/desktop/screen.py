@@ -1,6 +1,5 @@
 """The real screen, through mss."""
 
-import math
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -47,11 +46,9 @@ class RealScreen(Screen):
     def grab(self, region: Box) -> Frame:
         from mss import ScreenShotError
 
-        part = region.overlap(self._desktop)
-        if not part.area:
+        if not (part := region.overlap(self._desktop)).area:
             raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
-        left, top = math.floor(part.x), math.floor(part.y)
-        box = Box.between(left, top, math.ceil(part.right), math.ceil(part.bottom))
+        box = part.widened
         self.game.before_capture()
         try:
             return Frame(self._pixels(box), box, self.game.foreign(box))

@@ -43,7 +43,7 @@ def open_strip(screen: RealScreen, wanted: bool = True) -> Iterator[Callable[[st
     def show(text: str) -> None:
         nonlocal line
         line = text
-        box = place(game.box, game.board, screen.monitors) if text and game.box else None
+        box = strip_box(game.box, game.board, screen.monitors) if text and game.box else None
         orders.put(json.dumps([text, box and list(map(round, box))]).encode() + b"\n")
 
     sender = threading.Thread(target=_send, args=[orders, child.stdin], daemon=True)
@@ -65,7 +65,7 @@ def _send(orders: SimpleQueue[bytes], pipe: IO[bytes]) -> None:
                 pipe.write(order)
 
 
-def place(window: Box, board: Box | None, monitors: Sequence[Box]) -> Box | None:
+def strip_box(window: Box, board: Box | None, monitors: Sequence[Box]) -> Box | None:
     """At the top of the game's window, or else beside the board. None where there is no room."""
     monitor = max(monitors, key=lambda each: each.overlap(window).area)
     height = max(_LEAST_HEIGHT, round(monitor.height / _LINES_A_MONITOR))

@@ -13,7 +13,7 @@ import numpy as np
 
 from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
 from exabot.desktop.screen import RealScreen
-from exabot.desktop.window import GameWindow
+from exabot.desktop.window import SMALLEST_SIDE, GameWindow
 from exabot.desktop.x11 import X11System, XWindow, asking
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Image, Point
@@ -27,8 +27,6 @@ _ROUNDING = 1.5
 _IDLE_MONITOR = "org.gnome.Mutter.IdleMonitor"
 _IDLE_MONITOR_PATH = "/org/gnome/Mutter/IdleMonitor/Core"
 _COLOUR_DEPTHS = (24, 32)
-_SMALLEST_SIDE = 100
-"""Compositors and programs keep tiny windows that nobody sees."""
 
 
 class ConsentError(NotReadyError):
@@ -57,10 +55,9 @@ class WaylandScreen(RealScreen):
         image = np.zeros((int(box.height), int(box.width), 4), np.uint8)
         for window in self._showing_in(box):
             part = window.box.overlap(box)
-            left, top, width, height = map(int, part.moved(-box.x, -box.y))
             # A window that has just closed or shrunk is missing from this one frame.
             with suppress(XProtoError):
-                image[top : top + height, left : left + width] = self._pixels_of(window, part)
+                image[part.moved(-box.x, -box.y).slices] = self._pixels_of(window, part)
         return image
 
     def _showing_in(self, box: Box) -> list[XWindow]:
@@ -162,7 +159,7 @@ class WaylandMouse(RealMouse):
             desktop = Box(0, 0, *self._gui.size())
         for box in filter(None, [self._game.box, *(w.box for w in self._game.system.windows())]):
             box = box.overlap(desktop)
-            if min(box.width, box.height) >= _SMALLEST_SIDE:
+            if min(box.width, box.height) >= SMALLEST_SIDE:
                 break
         else:
             raise UnavailableError(

@@ -22,6 +22,9 @@ _FADING_SECONDS = 0.4
 _LOOK_SECONDS = 0.05
 _MARGIN = 0.15
 """The share of a watched box, on each side, that may lie beyond the board and its window."""
+_NEARLY_ALL = 0.999
+SMALLEST_SIDE = 100
+"""Programs and window managers keep tiny windows that nobody sees, under their own names too."""
 _PLANE = Box(-1e6, -1e6, 2e6, 2e6)
 
 
@@ -203,7 +206,7 @@ class GameWindow:
         """The window whose pixels the board is. One that shows nothing may lie over it."""
         inner = board.grown(-_MARGIN * min(board.width, board.height))
         titled = self.titled()
-        around = [each for each in self.system.windows() if _holds(each.box, inner)]
+        around = [each for each in self.system.windows() if each.box.holds(inner, _NEARLY_ALL)]
         solid = [each for each in around if not each.see_through or each.id == titled]
         return (solid or around)[0].id if around else self.system.window_at(board.centre)
 
@@ -227,7 +230,7 @@ class GameWindow:
         else:
             return [_PLANE], False
         self._follow(ours)
-        spanning = [box for box in above if _holds(box, ours.box)]
+        spanning = [box for box in above if box.holds(ours.box, _NEARLY_ALL)]
         has_overlay = bool(spanning) and self.system.window_at(ours.box.centre) == ours.id
         covers = [box for box in above if not (has_overlay and box in spanning)]
         return [*_around(ours.box), *covers], has_overlay
@@ -236,10 +239,6 @@ class GameWindow:
         covers, _ = self._covers()
         board = self.board.overlap(self.box) if self.board and self.box else _PLANE
         return self._refused or any(cover.overlap(board).area for cover in covers)
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer.overlap(inner).area >= 0.999 * inner.area
 
 
 def _around(box: Box) -> list[Box]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from exabot.desktop.signals import uninterrupted
-from exabot.desktop.window import System, Window
+from exabot.desktop.window import SMALLEST_SIDE, System, Window
 from exabot.errors import NotReadyError
 from exabot.geometry import Box, Point
 
@@ -32,7 +32,6 @@ _ON_THE_USERS_BEHALF = 2
 _ICONIC = 3
 _OPAQUE = _EVERY_WORKSPACE = 0xFFFF_FFFF
 _DEPTH_WITH_ALPHA = 32
-_SMALLEST_SIDE = 100
 _LISTENER_SECONDS = 5
 
 
@@ -254,9 +253,8 @@ class X11System(System):
 
 
 def _is_large(window: Any) -> bool:
-    """Programs keep tiny windows under their name, and window managers park the focus in one."""
     size = window.get_geometry()
-    return bool(min(size.width, size.height) >= _SMALLEST_SIDE)
+    return bool(min(size.width, size.height) >= SMALLEST_SIDE)
 
 
 def _if_still_open() -> suppress:

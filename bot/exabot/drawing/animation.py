@@ -95,3 +95,12 @@ def _caption(text: str, width: int) -> Image:
     size = min(_CAPTION_SIZE, 0.9 * width / text_width(text, 1))
     canvas.text(text, Point(width / 2, _CAPTION_HEIGHT / 3), size, PAPER)
     return canvas.image()
+
+
+def eased(progress: float) -> float:
+    return progress * progress * (3 - 2 * progress)
+
+
+def partway(start: Point, goal: Point, progress: float) -> Point:
+    share = eased(progress)
+    return Point(start.x + (goal.x - start.x) * share, start.y + (goal.y - start.y) * share)

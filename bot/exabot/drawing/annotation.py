@@ -39,7 +39,7 @@ def annotate(image: Image, observation: Observation[Any]) -> Image:
 def annotate_refusal(image: Image, refusal: UnreadableError) -> Image:
     """A copy of the picture with the place at fault outlined, and the reason along an edge."""
     canvas = Canvas.over(image)
-    whole, place = Box(0, 0, image.shape[1], image.shape[0]), refusal.place
+    whole, place = Box.of(image), refusal.place
     at_top = place is not None and place.centre.y > whole.centre.y
     _paint_reason(canvas, f"Refused: {refusal}", whole, at_top)
     if place is not None:

@@ -1,7 +1,6 @@
 """Smooth shapes and text, placed on fractions of a pixel."""
 
 import io
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -100,9 +99,7 @@ class Canvas:
     @contextmanager
     def _stencil(self, bounds: Box, colour: Colour) -> Iterator[tuple[PIL.Image.Image, Transform]]:
         """Lend a finer grey picture of the bounds, then paint through what was drawn on it."""
-        pixels = self._transform.box(bounds)
-        left, top = math.floor(pixels.x), math.floor(pixels.y)
-        width, height = math.ceil(pixels.right) - left, math.ceil(pixels.bottom) - top
+        left, top, width, height = map(int, self._transform.box(bounds).widened)
         stencil = PIL.Image.new(
             "L", (max(1, width) * _OVERSAMPLING, max(1, height) * _OVERSAMPLING)
         )

@@ -37,8 +37,8 @@ class Sprite:
         if phase not in self._phases:
             self._phases[phase] = self._shifted(*phase)
         colour, clearness = self._phases[phase]
-        on_picture, on_sprite = shared_pixels(picture, colour, left, top)
-        beneath = picture[on_picture]
+        shared = Box.of(colour).moved(left, top).overlap(Box.of(picture))
+        beneath, on_sprite = picture[shared.slices], shared.moved(-left, -top).slices
         if beneath.size:
             showing = cv2.multiply(beneath, clearness[on_sprite], scale=1 / 255)
             beneath[:] = cv2.add(showing, colour[on_sprite])
@@ -52,17 +52,3 @@ class Sprite:
         size = width // _DETAIL, height // _DETAIL
         layer = np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.uint8)
         return layer[..., :3].copy(), np.repeat(~layer[..., 3:], 3, axis=2)
-
-
-Slices = tuple[slice, slice]
-
-
-def shared_pixels(picture: Image, patch: Image, left: int, top: int) -> tuple[Slices, Slices]:
-    """Where a patch at (left, top) overlaps a picture: as slices of the picture, and of itself."""
-    whole = Box(0, 0, picture.shape[1], picture.shape[0])
-    shared = whole.overlap(Box(left, top, patch.shape[1], patch.shape[0]))
-    return slices_of(shared), slices_of(shared.moved(-left, -top))
-
-
-def slices_of(box: Box) -> Slices:
-    return slice(int(box.y), int(box.bottom)), slice(int(box.x), int(box.right))

@@ -35,8 +35,7 @@ class Frame:
     @property
     def to_desktop(self) -> Transform:
         """From the picture's pixels to the desktop."""
-        height, width = self.image.shape[:2]
-        return Transform.between(Box(0, 0, width, height), self.region)
+        return Transform.between(Box.of(self.image), self.region)
 
 
 class Screen(Protocol):
@@ -47,6 +46,9 @@ class Screen(Protocol):
 
     def grab(self, region: Box) -> Frame:
         """Capture the region, widened to whole units and cut to the desktop."""
+
+    def describe(self) -> str:
+        return "; ".join(map(str, self.areas()))
 
     def attach(self, board: Box) -> None:
         """The board was found there. From now on only its window may be pressed on."""

@@ -11,7 +11,7 @@ from exabot.play.devices import Clock, Frame, Mouse, Screen
 from exabot.play.mover import Mover
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
-from exabot_solver.search.budget import Progress
+from exabot_solver.search.budget import OnProgress
 
 MARGIN = 0.2
 """How much is watched round the board, as a share of its size."""
@@ -68,9 +68,7 @@ class Game(ScreenReader, ABC):
         return bool(snapshot.board == step.after)
 
     @abstractmethod
-    def plan(
-        self, snapshot: Snapshot, on_progress: Callable[[Progress], None]
-    ) -> list[Step] | None:
+    def plan(self, snapshot: Snapshot, on_progress: OnProgress) -> list[Step] | None:
         """The steps to a win, or None if it is proved that there are none."""
 
     def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:

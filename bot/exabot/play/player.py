@@ -94,9 +94,15 @@ class Player:
         self._next_early_move, self._early_backoff = FIRST_EARLY_MOVE, 1
 
     def play(self) -> None:
-        """Win the games, through any interruption that may pass. Raises `StuckError` if not."""
-        await_game(self._tracker, self._clock, self._options.wait)
-        self._waiter.begin()
+        """Win the games, or raise `StuckError`. The tally stays true however the run ends."""
+        # Threads only delay work on patches this small, and take a core from the game.
+        cv2.setNumThreads(1)
+        with closing(self._game):
+            await_game(self._tracker, self._clock, self._options.wait)
+            self._waiter.begin()
+            self._play_through_interruptions()
+
+    def _play_through_interruptions(self) -> None:
         for _ in poll(self._clock, interval=SLOW_INTERVAL):
             try:
                 self._take_turns(self._take_mouse())
@@ -324,19 +330,3 @@ class Player:
     def _set_goal(self, games: int) -> None:
         self._games = games
         self._listener.on_goal(games)
-
-
-def play(
-    game: Game,
-    options: Options,
-    screen: Screen,
-    mouse: Mouse,
-    clock: Clock,
-    tally: Tally,
-    listener: Listener,
-) -> None:
-    """Win the games, counting in `tally`, which stays true however the run ends."""
-    # Threads only delay work on patches this small, and take a core from the game.
-    cv2.setNumThreads(1)
-    with closing(game):
-        Player(game, options, screen, mouse, clock, tally, listener).play()

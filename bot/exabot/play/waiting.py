@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from exabot.errors import OffScreenError, StuckError
 from exabot.play.devices import Mouse, Screen, await_rest
@@ -164,6 +165,6 @@ class Waiter:
         return self._clock.now() < self._dealt_at + LONGEST_DEAL
 
 
-def same_board(one: object, other: object) -> bool:
+def same_board(one: Any, other: Any) -> bool:
     """A won board and the banner that covers it are one."""
-    return one == other or all(getattr(board, "won", False) for board in (one, other))
+    return bool(one == other or (one.won and other.won))

@@ -1,26 +1,22 @@
 """What a puzzle may offer the bot: its wording, reader, drawing, live game and statistics."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from exabot.errors import NotFoundError
 from exabot.geometry import Image, Point
 from exabot.terminal.console import command
 from exabot.terminal.tables import print_board
-from exabot.vision.observation import Goal, GoalPicture, Observation
+from exabot.vision.observation import Goal, GoalPicture, Observation, Seen
 from exabot_solver import InputError, Solution, solve
 from exabot_solver.puzzles import with_goal
-from exabot_solver.search.budget import Progress
+from exabot_solver.search.budget import OnProgress
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
     from exabot.play.game import Game, Practice
-
-OnProgress = Callable[[Progress], None]
-Seen = tuple[Image, Observation[Any]]
-"""A picture, and the board in it."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +49,17 @@ class StatisticsOptions:
             return int(self.size or "")
         except ValueError:
             raise self.size_error(what, example) from None
+
+
+class Drawing(Protocol):
+    """What a puzzle's `drawing` module offers."""
+
+    def draw(self, board: Any) -> Seen: ...
+
+    def arrow(self, observation: Observation[Any], move: Any) -> tuple[Point, Point]:
+        """The tail and the tip of an arrow that shows the move in the observed picture."""
+
+    def animation(self, board: Any, smooth: bool, seen: Seen | None) -> "Animation": ...
 
 
 class Frontend:
@@ -112,15 +119,7 @@ class Frontend:
     def refuse_lookalike(self, image: Image) -> None:
         """No puzzle was found: raise `UnreadableError` if this one seems to be there after all."""
 
-    def draw(self, board: Any) -> Seen:
-        """A picture of the board, and its place in that picture."""
-        raise InputError(f"a {self.name} board cannot be drawn")
-
-    def arrow(self, observation: Observation[Any], move: Any) -> tuple[Point, Point]:
-        """The tail and the tip of an arrow that shows the move in the observed picture."""
-        raise InputError(f"a {self.name} move cannot be drawn")
-
-    def animation(self, board: Any, smooth: bool, seen: Seen | None = None) -> "Animation":
+    def drawing(self) -> Drawing:
         raise InputError(f"a {self.name} board cannot be drawn")
 
     def live_game(self, goal: Goal) -> "Game":

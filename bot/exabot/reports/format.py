@@ -9,6 +9,7 @@ import numpy as np
 from exabot.errors import UnreadableError
 from exabot.geometry import Image
 from exabot.vision.observation import Observation
+from exabot_solver.board import Json
 
 FORMAT = "exabot-report"
 VERSION = 1
@@ -33,8 +34,7 @@ MOST_FRAME_PIXELS = 40_000_000
 _WIDEST_GAP = 32
 """Changes that lie closer than this, side by side, share a patch."""
 
-Json = dict[str, Any]
-Reading = Observation[Any] | UnreadableError
+FrameReading = Observation[Any] | UnreadableError
 
 
 class Patch(NamedTuple):
@@ -60,7 +60,7 @@ class Event(NamedTuple):
         return Event(self.fields | {"size": picture.shape[1::-1]}, find_patches(before, picture))
 
 
-def reading_json(reading: Reading) -> Json:
+def reading_json(reading: FrameReading) -> Json:
     if isinstance(reading, UnreadableError):
         return {"refusal": str(reading)}
     return {"board": reading.board.to_json(), "details": dict(reading.details)}

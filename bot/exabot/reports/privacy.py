@@ -1,7 +1,6 @@
 """A report is sent to strangers, so the user's name and other windows are taken out of it."""
 
 import getpass
-import math
 import os
 import re
 from contextlib import suppress
@@ -10,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.geometry import Box, Image
+from exabot.geometry import Image
 from exabot.play.devices import Frame
-from exabot.reports.format import Reading
+from exabot.reports.format import FrameReading
 
 
-def own_pixels(frame: Frame, reading: Reading, *, is_asked_for: bool) -> Image | None:
+def own_pixels(frame: Frame, reading: FrameReading, *, is_asked_for: bool) -> Image | None:
     """The picture with all but the board's window black, or None if none of it may be kept.
 
     It is the frame's own array if there was nothing to hide.
@@ -26,7 +25,7 @@ def own_pixels(frame: Frame, reading: Reading, *, is_asked_for: bool) -> Image |
     if frame.foreign is not None:
         picture = frame.image.copy() if frame.foreign else frame.image
         for box in frame.foreign:
-            picture[_touched_by(frame.to_desktop.inverse.box(box))] = 0
+            picture[frame.to_desktop.inverse.box(box).widened.slices] = 0
         return picture
     if isinstance(reading, UnreadableError):
         return None
@@ -35,15 +34,9 @@ def own_pixels(frame: Frame, reading: Reading, *, is_asked_for: bool) -> Image |
     if is_asked_for or sum(box.area for box in read) > reading.area.area / 2:
         read = [reading.area]
     picture = np.zeros_like(frame.image)
-    for part in map(_touched_by, read):
+    for part in (box.widened.slices for box in read):
         picture[part] = frame.image[part]
     return picture if read else None
-
-
-def _touched_by(box: Box) -> tuple[slice, slice]:
-    left, top = (max(0, math.floor(edge)) for edge in box.corner)
-    right, bottom = (max(0, math.ceil(edge)) for edge in (box.right, box.bottom))
-    return slice(top, bottom), slice(left, right)
 
 
 def anonymous(text: str) -> str:

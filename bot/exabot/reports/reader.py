@@ -18,9 +18,10 @@ from msgspec import Meta, Struct, ValidationError, convert
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Frame
 from exabot.reports import format
-from exabot.reports.format import Json, Patch, apply_patches
+from exabot.reports.format import Patch, apply_patches
 from exabot.terminal.files import explained, is_underway, open_input
 from exabot.vision.pictures import decode_picture
+from exabot_solver.board import Json
 from exabot_solver.errors import InputError
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError, RuntimeError)
@@ -214,8 +215,7 @@ class Report:
     def _patch(self, patch: _Patch, frame: Box) -> Patch:
         with self._reading(patch.file):
             pixels = decode_picture(self._read(patch.file, _MOST_PATCH_BYTES), "it")
-        box = Box(*patch.at, pixels.shape[1], pixels.shape[0])
-        if box.overlap(frame) != box:
+        if not frame.holds(Box.of(pixels).moved(*patch.at)):
             raise _RefusedError(f"{self._path} is damaged: {patch.file} does not fit its frame")
         return Patch(*patch.at, pixels)
 

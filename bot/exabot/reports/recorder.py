@@ -1,19 +1,10 @@
-"""Gathers what goes into a report: the machine, and a run's frames and mouse events."""
+"""Gathers a run's frames and mouse events for its report."""
 
 import math
-import os
-import platform
-import sys
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
-
-import cv2
 
 from exabot.errors import MouseTakenError
 from exabot.geometry import Image, Point
@@ -21,10 +12,12 @@ from exabot.play.devices import Arrow, Clock, Frame, Mouse, Screen
 from exabot.play.game import Step
 from exabot.play.listener import Listener
 from exabot.puzzles import frontend_of
-from exabot.reports.format import Event, Json, Reading, apply_patches, reading_json
+from exabot.reports.format import Event, FrameReading, apply_patches, reading_json
+from exabot.reports.machine import describe_machine
 from exabot.reports.privacy import anonymous, own_pixels
 from exabot.reports.writer import Ending, Journal, log_report
 from exabot.vision.observation import Observation
+from exabot_solver.board import Json
 from exabot_solver.errors import InputError
 
 MOST_BYTES = 64_000_000
@@ -38,9 +31,6 @@ BUSY_SECONDS = 1.0
 push out what led to it."""
 MOST_STRAY_POSITIONS = 4
 """After each move: enough to show a pointer that was late or taken, without following the user."""
-
-_PACKAGES = ("exabot", "mss", "numpy", "pillow", "pyautogui", "python-xlib")
-_DESKTOP_VARIABLES = ("XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
 
 
 class Recorder(Listener):
@@ -63,7 +53,7 @@ class Recorder(Listener):
         self._last_board: Any = None
         self._clock, self._started = clock, clock.now()
         self._last_seconds = _LastSeconds()
-        self._held: tuple[Json, Frame, Reading] | None = None
+        self._held: tuple[Json, Frame, FrameReading] | None = None
         """A frame that came too soon to be kept. It still will be, if no other comes first."""
         self._since_held: deque[Event] = deque()
         self._kept_at = self._affordable_at = -math.inf
@@ -82,15 +72,11 @@ class Recorder(Listener):
     def seconds(self) -> float:
         return self._clock.now() - self._started
 
-    @property
-    def listener(self) -> Listener:
-        return self
-
     def watch(self, mouse: Mouse) -> Mouse:
         return _RecordedMouse(mouse, self)
 
     def describe(self, screen: Screen) -> None:
-        self.summary["monitors"] = describe_monitors(screen)
+        self.summary["monitors"] = anonymous(screen.describe())
 
     def save_whole_run(self) -> bool:
         """False if an earlier report was left, for lack of anything new. Raises `InputError`."""
@@ -110,7 +96,7 @@ class Recorder(Listener):
         self._settle(keep=True)
         return log_report(self._ending(0))
 
-    def on_frame(self, frame: Frame, result: Reading) -> None:
+    def on_frame(self, frame: Frame, result: FrameReading) -> None:
         if self._pressed_at is None:
             self._pressed_at = self.seconds
         if isinstance(result, Observation):
@@ -175,7 +161,7 @@ class Recorder(Listener):
         while self._since_held:
             self._store(self._since_held.popleft())
 
-    def _keep(self, fields: Json, frame: Frame, reading: Reading) -> None:
+    def _keep(self, fields: Json, frame: Frame, reading: FrameReading) -> None:
         fields = fields | {"region": frame.region, "reading": reading_json(reading)}
         if self._skipped:
             fields["skipped"] = self._skipped
@@ -281,32 +267,3 @@ class _RecordedMouse(Mouse):
         if self._down:
             self._down = False
             self._recorder.add("release")
-
-
-def describe_machine() -> Json:
-    versions = {"python": platform.python_version(), "opencv": cv2.__version__}
-    for package in _PACKAGES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    system = {
-        "platform": anonymous(platform.platform()),
-        "desktop": anonymous(" ".join(filter(None, map(os.environ.get, _DESKTOP_VARIABLES)))),
-        "cores": os.cpu_count(),
-        "frozen": getattr(sys, "frozen", False),
-    }
-    created = datetime.now(UTC).isoformat(timespec="seconds")
-    return {"created": created, "versions": versions, "system": system}
-
-
-def describe_monitors(screen: Screen) -> str:
-    """A screen in memory has no monitors to describe, only areas."""
-    describe = getattr(screen, "describe", None)
-    return anonymous(describe() if describe else "; ".join(map(str, screen.areas())))
-
-
-def describe_traceback(error: BaseException) -> list[str]:
-    """Where it was raised, with only as much of each path as tells the module."""
-    return [
-        anonymous(f"{'/'.join(Path(call.filename).parts[-2:])}:{call.lineno} in {call.name}")
-        for call in traceback.extract_tb(error.__traceback__, limit=-30)
-    ]

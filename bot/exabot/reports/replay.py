@@ -16,10 +16,11 @@ from exabot.errors import UnreadableError
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.play.devices import Frame
 from exabot.puzzles import live_game, recognize_image
-from exabot.reports.format import Json, reading_json
+from exabot.reports.format import reading_json
 from exabot.reports.reader import Moment, Report
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, parse_board
+from exabot_solver.board import Json
 from exabot_solver.puzzles import with_goal
 
 _VIEW = Box(0, 0, 800, 508)

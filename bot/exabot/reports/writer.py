@@ -22,8 +22,9 @@ import platformdirs
 
 from exabot.geometry import Image
 from exabot.reports import format
-from exabot.reports.format import Event, Json
+from exabot.reports.format import Event
 from exabot.terminal.files import REPORT, UNDERWAY, check_output, explained, write_output
+from exabot_solver.board import Json
 from exabot_solver.errors import InputError
 
 BYTES_AT_ONCE = 16_000_000

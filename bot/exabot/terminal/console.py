@@ -60,10 +60,6 @@ def note(text: str) -> None:
         _write(sys.stderr, plain(text) + "\n")
 
 
-def warn(warning: str) -> None:
-    note(f"Warning: {warning}")
-
-
 def ask(question: str) -> str | None:
     """The answer in lower case, or None once the input has ended."""
     say(question, end="")
@@ -124,7 +120,7 @@ def command(arguments: str = "") -> str:
     return f"{program} {arguments}".strip()
 
 
-def quoted(word: str) -> str:
+def for_shell(word: str) -> str:
     """The word as this system's shells take it whole."""
     if sys.platform == "win32":
         return f'"{word}"' if re.search(r"[\s,;&()'#]", word) else word
@@ -137,5 +133,5 @@ def _as_typed(program: Path) -> str:
     if program.parent in map(Path, os.get_exec_path()):
         return program.name.removesuffix(".exe")
     if program.is_relative_to(Path.cwd()):
-        return quoted(f".{os.sep}{program.relative_to(Path.cwd())}")
-    return quoted(str(program))
+        return for_shell(f".{os.sep}{program.relative_to(Path.cwd())}")
+    return for_shell(str(program))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZipFile
 
-from exabot.terminal.console import command, quoted
+from exabot.terminal.console import command, for_shell
 from exabot_solver.atomic import write_whole
 from exabot_solver.errors import InputError
 
@@ -55,7 +55,7 @@ def picture_format(start: bytes) -> str | None:
 def refuse_report(name: str, start: bytes) -> None:
     """A report is the only zip file that exabot writes, and it is no board."""
     if start.startswith(b"PK\x03\x04") and Path(name).suffix.lower() == ".zip":
-        replay = command(f"replay {quoted(name)}")
+        replay = command(f"replay {for_shell(name)}")
         raise InputError(f"{name} looks like a report, not a board; to read it: {replay}")
 
 

@@ -78,7 +78,7 @@ def _shorten_and_prove(sizes: list[int], best: Best, budget: Budget) -> None:
     """
     space = PancakeSpace(sizes)
     best.raise_bound(space.least_moves)
-    best.offer(follow(naive, sizes))
+    best.offer(flips_by(naive, sizes))
     # A beam easily strands one of several equal pancakes, so it also tries them in a fixed order.
     numberings = [sizes]
     if len(set(sizes)) < len(sizes):
@@ -149,7 +149,7 @@ def two_sided(stacks: States) -> Round:
 STRATEGIES: dict[str, Strategy] = {"naive": naive, "two-sided": two_sided}
 
 
-def follow(strategy: Strategy, sizes: list[int]) -> list[int]:
+def flips_by(strategy: Strategy, sizes: list[int]) -> list[int]:
     """The flips that the strategy makes on one stack."""
     stacks = np.array([sizes])
     flips, last_flips = [], []
@@ -162,7 +162,7 @@ def follow(strategy: Strategy, sizes: list[int]) -> list[int]:
 
 def by_strategy(strategy: Strategy, board: Pancakes, budget: Budget) -> Solution[int]:
     sizes = sizes_of(board)
-    return Solution("solved", tuple(follow(strategy, sizes)), PancakeSpace(sizes).least_moves)
+    return Solution("solved", tuple(flips_by(strategy, sizes)), PancakeSpace(sizes).least_moves)
 
 
 METHODS: dict[str, Callable[[Pancakes, Budget], Solution[int]]] = {

@@ -1,7 +1,6 @@
 """Every stack of one size: how many flips each needs, and how the strategies compare."""
 
 import math
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,8 @@ import numpy as np
 from exabot_solver.errors import InputError
 from exabot_solver.pancake.solving import STRATEGIES
 from exabot_solver.pancake.space import flipped
-from exabot_solver.search import Budget, Progress, distance_table
+from exabot_solver.search import Budget, distance_table
+from exabot_solver.search.budget import OnProgress
 from exabot_solver.search.space import Children, Integers, Space, States
 
 SIZES = range(1, 11)
@@ -66,23 +66,17 @@ class PancakeStats:
         return list(map(Waste, *(column[flips > self.fewest].tolist() for column in columns)))
 
 
-def check_size(size: int) -> None:
+def pancake_stats(size: int, on_progress: OnProgress, jobs: int) -> PancakeStats:
+    """The strategies are followed on other threads, if there are cores for those."""
     if size not in SIZES:
         raise InputError(f"stats cover stacks of {SIZES[0]} to {SIZES[-1]} pancakes, not {size}")
-
-
-def pancake_stats(size: int, on_progress: Callable[[Progress], None], jobs: int) -> PancakeStats:
-    """The strategies are followed on other threads, if there are cores for those."""
-    check_size(size)
     with ThreadPoolExecutor(max(1, jobs - 1)) as threads:
         counts = (threads.map if jobs > 1 else map)(partial(count_flips, size), STRATEGIES)
         fewest = count_flips(size, None, on_progress)
         return PancakeStats(size, fewest, dict(zip(STRATEGIES, counts, strict=True)))
 
 
-def count_flips(
-    size: int, strategy: str | None, on_progress: Callable[[Progress], None] | None = None
-) -> Integers:
+def count_flips(size: int, strategy: str | None, on_progress: OnProgress | None = None) -> Integers:
     """The strategy's flips, or for None the fewest, on every stack in dictionary order."""
     if strategy is not None:
         return _follow_on_all(strategy, size)

@@ -32,6 +32,9 @@ class Progress:
     """To be shown for good, unlike the rest: what is about to be put on the disk, and where."""
 
 
+OnProgress = Callable[[Progress], None]
+
+
 class Budget:
     """One allowance, shared by all the searches of a solve. The clock starts at construction."""
 
@@ -39,7 +42,7 @@ class Budget:
         self,
         seconds: float = math.inf,
         memory: int = MEMORY,
-        on_progress: Callable[[Progress], None] | None = None,
+        on_progress: OnProgress | None = None,
         *,
         on_plan: Callable[[tuple[Any, ...]], None] | None = None,
         light: bool = False,

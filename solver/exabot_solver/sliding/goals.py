@@ -7,7 +7,7 @@ from exabot_solver.errors import InputError, quoted
 from exabot_solver.sliding.layouts import LAYOUTS, Size, read_tiles, tile_rows
 from exabot_solver.sliding.tiles import Rows, checked_rows, flatten, in_rows
 from exabot_solver.text.lines import split_lines, split_rows
-from exabot_solver.text.readings import Text, one_board, outcomes
+from exabot_solver.text.readings import Text, attempts, one_board
 
 Goal = str | Rows
 
@@ -63,7 +63,7 @@ def _read_rows(goal: str, size: Size | None) -> Rows:
         # The board's own size says where the rows of a single line end.
         with suppress(InputError):
             return read_tiles(tile_rows(rows), size)
-    board: Rows = one_board(outcomes("", LAYOUTS, Text(lines, rows, is_meant=True)))
+    board: Rows = one_board(attempts("", LAYOUTS, Text(lines, rows, is_meant=True)))
     return board
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exabot_solver.errors import InputError
-from exabot_solver.search.budget import Progress
+from exabot_solver.search.budget import OnProgress, Progress
 from exabot_solver.sliding.grid import NO_CELL, Shape
 
 MOST_CELLS = 12
@@ -39,7 +39,7 @@ class SlidingStats:
 
 def sliding_stats(
     shape: Shape,
-    on_progress: Callable[[Progress], None] = lambda _: None,
+    on_progress: OnProgress = lambda _: None,
     map_cells: Callable[..., Iterable[Any]] = map,
 ) -> SlidingStats:
     """Go through all boards that reach the blank-last goal. `map_cells` may use threads."""

@@ -11,7 +11,7 @@ from exabot_solver.sliding.goals import NAMED_GOALS, read_goal
 from exabot_solver.sliding.layouts import BLANKS, LAYOUTS, NOT_A_TILE, SIZE, is_square, tile_rows
 from exabot_solver.sliding.rules import Sliding
 from exabot_solver.text.lines import Line, all_words, is_number, split_lines, split_rows
-from exabot_solver.text.readings import Form, Reading, Text, each, outcomes
+from exabot_solver.text.readings import Form, Reading, Text, attempts, each
 
 _GOAL = r"(?:goal|target)(?:[ _](?:state|board|position))?"
 _NAMES = "|".join(NAMED_GOALS).replace("-", "[- _]")
@@ -63,9 +63,9 @@ def _hash_as_blank(text: Text) -> Reading | None:
         words = all_words(rows := split_rows(lines))
         # `3 1 2 # 2` is how a stack is written with its answer.
         if len(rows) > 1 or (len(words) >= 9 and words[-2] != "_"):
-            for outcome in outcomes("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
-                if isinstance(outcome, Reading):
-                    return outcome._replace(edit="write 0 for the '#', which starts a comment")
+            for attempt in attempts("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
+                if isinstance(attempt, Reading):
+                    return attempt._replace(edit="write 0 for the '#', which starts a comment")
     return None
 
 

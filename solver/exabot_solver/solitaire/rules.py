@@ -1,7 +1,7 @@
 """The plain rules of the solitaire, on one position."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple, Self
@@ -147,3 +147,10 @@ class Solitaire:
             for row in zip_longest(*self.columns, fillvalue=".")
         ]
         return "\n".join(lines if self.cell is None else [*lines, f"cell: {self.cell}"])
+
+
+def shuffled_deals(seed: int | None = None) -> Iterator[Solitaire]:
+    """Uniformly random deals without end. About one in 250 cannot be won."""
+    chance = random.Random(seed)
+    while True:
+        yield Solitaire.shuffled(chance)

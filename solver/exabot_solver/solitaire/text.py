@@ -3,17 +3,65 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
 from more_itertools import chunked
 
 from exabot_solver.errors import Choice, ChoiceError, InputError, quoted
-from exabot_solver.solitaire.cards import DECK, SUITS, Card, deck_fault
+from exabot_solver.solitaire.cards import (
+    DECK,
+    NUMBERS,
+    SUIT_NAMES,
+    SUIT_SIGNS,
+    SUITS,
+    Card,
+    deck_fault,
+    is_red,
+    mark_of,
+)
 from exabot_solver.solitaire.rules import COLUMNS, LOCKED, Solitaire, pile_name
-from exabot_solver.solitaire.spellings import CARD_SPELLINGS
 from exabot_solver.text.lines import Line, all_words, is_number, words_of
 from exabot_solver.text.readings import Reading, Text, each
+
+_FACES = "jqka"
+_SUIT_MARKS = (
+    {suit: suit for suit in SUITS}
+    | {sign: suit for suit, sign in SUIT_SIGNS.items()}
+    | {"♤": "s", "♡": "h", "❤": "h", "♢": "d", "♧": "c"}
+)
+
+
+def _colour(card: Card) -> str:
+    return "red" if is_red(card) else "black"
+
+
+def _number_cards() -> dict[tuple[str, ...], Card]:
+    """A number with its colour, or with a suit of that colour: `r10`, `10d`, `T♦`."""
+    return {
+        (rank, colour): card
+        for card in NUMBERS
+        for rank in (mark_of(card), mark_of(card).replace("10", "t"))
+        for colour, suit in [(_colour(card), card), (_colour(card)[0], card), *_SUIT_MARKS.items()]
+        if is_red(suit) == is_red(card)
+    }
+
+
+def _face_cards() -> dict[tuple[str, ...], Card]:
+    """A suit alone, with its colour, or with a face, which plays no part: `s`, `SB`, `K♠`."""
+    return {(SUIT_NAMES[suit],): suit for suit in SUITS} | {
+        (mark, extra): suit
+        for mark, suit in _SUIT_MARKS.items()
+        for extra in ("", _colour(suit)[0], *_FACES)
+    }
+
+
+CARD_SPELLINGS = {
+    "".join(order): card
+    for parts, card in (_number_cards() | _face_cards()).items()
+    for order in permutations(parts)
+}
+
 
 NO_CARD = "."
 CELL_LABEL = re.compile(r"(?:\bfree\s*)?\bcell\b\s*[:=]?", re.IGNORECASE)

@@ -45,12 +45,12 @@ class Reading(NamedTuple):
 
 
 Form = Callable[[Text], Reading | None]
-Outcome = Reading | InputError
+Attempt = Reading | InputError
 
 
-def outcomes(puzzle: str, forms: Iterable[Form], text: Text) -> list[Outcome]:
+def attempts(puzzle: str, forms: Iterable[Form], text: Text) -> list[Attempt]:
     """What each form that fits the shape of the text makes of it."""
-    found: list[Outcome] = []
+    found: list[Attempt] = []
     for form in forms:
         try:
             if reading := form(text):
@@ -63,8 +63,8 @@ def outcomes(puzzle: str, forms: Iterable[Form], text: Text) -> list[Outcome]:
     return found
 
 
-def one_board(found: Sequence[Outcome]) -> Any:
-    """The only board among the outcomes. Failing any, the first fault is the nearest."""
+def one_board(found: Sequence[Attempt]) -> Any:
+    """The only board among the attempts. Failing any, the first fault is the nearest."""
     readings = {each.board or each.meaning: each for each in found if isinstance(each, Reading)}
     if not readings:
         faults = (each for each in found if isinstance(each, InputError))

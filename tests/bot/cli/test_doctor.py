@@ -6,11 +6,11 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from exabot.cli.reporting import capture_screens
 from exabot.desktop.checks import Check
 from exabot.geometry import Box
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot.reports.machine import capture_screens
 from exabot_solver import parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot, exabot_process
@@ -24,7 +24,7 @@ without_a_display = pytest.mark.skipif(
 @pytest.fixture
 def table(monkeypatch):
     desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
-    monkeypatch.setattr("exabot.cli.reporting.open_screen", lambda *_: nullcontext(desktop))
+    monkeypatch.setattr("exabot.reports.machine.open_screen", lambda *_: nullcontext(desktop))
     desktop.game = Mock()
     return desktop
 

@@ -10,10 +10,8 @@ import pytest
 
 from exabot.cli.sources import GivenBoard
 from exabot.cli.watching import Watcher, watch
-from exabot.drawing.sprite import slices_of
 from exabot.puzzles import frontend_of, recognize_image
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.vision.observation import WinBanner
@@ -22,6 +20,7 @@ from exabot_solver import CardMove, InputError, Sliding, Solution, parse_board, 
 from exabot_solver.solitaire.solving import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
+from tests.support.drawings import draw_solitaire
 from tests.support.terminal import exabot_on_terminal, on_terminal
 
 NEARLY_WON = """\
@@ -115,7 +114,7 @@ def test_the_arrow_joins_the_two_cards_on_the_picture_given(tmp_path):
     x, y = layout.grip(best.source, len(board.piles[best.source]) - len(best.cards))
     target = layout.card_box(best.target, max(0, len(board.piles[best.target]) - 1))
     assert arrow[round(y), round(x)]
-    assert arrow[slices_of(target)].any()
+    assert arrow[target.slices].any()
     assert arrow.mean() < 0.02
     assert exabot("hint", shot, "--annotate", shot).code == 2
 
@@ -124,17 +123,19 @@ def test_the_arrow_joins_the_two_cards_on_the_picture_given(tmp_path):
 def test_a_board_given_as_text_is_drawn_with_the_arrow_that_its_picture_would_get(text, tmp_path):
     board = parse_board(text)
     puzzle, move = frontend_of(board), solve(board).moves[0]
-    picture, drawn = puzzle.draw(board)
+    picture, drawn = puzzle.drawing().draw(board)
     read = recognize_image(picture)
-    np.testing.assert_allclose(puzzle.arrow(drawn, move), puzzle.arrow(read, move), atol=10)
+    np.testing.assert_allclose(
+        *(puzzle.drawing().arrow(each, move) for each in (drawn, read)), atol=10
+    )
     assert exabot("hint", text, "--annotate", tmp_path / "move.png").code == 0
     assert arrow_in(tmp_path / "move.png", picture).any()
 
 
 def test_a_slide_points_from_its_tile_to_the_blank():
     board = parse_board("1 2 3/4 0 6/7 5 8")
-    _, drawn = frontend_of(board).draw(board)
-    tail, tip = frontend_of(board).arrow(drawn, 5)
+    _, drawn = frontend_of(board).drawing().draw(board)
+    tail, tip = frontend_of(board).drawing().arrow(drawn, 5)
     assert tip == pytest.approx(drawn.area.centre)
     assert tail.x == pytest.approx(tip.x)
     assert tail.y > drawn.area.y + drawn.area.height * 2 / 3
@@ -142,8 +143,8 @@ def test_a_slide_points_from_its_tile_to_the_blank():
 
 def test_a_flip_points_under_its_lowest_pancake():
     board = parse_board("3 5 1 4 2")
-    _, drawn = frontend_of(board).draw(board)
-    _, tip = frontend_of(board).arrow(drawn, 3)
+    _, drawn = frontend_of(board).drawing().draw(board)
+    _, tip = frontend_of(board).drawing().arrow(drawn, 3)
     assert drawn.labels[2].box.bottom <= tip.y <= drawn.labels[3].box.y
 
 
@@ -164,7 +165,7 @@ class PlayedByHand(SimulatedDesktop):
     """Shows each board for two seconds, and then presses Ctrl-C."""
 
     def __init__(self, *boards):
-        self._pictures = [frontend_of(board).draw(board)[0] for board in boards]
+        self._pictures = [frontend_of(board).drawing().draw(board)[0] for board in boards]
         super().__init__(PracticeTable(iter([parse_board(DEAL)])), self._pictures[0].shape[1::-1])
 
     def compose(self):

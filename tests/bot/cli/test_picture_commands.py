@@ -6,18 +6,16 @@ from unittest.mock import Mock
 import PIL.Image
 import pytest
 
-from exabot.puzzles.pancake.drawing import draw_pancakes
-from exabot.puzzles.sliding.drawing import draw_sliding
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.vision.pictures import encode_picture
 from exabot_solver import InputError, parse_board
 from tests.support.boards import IN_PROGRESS
 from tests.support.command_line import exabot
+from tests.support.drawings import draw_solitaire, picture_of
 from tests.support.png import blank_png
 
 BANNER = Path(__file__).parents[3] / "fixtures" / "solitaire" / "won-1366x768.png"
 GRID = "1 2 3/4 0 6/7 5 8"
-DRAWINGS = {IN_PROGRESS: draw_solitaire, GRID: draw_sliding, "3 5 1 4 2": draw_pancakes}
+DRAWINGS = {IN_PROGRESS: draw_solitaire, GRID: picture_of, "3 5 1 4 2": picture_of}
 
 
 def picture_of(text):

@@ -7,10 +7,10 @@ import PIL.Image
 import pytest
 
 import exabot as api
-from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.vision.pictures import encode_picture
 from exabot_solver import Sliding, parse_board
 from tests.support.command_line import exabot
+from tests.support.drawings import picture_of
 from tests.support.styles.picture_tiles import TileStyle, painting
 
 BOARD = Sliding([[4, 1, 3], [7, 2, 5], [0, 8, 6]])
@@ -38,8 +38,8 @@ def test_the_api_takes_a_picture_a_name_or_a_board_as_the_goal(pictures, tmp_pat
     for goal in ("whole.png", tmp_path / "whole.png", pictures["whole"]):
         assert api.recognize("shot.png", goal=goal) == BOARD
     snail = Sliding([[1, 2, 3], [8, 0, 4], [7, 6, 5]])
-    for goal in ("snail", "1 2 3/8 . 4/7 6 5", snail, snail.rows, draw_sliding(snail)):
-        assert api.recognize(draw_sliding(BOARD), goal=goal) == Sliding(BOARD.rows, "snail")
+    for goal in ("snail", "1 2 3/8 . 4/7 6 5", snail, snail.rows, picture_of(snail)):
+        assert api.recognize(picture_of(BOARD), goal=goal) == Sliding(BOARD.rows, "snail")
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,9 @@ from unittest.mock import Mock
 
 import numpy as np
 
-from exabot.drawing.sprite import slices_of
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.vision.pictures import encode_picture, load_picture
 from exabot_solver import InputError, parse_board
 from tests.support.boards import DEAL
@@ -39,11 +38,11 @@ def test_a_pipe_gets_the_bare_text_and_a_terminal_the_board_for_people(tmp_path)
 
 def test_a_refusal_is_drawn_at_its_place(tmp_path):
     picture, hidden = table(), layout.card_box(6, 1)._replace(height=layout.ROW_PITCH)
-    picture[slices_of(hidden)] = 128
+    picture[hidden.slices] = 128
     result = exabot("recognize", saved(picture, tmp_path), "--annotate", tmp_path / "why.png")
     assert result.code == 2
     assert "with the place marked" in result.err
-    cards = slices_of(layout.PLAY_AREA)
+    cards = layout.PLAY_AREA.slices
     rows, columns = np.nonzero((load_picture(tmp_path / "why.png") != picture).any(axis=2)[cards])
     middle = layout.PLAY_AREA.moved(columns.mean(), rows.mean()).corner
     assert hidden.grown(layout.ROW_PITCH).contains(middle)

@@ -8,7 +8,6 @@ import pytest
 from PIL import ImageSequence
 
 from exabot.geometry import Box, Point
-from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports import format
@@ -16,6 +15,7 @@ from exabot.vision.observation import Observation
 from exabot.vision.pictures import load_picture
 from exabot_solver import Sliding
 from tests.support.command_line import exabot
+from tests.support.drawings import picture_of
 from tests.support.reports import (
     Script,
     edit_frame,
@@ -84,7 +84,7 @@ def test_it_shows_where_the_reader_differs(report):
 
 def test_a_sliding_board_is_read_again_with_the_goal_of_its_run(tmp_path):
     board, path = Sliding([[1, 0, 2], [3, 4, 5]], "blank-first"), tmp_path / "run.zip"
-    frame = frame_of(draw_sliding(board))
+    frame = frame_of(picture_of(board))
     with recording(Script(), path) as run:
         run.summary["options"] = {"puzzle": "sliding", "goal": "blank-first"}
         run.on_frame(frame, Observation(board, frame.region))

@@ -2,18 +2,22 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 import pytest
 
+from exabot.puzzles.solitaire.statistics import DealStats
 from exabot_solver import parse_board, solve
-from exabot_solver.solitaire.stats import random_deals
+from exabot_solver.solitaire.rules import shuffled_deals
 from tests.support.command_line import exabot
 
 DEALS = ["stats", "solitaire", "--deals", "8", "--seed", "1"]
 
 
 def lengths_by(method):
-    return Counter(str(len(solve(deal, method=method).moves)) for deal in random_deals(8, 1))
+    return Counter(
+        str(len(solve(deal, method=method).moves)) for deal in islice(shuffled_deals(1), 8)
+    )
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -89,3 +93,8 @@ def test_a_refusal_names_its_cause(arguments, words):
     result = exabot("stats", *arguments.split())
     assert (result.code, result.out) == (2, "")
     assert words in result.err
+
+
+def test_the_interval_is_wilsons():
+    assert DealStats(100, {30: 50}).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert DealStats(10, {30: 10}).interval == pytest.approx((0.7225, 1), abs=1e-4)

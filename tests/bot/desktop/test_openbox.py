@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from exabot.desktop import is_black, open_screen, open_strip, x11
+from exabot.desktop import open_screen, open_strip, x11
+from exabot.desktop.screen import is_black
 from exabot.geometry import Box, Point
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process

@@ -3,7 +3,8 @@ import sys
 import numpy as np
 import pytest
 
-from exabot.desktop import is_black, open_screen
+from exabot.desktop import open_screen
+from exabot.desktop.screen import is_black
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Point
 from exabot.play.devices import Frame

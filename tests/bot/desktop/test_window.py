@@ -2,7 +2,7 @@
 
 import pytest
 
-from exabot.desktop.strip import place
+from exabot.desktop.strip import strip_box
 from exabot.desktop.window import GameWindow, Window
 from exabot.errors import UnavailableError
 from exabot.geometry import Box
@@ -180,10 +180,10 @@ def test_the_board_is_carried_along_with_its_window(desk):
 @pytest.mark.parametrize("down", range(-400, 900, 37))
 @pytest.mark.parametrize("board", [BOARD, GAME.box.grown(50)], ids=["table", "tiles"])
 def test_the_strip_is_on_the_screen_and_off_the_board(board, down):
-    strip = place(GAME.box.moved(-900, down), board.moved(-900, down), [SCREEN])
+    strip = strip_box(GAME.box.moved(-900, down), board.moved(-900, down), [SCREEN])
     assert strip.overlap(SCREEN) == strip
     assert not strip.overlap(board.moved(-900, down)).area
 
 
 def test_with_no_room_there_is_no_strip():
-    assert place(SCREEN, SCREEN, [SCREEN]) is None
+    assert strip_box(SCREEN, SCREEN, [SCREEN]) is None

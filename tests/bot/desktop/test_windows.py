@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from exabot.desktop import open_screen, open_strip, windows
-from exabot.desktop.strip import place
+from exabot.desktop.strip import strip_box
 from exabot.errors import UnavailableError
 from exabot.geometry import Box
 from exabot_solver import solve
@@ -104,7 +104,7 @@ def test_the_strip_shows_and_takes_neither_focus_nor_click(reference_data, tmp_p
     with replica(reference_data, "", tmp_path, *WINDOW), open_screen() as screen:
         system, board = screen.game.system, Box(300, 200, 800, 400)
         screen.attach(board)
-        game, box = system.titled("EXAPUNKS"), place(screen.game.box, board, screen.monitors)
+        game, box = system.titled("EXAPUNKS"), strip_box(screen.game.box, board, screen.monitors)
         with open_strip(screen) as show:
             show("97/100 wins, 0:00:30 left | 12 moves to go | Esc stops")
             wait_for(lambda: next(system.windows()).outline == Box(*map(round, box)), "the strip")

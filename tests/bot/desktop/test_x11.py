@@ -10,7 +10,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from exabot.desktop import black_capture_advice, is_black, open_screen, x11
+from exabot.desktop import open_screen, x11
+from exabot.desktop.screen import black_capture_advice, is_black
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box
 from tests.support.xvfb import virtual_display

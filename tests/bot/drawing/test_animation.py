@@ -1,4 +1,5 @@
 import io
+from functools import partial
 from unittest.mock import Mock
 
 import numpy as np
@@ -9,15 +10,17 @@ from PIL import ImageSequence
 from exabot.drawing.animation import solution_gif
 from exabot.drawing.gif import encode_gif
 from exabot.puzzles import frontend_of
-from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
-from exabot.puzzles.sliding.drawing import draw_sliding
-from exabot.puzzles.solitaire.practice.table import shuffled_deals
+from exabot.puzzles.pancake.drawing import PancakeArt
 from exabot_solver import InputError, Pancakes, Sliding, solve
+from exabot_solver.solitaire.rules import shuffled_deals
+from tests.support.drawings import picture_of
 
 
 def gif_of(board, moves):
     frontend = frontend_of(board)
-    return solution_gif(board, moves, frontend.animation, frontend.describe_move)
+    return solution_gif(
+        board, moves, partial(frontend.drawing().animation, seen=None), frontend.describe_move
+    )
 
 
 def decode(gif):
@@ -45,8 +48,8 @@ def test_frames_and_their_times_survive_encoding():
 def test_a_sliding_gif_glides_from_the_board_to_its_goal():
     board = Sliding([[1, 2, 3], [0, 4, 5]])
     frames = [frame for frame, _ in decode(gif_of(board, [4, 5]))]
-    assert shows(frames[0], draw_sliding(board))
-    assert shows(frames[-1], draw_sliding(Sliding([[1, 2, 3], [4, 5, 0]])))
+    assert shows(frames[0], picture_of(board))
+    assert shows(frames[-1], picture_of(Sliding([[1, 2, 3], [4, 5, 0]])))
     assert len({frame.tobytes() for frame in frames}) == len(frames) > 8
 
 
@@ -69,7 +72,7 @@ def test_a_solitaire_gif_is_smooth_and_fits_a_readme():
 def test_a_long_plan_takes_few_frames_and_still_ends_right(length):
     frames = list(decode(gif_of(Pancakes([2, 1]), [2] * length)))
     assert 100 < len(frames) <= 501
-    assert shows(frames[-1][0], draw_pancakes(Pancakes([1, 2])))
+    assert shows(frames[-1][0], picture_of(Pancakes([1, 2])))
 
 
 def test_no_moves_make_one_frame():

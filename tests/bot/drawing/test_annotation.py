@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from exabot.drawing.annotation import annotate, annotate_move, annotate_refusal
-from exabot.drawing.sprite import slices_of
 from exabot.errors import UnreadableError
 from exabot.geometry import Box, Point, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
@@ -25,8 +24,8 @@ def marked(reading, scale=1.0, channels=3):
 def test_a_label_is_written_clear_of_the_corner_mark(scale, text):
     area, strip, mark = map(Transform.uniform(scale).box, (AREA, STRIP, MARK))
     picture = marked(Observation(Pancakes([1]), area, (Label(text, strip),)), scale)
-    assert not picture[slices_of(mark)].any()
-    assert (picture[slices_of(strip)] > 240).all(axis=2).any()
+    assert not picture[mark.slices].any()
+    assert (picture[strip.slices] > 240).all(axis=2).any()
 
 
 def test_a_win_is_titled_differently_from_a_board():
@@ -45,9 +44,9 @@ def test_a_refusal_is_outlined_and_nothing_hides_its_place(place):
     unplaced = annotate_refusal(picture, UnreadableError("smudged"))
     annotated = annotate_refusal(picture, UnreadableError("smudged", place))
     assert unplaced.any()
-    assert not annotated[slices_of(place)].any()
+    assert not annotated[place.slices].any()
     left_edge = place._replace(x=place.x - 3, width=2)
-    assert annotated[slices_of(left_edge)].any(axis=2).all()
+    assert annotated[left_edge.slices].any(axis=2).all()
 
 
 def test_a_refusal_fits_a_tiny_picture_and_a_place_beyond_it():

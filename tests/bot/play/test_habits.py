@@ -6,7 +6,7 @@ from statistics import mean
 import pytest
 
 from exabot.geometry import Box, Transform
-from exabot.puzzles.solitaire import reader
+from exabot.puzzles.solitaire import live
 from exabot.puzzles.solitaire.layout import SCREEN, card_box
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.mixtures import FAULTS, play_mixture
@@ -92,9 +92,9 @@ def test_a_slow_game_that_takes_a_press_at_the_last_place_has_seen_the_pointer_p
 
 
 def test_a_table_that_was_found_too_small_is_watched_whole_once_it_is_read(monkeypatch):
-    locate, squeezes = reader.locate_table, iter([Transform(1, 0.85, 0, 40)])
+    locate, squeezes = live.locate_table, iter([Transform(1, 0.85, 0, 40)])
     monkeypatch.setattr(
-        reader, "locate_table", lambda image: locate(image).then(next(squeezes, Transform()))
+        live, "locate_table", lambda image: locate(image).then(next(squeezes, Transform()))
     )
     assert Run(desktop_with(endgame(1, 3), endgame(2, 3)), games=2).play().wins == 2
 
@@ -105,7 +105,7 @@ def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
     for _ in range(40):
         desktop.step()
         desktop.sleep(0.05)
-        assert reader.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
+        assert live.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 302])

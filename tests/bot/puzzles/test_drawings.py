@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from exabot.puzzles import recognize_image
-from exabot.puzzles.pancake.drawing import PancakeArt, draw_pancakes
-from exabot.puzzles.sliding.drawing import SlidingArt, draw_sliding
+from exabot.puzzles.pancake.drawing import PancakeArt
+from exabot.puzzles.sliding.drawing import SlidingArt
 from exabot_solver import Pancakes, Sliding
+from tests.support.drawings import picture_of
 
 SLIDING = Sliding([[5, 1, 11, 3], [9, 0, 2, 4], [10, 6, 7, 8]])
 STACK = Pancakes([3, 6, 1, 5, 2, 4])
@@ -14,7 +15,7 @@ def differs_from_corner(picture):
     return (picture != picture[0, 0]).any(axis=2)
 
 
-@pytest.mark.parametrize(("draw", "board"), [(draw_sliding, SLIDING), (draw_pancakes, STACK)])
+@pytest.mark.parametrize(("draw", "board"), [(picture_of, SLIDING), (picture_of, STACK)])
 def test_a_drawn_board_reads_back(draw, board):
     assert recognize_image(draw(board)).board == board
 
@@ -42,7 +43,7 @@ def test_a_flip_stays_within_the_picture(move):
 
 @pytest.mark.parametrize("items", ["яая", [[2], [1], [2]], ["b" * 500, "a\nb", "b" * 500]])
 def test_any_items_are_drawn_by_rank(items):
-    widths = differs_from_corner(draw_pancakes(Pancakes(items))).sum(axis=1)
+    widths = differs_from_corner(picture_of(Pancakes(items))).sum(axis=1)
     top, middle, bottom = (np.median(part) for part in np.array_split(np.trim_zeros(widths), 3))
     assert min(top, bottom) > 1.5 * middle
     assert top == pytest.approx(bottom, abs=4)

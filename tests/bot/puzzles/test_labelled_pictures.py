@@ -9,13 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exabot.errors import NotFoundError
-from exabot.puzzles.pancake.drawing import draw_pancakes
 from exabot.puzzles.pancake.reader import read_pancakes
-from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes, Sliding, solve
 from tests.benchmarks import styles
+from tests.support.drawings import picture_of
 from tests.support.readers import board_in, labelled_pictures
 from tests.support.screenshots import as_jpeg, rescaled
 from tests.support.styles.fixtures import FIXTURES
@@ -89,10 +88,10 @@ def test_empty_pictures_of_any_shape_are_refused(puzzle, shape):
 def test_a_drawn_sliding_board_reads_back(width, height, data):
     tiles = data.draw(st.permutations(range(width * height)))
     board = Sliding(tiles[start : start + width] for start in range(0, len(tiles), width))
-    assert board_in(draw_sliding(board)) == board
+    assert board_in(picture_of(board)) == board
 
 
 @settings(max_examples=10)
 @given(st.integers(4, 12).flatmap(lambda size: st.permutations(range(1, size + 1))))
 def test_a_drawn_stack_reads_back(sizes):
-    assert board_in(draw_pancakes(Pancakes(sizes))) == Pancakes(sizes)
+    assert board_in(picture_of(Pancakes(sizes))) == Pancakes(sizes)

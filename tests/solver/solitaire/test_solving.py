@@ -4,7 +4,6 @@ from exabot_solver import Solitaire, solve
 from exabot_solver.board import replay
 from exabot_solver.search import Budget
 from exabot_solver.solitaire.solving import advise, shortest_win
-from exabot_solver.solitaire.stats import DealStats
 from tests.support.exhaustive import CountedBudget
 from tests.support.positions import known_positions
 from tests.support.solitaires import NEEDS_A_SPLIT, UNWINNABLE, deal, endgame, played
@@ -67,11 +66,6 @@ def test_advice_judges_every_move():
     assert sorted([*advice.safe, *advice.losing]) == sorted(NEEDS_A_SPLIT.legal_moves())
     assert next(iter(advice.safe.items())) == (advice.solution.moves[0], 36)
     assert solve(NEEDS_A_SPLIT.apply(advice.losing[0])).status == "unsolvable"
-
-
-def test_the_interval_is_wilsons():
-    assert DealStats(100, {30: 50}).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
-    assert DealStats(10, {30: 10}).interval == pytest.approx((0.7225, 1), abs=1e-4)
 
 
 def test_depth_first_wins_without_claiming_the_shortest():

@@ -9,11 +9,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from exabot.drawing.animation import Animation
+from exabot.drawing.animation import Animation, eased
 from exabot.drawing.canvas import INK, SURROUND, Canvas, text_width
-from exabot.drawing.motion import eased
 from exabot.geometry import Box, Image, Point, Transform
-from exabot.vision.observation import Label, Observation
+from exabot.vision.observation import Label, Observation, Seen
 from exabot_solver.pancake.rules import Pancakes
 
 _NARROWEST, _WIDEST = 56, 320
@@ -102,15 +101,10 @@ class PancakeArt:
         return canvas.image()
 
 
-def draw_pancakes(board: Pancakes) -> Image:
-    return PancakeArt(board).draw(board)
-
-
-def draw(board: Pancakes) -> tuple[Image, Observation[Pancakes]]:
+def draw(board: Pancakes) -> Seen:
     art = PancakeArt(board)
     picture = art.draw(board)
-    height, width = picture.shape[:2]
-    return picture, Observation(board, Box(0, 0, width, height).grown(-_MARGIN), art.labels(board))
+    return picture, Observation(board, Box.of(picture).grown(-_MARGIN), art.labels(board))
 
 
 def arrow(observation: Observation[Pancakes], move: int) -> tuple[Point, Point]:
@@ -120,6 +114,6 @@ def arrow(observation: Observation[Pancakes], move: int) -> tuple[Point, Point]:
     return Point(area.right + area.width / 20, tip.y), tip
 
 
-def animation(board: Pancakes, smooth: bool) -> Animation:
+def animation(board: Pancakes, smooth: bool, seen: Seen | None) -> Animation:
     stack = PancakeArt(board, room_to_flip=smooth)
     return Animation(stack.draw, stack.draw, frames_a_move=18, pause_ms=400)

@@ -2,18 +2,18 @@
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from exabot.geometry import Image, Point
-from exabot.puzzles.frontend import Frontend, OnProgress, Seen, Statistics, StatisticsOptions
+from exabot.geometry import Image
+from exabot.puzzles.frontend import (
+    Drawing,
+    Frontend,
+)
 from exabot.puzzles.pancake.statistics import statistics
 from exabot.terminal.console import ask, count, say
 from exabot.terminal.tables import HOME, marked
 from exabot.vision.observation import Observation
 from exabot_solver import Pancakes, solve
-
-if TYPE_CHECKING:
-    from exabot.drawing.animation import Animation
 
 _SIZE = 9
 _FLIPS = {str(flip): flip for flip in range(2, _SIZE + 1)}
@@ -24,6 +24,7 @@ _CHOICES = f"a number from 2 to {_SIZE}, h for a hint, or q to quit"
 
 class PancakeFrontend(Frontend):
     name, noun = Pancakes.puzzle, "pancake stack"
+    statistics = staticmethod(statistics)
     statistics_flags = ("--list",)
 
     def describe_move(self, board: Pancakes, move: int) -> str:
@@ -38,23 +39,10 @@ class PancakeFrontend(Frontend):
 
         return read_pancakes(image)
 
-    def draw(self, board: Pancakes) -> Seen:
-        from exabot.puzzles.pancake.drawing import draw
+    def drawing(self) -> Drawing:
+        from exabot.puzzles.pancake import drawing
 
-        return draw(board)
-
-    def arrow(self, observation: Observation[Any], move: int) -> tuple[Point, Point]:
-        from exabot.puzzles.pancake.drawing import arrow
-
-        return arrow(observation, move)
-
-    def animation(self, board: Pancakes, smooth: bool, seen: Seen | None = None) -> "Animation":
-        from exabot.puzzles.pancake.drawing import animation
-
-        return animation(board, smooth)
-
-    def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
-        return statistics(options, on_progress)
+        return drawing
 
     def play_in_terminal(self, seed: int | None) -> None:
         stack = start = _shuffled(random.Random(seed))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
 from exabot_solver import InputError
 from exabot_solver.pancake.stats import pancake_stats
+from exabot_solver.search.budget import OnProgress
 from exabot_solver.workers import default_jobs
 
 _MOST_LISTED = 9

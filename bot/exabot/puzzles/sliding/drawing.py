@@ -5,21 +5,16 @@ from itertools import product
 import cv2
 import numpy as np
 
-from exabot.drawing.animation import Animation
+from exabot.drawing.animation import Animation, partway
 from exabot.drawing.canvas import INK, PAPER, SURROUND, Canvas, text_width
-from exabot.drawing.motion import partway
 from exabot.geometry import Box, Image, Point, Transform
-from exabot.vision.observation import Observation
+from exabot.vision.observation import Observation, Seen
 from exabot_solver.sliding.rules import BLANK, Sliding
 
 _LARGEST_TILE, _LARGEST_BOARD = 104, 760
 _MARGIN = 20
 _TILE = Box(0, 0, 1, 1).grown(-0.04)
 _AT_HOME = (214, 190, 134)
-
-
-Seen = tuple[Image, Observation[Sliding]]
-"""A picture, and the board that was read in it."""
 
 
 class SlidingArt:
@@ -70,23 +65,15 @@ def _cut_faces(
     faces = {}
     for text, box in observation.labels:
         scale = side / max(box.width, box.height)
-        left, top, right, bottom = (
-            max(0, round(edge)) for edge in (*box.corner, box.right, box.bottom)
-        )
         size = round(box.width * scale), round(box.height * scale)
-        face = cv2.resize(image[top:bottom, left:right, :3], size, interpolation=cv2.INTER_AREA)
-        faces[int(text), False] = faces[int(text), True] = np.asarray(face, np.uint8)
+        face = cv2.resize(image[box.moved(0.5, 0.5).slices], size, interpolation=cv2.INTER_AREA)
+        faces[int(text), False] = faces[int(text), True] = np.asarray(face[..., :3], np.uint8)
     return faces
 
 
-def draw_sliding(board: Sliding) -> Image:
-    return SlidingArt(board).draw(board)
-
-
-def draw(board: Sliding) -> tuple[Image, Observation[Sliding]]:
-    picture = draw_sliding(board)
-    height, width = picture.shape[:2]
-    return picture, Observation(board, Box(0, 0, width, height).grown(-_MARGIN))
+def draw(board: Sliding) -> Seen:
+    picture = SlidingArt(board).draw(board)
+    return picture, Observation(board, Box.of(picture).grown(-_MARGIN))
 
 
 def middle_of(observation: Observation[Sliding], tile: int) -> Point:
@@ -103,6 +90,6 @@ def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
     return partway(middle_of(observation, move), blank, 0.35), blank
 
 
-def animation(board: Sliding, smooth: bool, seen: Seen | None = None) -> Animation:
+def animation(board: Sliding, smooth: bool, seen: Seen | None) -> Animation:
     tiles = SlidingArt(board, seen)
     return Animation(tiles.draw, tiles.draw, frames_a_move=5, pause_ms=60)

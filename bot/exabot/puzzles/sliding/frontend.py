@@ -4,13 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from exabot.geometry import Image, Point
+from exabot.geometry import Image
 from exabot.puzzles.frontend import (
+    Drawing,
     Frontend,
-    OnProgress,
-    Seen,
-    Statistics,
-    StatisticsOptions,
     read_board,
 )
 from exabot.puzzles.sliding.statistics import statistics
@@ -22,12 +19,12 @@ from exabot_solver.sliding.grid import tile_numbers, to_grid
 from exabot_solver.sliding.rules import BLANK
 
 if TYPE_CHECKING:
-    from exabot.drawing.animation import Animation
     from exabot.play.game import Game
 
 
 class SlidingFrontend(Frontend):
     name, noun = Sliding.puzzle, "sliding board"
+    statistics = staticmethod(statistics)
 
     def describe_move(self, board: Sliding, move: int) -> str:
         step = board.tiles.index(BLANK) - board.tiles.index(move)
@@ -50,29 +47,19 @@ class SlidingFrontend(Frontend):
         return read_sliding(image)
 
     def read_by_goal(self, image: Image, goal: Image) -> Observation[Any]:
-        from exabot.puzzles.sliding.picture_tiles import read_picture_tiles
+        from exabot.puzzles.sliding.reader.picture_tiles import read_picture_tiles
 
         return read_picture_tiles(image, goal)
 
     def refuse_lookalike(self, image: Image) -> None:
-        from exabot.puzzles.sliding.picture_tiles import ask_for_goal
+        from exabot.puzzles.sliding.reader.picture_tiles import ask_for_goal
 
         ask_for_goal(image)
 
-    def draw(self, board: Sliding) -> Seen:
-        from exabot.puzzles.sliding.drawing import draw
+    def drawing(self) -> Drawing:
+        from exabot.puzzles.sliding import drawing
 
-        return draw(board)
-
-    def arrow(self, observation: Observation[Any], move: int) -> tuple[Point, Point]:
-        from exabot.puzzles.sliding.drawing import arrow
-
-        return arrow(observation, move)
-
-    def animation(self, board: Sliding, smooth: bool, seen: Seen | None = None) -> "Animation":
-        from exabot.puzzles.sliding.drawing import animation
-
-        return animation(board, smooth, seen)
+        return drawing
 
     def live_game(self, goal: Goal) -> "Game":
         from exabot.puzzles.sliding.live import PictureGame, SlidingGame
@@ -80,9 +67,6 @@ class SlidingFrontend(Frontend):
         if isinstance(goal, GoalPicture):
             return PictureGame(goal.image)
         return SlidingGame(partial(read_board, [self], goal=goal))
-
-    def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
-        return statistics(options, on_progress)
 
 
 def directions(board: Sliding, moves: Sequence[int]) -> str:

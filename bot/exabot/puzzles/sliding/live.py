@@ -4,18 +4,19 @@ from collections.abc import Callable, Mapping
 from itertools import cycle
 from typing import Any
 
-from exabot.drawing.motion import partway
+from exabot.drawing.animation import partway
 from exabot.errors import GameOverError
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Arrow, Frame
 from exabot.play.game import Game, Snapshot, Step
 from exabot.play.mover import Mover
 from exabot.puzzles.sliding.drawing import middle_of
-from exabot.puzzles.sliding.picture_tiles import PictureBoard, locate_board
 from exabot.puzzles.sliding.planner import Planner
+from exabot.puzzles.sliding.reader.picture_tiles import locate_board
+from exabot.puzzles.sliding.reader.pieces import PictureBoard
 from exabot.vision.observation import Observation
 from exabot_solver import Sliding
-from exabot_solver.search.budget import Progress
+from exabot_solver.search.budget import OnProgress
 from exabot_solver.sliding.rules import BLANK
 
 PARKING_INSET = 8
@@ -41,7 +42,7 @@ class SlidingGame(Game):
         self._parking = Point(inside.right, inside.bottom)
         return watched
 
-    def plan(self, snapshot: Snapshot, on_progress: Callable[[Progress], None]) -> list[Step]:
+    def plan(self, snapshot: Snapshot, on_progress: OnProgress) -> list[Step]:
         return self._with_row(self._planner.plan(snapshot.board, on_progress))
 
     def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:

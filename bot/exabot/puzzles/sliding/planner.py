@@ -1,6 +1,5 @@
 """Plans for live play: a good one within a second, and better ones while that is being played."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Thread
 
@@ -8,7 +7,7 @@ from exabot.errors import GameOverError
 from exabot.play.game import Step, steps_of
 from exabot_solver import Sliding, solve
 from exabot_solver.board import Board
-from exabot_solver.search.budget import Progress
+from exabot_solver.search.budget import OnProgress, Progress
 
 FIRST_SECONDS, LONGEST_SECONDS = 1.0, 30.0
 LEAD = 15
@@ -21,7 +20,7 @@ class Planner:
         self._is_shortest = False
         self._search: _Search | None = None
 
-    def plan(self, board: Sliding, on_progress: Callable[[Progress], None]) -> list[Step]:
+    def plan(self, board: Sliding, on_progress: OnProgress) -> list[Step]:
         """The rest of the plan at hand, or a new one if the board has left it."""
         if not self.rest_from(board):
             self.close()

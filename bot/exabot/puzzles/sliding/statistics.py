@@ -3,9 +3,10 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
+from exabot_solver.search.budget import OnProgress
 from exabot_solver.sliding.grid import Shape
 from exabot_solver.sliding.stats import sliding_stats
 from exabot_solver.workers import default_jobs

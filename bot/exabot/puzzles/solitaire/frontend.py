@@ -1,36 +1,70 @@
-"""The solitaire as the bot sees it."""
+"""The solitaire as the bot sees it, and in words: moves, boards, and which moves keep the win."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import repeat, zip_longest
 from typing import TYPE_CHECKING, Any
 
-from exabot.geometry import Image, Point, Transform
-from exabot.puzzles.frontend import Frontend, Hint, OnProgress, Seen, Statistics, StatisticsOptions
-from exabot.puzzles.solitaire import layout, wording
+from exabot.geometry import Image
+from exabot.puzzles.frontend import Drawing, Frontend, Hint
 from exabot.puzzles.solitaire.statistics import statistics
-from exabot.terminal.tables import can_show_signs
+from exabot.terminal.console import count
+from exabot.terminal.tables import NOTHING, RED, can_show_signs, marked
 from exabot.vision.observation import Goal, Observation
 from exabot_solver import CardMove, Solitaire
-from exabot_solver.search.budget import Budget
-from exabot_solver.solitaire.solving import advise
+from exabot_solver.search.budget import Budget, OnProgress
+from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Cards, is_red
+from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name
+from exabot_solver.solitaire.solving import Advice, advise
+from exabot_solver.solitaire.text import NO_CARD
 
 if TYPE_CHECKING:
-    from exabot.drawing.animation import Animation
     from exabot.play.game import Game, Practice
 
 
 class SolitaireFrontend(Frontend):
     name, noun = Solitaire.puzzle, "solitaire table"
+    statistics = staticmethod(statistics)
     hint_seconds = 20  # Each move is judged by a proof, and half a verdict is no use.
     statistics_flags = ("--deals", "--seed", "--method", "--timeout")
 
     def describe_move(self, board: Solitaire, move: CardMove) -> str:
-        return wording.describe_move(board, move)
+        source, target, cards = move
+        return f"move {describe_cards(cards)} from {pile_name(source)} to {pile_name(target)}"
 
     def printed(self, board: Solitaire) -> str:
-        return wording.printed(board, can_show_signs())
+        """The board under its column numbers. Those are a comment, so it still reads as one."""
+        names = SUIT_SIGNS if can_show_signs() else {}
+        columns = [
+            [str(number), *(names.get(card, card) for card in column)]
+            for number, column in enumerate(board.columns, 1)
+        ]
+        widths = [max(map(len, ("r10", *column))) for column in columns]
+        numbers, *rows = (
+            "  ".join(map(str.ljust, row, widths)).rstrip()
+            for row in zip_longest(*columns, fillvalue=NO_CARD)
+        )
+        if board.cell is not None:
+            rows.append(f"cell: {names.get(board.cell, board.cell)}")
+        return "\n  ".join([f"# {numbers}", *rows])
 
-    def styles(self, board: Solitaire, last_move: CardMove | None) -> Iterator[str]:
-        return wording.styles(board, last_move)
+    def styles(self, board: Solitaire, move: CardMove | None) -> Iterator[str]:
+        def style(pile: int, row: int) -> str:
+            cards = board.piles[pile]
+            if row >= len(cards):
+                return NOTHING
+            colour = RED if cards[row] in DECK and is_red(cards[row]) else ""
+            landed = (
+                move is not None and pile == move.target and row >= len(cards) - len(move.cards)
+            )
+            return marked(colour, landed)
+
+        # The comment sign, then the column numbers.
+        yield from repeat(NOTHING, 1 + COLUMNS)
+        for row in range(max(map(len, board.columns))):
+            yield from (style(column, row) for column in range(COLUMNS))
+        # The cell's label, then its card.
+        yield from (NOTHING, style(CELL, 0))
 
     def move_json(self, move: CardMove) -> Any:
         return move.to_json()
@@ -42,7 +76,7 @@ class SolitaireFrontend(Frontend):
             "losing": [move.to_json() for move in advice.losing],
             "undecided": [move.to_json() for move in advice.undecided],
         }
-        text = wording.other_moves(advice) if advice.solution.moves else ""
+        text = other_moves(advice) if advice.solution.moves else ""
         return Hint(advice.solution, fields, text)
 
     def read(self, image: Image) -> Observation[Any]:
@@ -50,43 +84,62 @@ class SolitaireFrontend(Frontend):
 
         return read_solitaire(image)
 
-    def draw(self, board: Solitaire) -> Seen:
-        from exabot.puzzles.solitaire.drawing.scene import Scene
-        from exabot.puzzles.solitaire.drawing.table import close_up
+    def drawing(self) -> Drawing:
+        from exabot.puzzles.solitaire import drawing
 
-        table = close_up()
-        return table.draw(Scene.settled(board)), Observation(
-            board, table.view.box(layout.PLAY_AREA)
-        )
-
-    def arrow(self, observation: Observation[Solitaire], move: CardMove) -> tuple[Point, Point]:
-        """From the card to pick up, to the middle of the card or the slot to drop it on."""
-        piles = observation.board.piles
-        picked = layout.grip(move.source, len(piles[move.source]) - len(move.cards))
-        target = layout.card_box(move.target, max(0, len(piles[move.target]) - 1))
-        to_picture = Transform.between(layout.PLAY_AREA, observation.area)
-        return to_picture.point(picked), to_picture.point(target.centre)
-
-    def animation(self, board: Solitaire, smooth: bool, seen: Seen | None = None) -> "Animation":
-        from exabot.puzzles.solitaire.drawing.table import animation
-
-        return animation(board, smooth)
+        return drawing
 
     def live_game(self, goal: Goal) -> "Game":
-        from exabot.puzzles.solitaire.live.game import SolitaireGame
+        from exabot.puzzles.solitaire.live import SolitaireGame
 
         return SolitaireGame()
 
     def practice(self, seed: int | None) -> "Practice":
-        from exabot.play.game import Practice
-        from exabot.puzzles.solitaire.practice import launch, simulation
+        from exabot.puzzles.solitaire.practice import practice
 
-        return Practice(
-            launch.TITLE, lambda: launch.practice_window(seed), lambda: simulation.simulate(seed)
-        )
+        return practice(seed)
 
-    def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
-        return statistics(options, on_progress)
+
+def describe_cards(cards: Cards) -> str:
+    """Face cards go by their suit's name, whether the board shows its letter or its sign."""
+    suit = SUIT_NAMES.get(cards[0])
+    if suit is None:
+        return " ".join(cards)
+    return f"{len(cards)} {suit}" if len(cards) > 1 else f"a {suit.removesuffix('s')}"
+
+
+def other_moves(advice: Advice) -> str:
+    """The moves that lose are named, and the rest only counted."""
+    others = len(advice.safe.keys() - {advice.solution.moves[0]})
+    undecided = len(set(advice.undecided) - {advice.solution.moves[0]})
+    if not advice.losing and not undecided:
+        return "No move loses."
+    if not others and not undecided:
+        return "Every other move loses."
+    lines = ["Moves that lose:", *_by_cards(advice.losing)] if advice.losing else []
+    if others:
+        lines.append(f"{count(others, 'other move')} would keep the win too.")
+    if undecided:
+        lines.append(f"{count(undecided, 'move')} could not be judged in time.")
+    return "\n".join(lines)
+
+
+def _by_cards(moves: Iterable[CardMove]) -> list[str]:
+    """One line for all the places that the same cards can go."""
+    targets = defaultdict(list)
+    for move in moves:
+        targets[move.source, move.cards].append(move.target)
+    return [
+        f"  {describe_cards(cards)} from {pile_name(source)} to {_any_of(piles)}"
+        for (source, cards), piles in targets.items()
+    ]
+
+
+def _any_of(piles: list[int]) -> str:
+    """Such as `column 2, 5 or the cell`."""
+    first, *rest = sorted(piles)
+    *others, last = pile_name(first), *(pile_name(CELL) if p == CELL else str(p + 1) for p in rest)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 FRONTEND = SolitaireFrontend()

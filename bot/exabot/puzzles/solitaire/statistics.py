@@ -1,16 +1,20 @@
 """The share of deals that can be won, and the share that a method wins in time."""
 
+import math
 from collections import Counter
 from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from statistics import NormalDist
 from typing import Any
 
-from exabot.puzzles.frontend import OnProgress, Statistics, StatisticsOptions
+from exabot.puzzles.frontend import Statistics, StatisticsOptions
 from exabot.terminal.console import count
 from exabot.terminal.tables import histogram
 from exabot_solver import InputError, Solitaire
 from exabot_solver.puzzles import DEFAULT_METHOD, puzzle_meant
-from exabot_solver.search.budget import Progress
-from exabot_solver.solitaire.stats import CONFIDENCE, DealStats, random_deals
+from exabot_solver.search.budget import OnProgress, Progress
+from exabot_solver.solitaire.rules import shuffled_deals
 from exabot_solver.workers import Problem, solve_all
 
 _Trial = tuple[str, float | None]
@@ -18,6 +22,36 @@ _Trial = tuple[str, float | None]
 
 _USUAL_DEALS = 1000
 _EXACT: _Trial = (DEFAULT_METHOD, None)
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class DealStats:
+    deals: int
+    lengths: dict[int, int]
+    """How many deals were won in each number of moves, shortest first."""
+
+    @property
+    def wins(self) -> int:
+        return sum(self.lengths.values())
+
+    @property
+    def share(self) -> float:
+        return self.wins / self.deals
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's confidence interval for the share: unlike the usual one, it holds near 100%."""
+        z_squared = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2
+        centre = self.wins + z_squared / 2
+        spread = math.sqrt(z_squared * (self.wins * (1 - self.share) + z_squared / 4))
+        weight = self.deals + z_squared
+        return max(0.0, (centre - spread) / weight), min(1.0, (centre + spread) / weight)
+
+    @property
+    def mean_length(self) -> float | None:
+        total = sum(length * count for length, count in self.lengths.items())
+        return total / self.wins if self.wins else None
 
 
 def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
@@ -27,6 +61,8 @@ def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistic
         if "--deals" in flags:
             raise InputError("the number and --deals both say how many deals: give only one")
         deals = options.whole_size("how many deals", "solitaire 500")
+    if deals < 1:
+        raise InputError(f"statistics need at least one deal, not {deals}")
     method, timeout = trial = (flags.get("--method", DEFAULT_METHOD), flags.get("--timeout"))
     puzzle_meant(Solitaire.puzzle, method=method)
     found = _try_on_deals({_EXACT, trial}, deals, options, on_progress)
@@ -58,7 +94,7 @@ def _try_on_deals(
     options: StatisticsOptions,
     on_progress: OnProgress,
 ) -> dict[_Trial, DealStats]:
-    boards = random_deals(deals, options.flags.get("--seed"))
+    boards = islice(shuffled_deals(options.flags.get("--seed")), deals)
     problems = (Problem(board, *trial) for board in boards for trial in trials)
     lengths: dict[_Trial, Counter[int]] = {trial: Counter() for trial in trials}
     done = 0

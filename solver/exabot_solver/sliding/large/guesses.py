@@ -19,7 +19,7 @@ TILES = 4
 NEXT_MOVE_SHARE = 0.6
 ACTIVITY = "building pattern tables (first use only)"
 
-Rows = NDArray[np.uint32]
+BitRows = NDArray[np.uint32]
 """By row and by state: some cells of the row, as bits."""
 
 PIECE_COST = 10
@@ -151,12 +151,12 @@ class TrailSpace(BeamSpace):
         guesses: Integers = states["cost"] + tangles
         return guesses
 
-    def _rows_and_bits(self, cells: Integers) -> tuple[Integers, Rows]:
+    def _rows_and_bits(self, cells: Integers) -> tuple[Integers, BitRows]:
         rows, columns = np.divmod(cells, self._shape.width)
         return rows, np.uint32(1) << columns.astype(np.uint32)
 
 
-def _pieces(trail: Rows) -> Integers:
+def _pieces(trail: BitRows) -> Integers:
     """The trail's pieces less its holes, by Euler's formula: cells - joins + full 2x2 squares."""
     across = trail & trail >> 1
     cells, sideways, upright, squares = (
@@ -167,7 +167,7 @@ def _pieces(trail: Rows) -> Integers:
     return pieces
 
 
-def _gaps(trail: Rows, reached: Rows) -> Integers:
+def _gaps(trail: BitRows, reached: BitRows) -> Integers:
     """How many finished cells the blank must cross to get to the most cut-off part of the trail."""
     gaps, which = np.zeros(trail.shape[1], np.int32), np.arange(trail.shape[1])
     for _ in range(WIDEST_GAP):
@@ -180,8 +180,8 @@ def _gaps(trail: Rows, reached: Rows) -> Integers:
     return gaps
 
 
-def _widened(cells: Rows) -> Rows:
-    wider: Rows = cells | cells << np.uint32(1) | cells >> np.uint32(1)
+def _widened(cells: BitRows) -> BitRows:
+    wider: BitRows = cells | cells << np.uint32(1) | cells >> np.uint32(1)
     wider[1:] |= cells[:-1]
     wider[:-1] |= cells[1:]
     return wider

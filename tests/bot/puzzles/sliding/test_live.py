@@ -10,10 +10,10 @@ from exabot.errors import GameOverError
 from exabot.play.devices import Frame
 from exabot.play.player import Tally
 from exabot.puzzles.sliding import planner
-from exabot.puzzles.sliding.drawing import draw_sliding
 from exabot.puzzles.sliding.reader import read_sliding
 from exabot.vision.observation import GoalPicture
 from exabot_solver import Sliding
+from tests.support.drawings import picture_of
 from tests.support.faulty_game import Run
 from tests.support.recording import Stills
 from tests.support.styles.picture_tiles import TileStyle, painting, shuffled
@@ -24,7 +24,7 @@ STRIDES = {"right": (0, 1), "left": (0, -1), "down": (1, 0), "up": (-1, 0)}
 class SlidingDesktop(Stills):
     """A program that takes moves in one way, and may lose some of the clicks."""
 
-    def __init__(self, board, takes="click", lost_clicks=(), draw=draw_sliding, grid=None):
+    def __init__(self, board, takes="click", lost_clicks=(), draw=picture_of, grid=None):
         super().__init__(draw(board))
         self.board, self.takes, self.lost_clicks, self.draw = board, takes, lost_clicks, draw
         self.grid = grid or read_sliding(self.image).area

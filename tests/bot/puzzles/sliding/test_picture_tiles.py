@@ -10,7 +10,11 @@ import pytest
 from exabot.errors import NotFoundError, UnclearError, UnreadableError
 from exabot.geometry import Point
 from exabot.puzzles.sliding.drawing import animation
-from exabot.puzzles.sliding.picture_tiles import ask_for_goal, locate_board, read_picture_tiles
+from exabot.puzzles.sliding.reader.picture_tiles import (
+    ask_for_goal,
+    locate_board,
+    read_picture_tiles,
+)
 from exabot.vision.pictures import load_picture
 from exabot_solver import Sliding
 from exabot_solver.sliding.solving import is_solvable

@@ -5,8 +5,8 @@ import pytest
 
 from exabot.geometry import Point
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import TableArt, table_art
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene
-from exabot.puzzles.solitaire.drawing.table import TableArt, table_art
 from exabot.vision.pictures import load_picture
 from fixtures.draw_solitaire import FOLDER, MID_GAME, screenshots
 

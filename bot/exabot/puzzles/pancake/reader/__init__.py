@@ -11,8 +11,7 @@ from exabot.geometry import Box, Image, Transform
 from exabot.puzzles.pancake.reader import stacks
 from exabot.puzzles.pancake.reader.slabs import Survey
 from exabot.puzzles.pancake.reader.stacks import BLUR, FEWEST, DoubtError, Stack, alike, in_line
-from exabot.vision.choice import around
-from exabot.vision.observation import Label, Observation
+from exabot.vision.observation import Label, Observation, around
 from exabot_solver.pancake.rules import Pancakes
 
 _MOST_PIXELS, _BORDER = 1_500_000, 4

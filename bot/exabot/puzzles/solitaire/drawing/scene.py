@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from exabot.drawing.motion import partway
+from exabot.drawing.animation import partway
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver.solitaire.cards import Cards

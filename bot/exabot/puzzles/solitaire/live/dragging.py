@@ -18,7 +18,7 @@ from exabot.play.devices import Frame
 from exabot.play.mover import Mover
 from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.live.view import TableView
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot.puzzles.solitaire.reader.sampling import Levels, Surfaces, cut_grey
 
@@ -48,7 +48,7 @@ CARD_TONE = 0.08
 LONGEST_ANSWER = 0.8
 
 
-class Outcome(Enum):
+class DragResult(Enum):
     """What a watched drag showed. Whether the cards then landed is for the next look to say."""
 
     NOT_LIFTED = auto()
@@ -78,7 +78,7 @@ class Drag:
     """Carries the cards under the pointer, at `source`, to where the pointer is at `drop`."""
 
     def __init__(
-        self, mover: Mover, table: Table, source: Place, drop: Point, style: Style
+        self, mover: Mover, table: TableView, source: Place, drop: Point, style: Style
     ) -> None:
         self._mover, self._pace, self._style = mover, mover.pace, style
         self._table, self._grip, self._drop = table, layout.grip(*source), drop
@@ -96,7 +96,7 @@ class Drag:
 
     def by_the_picture(
         self, earlier_try: tuple[Place, float] | None = None, watch_arrival: bool = True
-    ) -> Outcome:
+    ) -> DragResult:
         """Jump only once the cards have lifted, and let go only once they have arrived.
 
         An earlier try may have worked without showing it yet: that is where it would have laid
@@ -105,19 +105,19 @@ class Drag:
         self._pick_up()
         if not self._lift():
             self._put_back()
-            return Outcome.NOT_LIFTED
+            return DragResult.NOT_LIFTED
         if earlier_try and self._shows_landing(*earlier_try):
             self._put_back()
-            return Outcome.LANDED_BEFORE
+            return DragResult.LANDED_BEFORE
         if self._style.tug and self.lifted_at == CREEP[0]:
             self._tug()
         if not watch_arrival:
             self._move(self._drop)
             self._put_down()
-            return Outcome.LIFTED
+            return DragResult.LIFTED
         outcome = self._carry()
         self._mover.wait_until(self._mover.move_due)
-        if self._mover.is_down or outcome is not Outcome.NOT_LIFTED:
+        if self._mover.is_down or outcome is not DragResult.NOT_LIFTED:
             self._put_down()
         return outcome
 
@@ -171,7 +171,7 @@ class Drag:
             for frame in self._mover.frames(took + FRAME / 2)
         )
 
-    def _carry(self) -> Outcome:
+    def _carry(self) -> DragResult:
         before, clock = self._mover.grab(), self._mover.clock
         target = _Patch(self._table, self._far_side().moved(*self._drop), before)
         way = self._way()
@@ -189,10 +189,10 @@ class Drag:
                 break
         if arrived_at is None:
             # If any cards are held after all, they have had time to come.
-            return Outcome.NOT_LIFTED
+            return DragResult.NOT_LIFTED
         if glided:
-            return Outcome.GLIDED
-        return Outcome.JUMPED if way else Outcome.ARRIVED
+            return DragResult.GLIDED
+        return DragResult.JUMPED if way else DragResult.ARRIVED
 
     def _far_side(self) -> Box:
         """The side of the cards that arrives last: by then they lie on no other column."""
@@ -215,23 +215,23 @@ class Drag:
         self._mover.move(self._table.on_desktop(point))
 
 
-def put_down(table: Table, mover: Mover, on_found: Callable[[str], None]) -> bool:
+def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
     """If a card hangs on the parked pointer, click it off, and return True.
 
     The proof is that something of a card's size leaves the header with the pointer and comes back
     with it. A cover does not, and the second spot is for when one lies on the first.
     """
 
-    def shows(pointer: Point, condition: Callable[[Table], bool]) -> Table | None:
+    def shows(pointer: Point, condition: Callable[[TableView], bool]) -> TableView | None:
         mover.move(table.on_desktop(pointer))
         later = (table._replace(frame=frame) for frame in mover.frames(LONGEST_ANSWER))
         return next(filter(condition, later), None)
 
     def follows(spot: Point, away: Point) -> bool:
-        def tone(seen: Table) -> float:
+        def tone(seen: TableView) -> float:
             return seen.tone(ROUND_POINTER.moved(*spot), step=4)
 
-        def has_left(seen: Table) -> bool:
+        def has_left(seen: TableView) -> bool:
             is_bare = seen.tone(UNDER_POINTER.moved(*spot)) < BARE_TONE
             return is_bare and tone(seen) < light - CARD_TONE
 
@@ -254,7 +254,7 @@ def put_down(table: Table, mover: Mover, on_found: Callable[[str], None]) -> boo
 class _Patch:
     """A part of the table, remembered as it looked when it last changed."""
 
-    def __init__(self, table: Table, box: Box, frame: Frame) -> None:
+    def __init__(self, table: TableView, box: Box, frame: Frame) -> None:
         self._transform, self._box = table.transform, box
         self._frame, self._last = frame, self._ink(frame)
 

@@ -7,8 +7,8 @@ from exabot.play.game import Step
 from exabot.play.mover import Mover
 from exabot.play.pace import FRAME, Gaps
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import CREEP, Drag, Outcome, Style
-from exabot.puzzles.solitaire.live.table import Table
+from exabot.puzzles.solitaire.live.dragging import CREEP, Drag, DragResult, Style
+from exabot.puzzles.solitaire.live.view import TableView
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.cards import top_run
 from exabot_solver.solitaire.rules import Solitaire
@@ -28,7 +28,7 @@ LOW_DROP = 50
 """How far below its place to drop a card, for a game that centres it on the pointer."""
 MISSES_TO_CHANGE_AIM = 3
 QUICK_RETRIES = 2
-CARRIED = (Outcome.LIFTED, Outcome.ARRIVED, Outcome.JUMPED, Outcome.GLIDED)
+CARRIED = (DragResult.LIFTED, DragResult.ARRIVED, DragResult.JUMPED, DragResult.GLIDED)
 
 
 class Habits:
@@ -50,7 +50,7 @@ class Habits:
         self._lifts_at = math.inf
         # Of the last try.
         self._style = Style()
-        self._outcome: Outcome | None = None
+        self._outcome: DragResult | None = None
         self._seconds, self._lifted_at = 0.0, math.inf
         self._is_explained = True
 
@@ -71,7 +71,7 @@ class Habits:
 
     @property
     def _was_unwatched(self) -> bool:
-        return self._outcome in (None, Outcome.LIFTED)
+        return self._outcome in (None, DragResult.LIFTED)
 
     @property
     def _lifts_late(self) -> bool:
@@ -84,13 +84,13 @@ class Habits:
             return (False,)
         return (False, True) if self.split_refusals else (True,)
 
-    def source(self, table: Table, step: Step) -> Place:
+    def source(self, table: TableView, step: Step) -> Place:
         """The card to press on."""
         pile = table.piles[step.move.source]
         cards = top_run(pile) if self._doubts_split and splits_run(step) else step.move.cards
         return Place(step.move.source, len(pile) - len(cards))
 
-    def perform(self, table: Table, step: Step, mover: Mover) -> None:
+    def perform(self, table: TableView, step: Step, mover: Mover) -> None:
         """By the clock if all is known and has gone well, and else with the care that it takes."""
         failures, splits = mover.pace.failures_in_a_row, splits_run(step)
         landing = table.next_place(step.move.target)
@@ -107,7 +107,7 @@ class Habits:
             drag.by_the_clock()
             self._outcome = None
         else:
-            may_be_late = failures and self._outcome is not Outcome.LANDED_BEFORE
+            may_be_late = failures and self._outcome is not DragResult.LANDED_BEFORE
             earlier_try = (landing, self._seconds) if may_be_late else None
             watch_arrival = not is_routine or failures > QUICK_RETRIES
             self._outcome = drag.by_the_picture(earlier_try, watch_arrival)
@@ -123,21 +123,21 @@ class Habits:
     def review(self, splits: bool, landed: bool) -> bool:
         """Learn from the last try. False if it is known why it failed, and not for haste."""
         outcome = self._outcome
-        if outcome is Outcome.GLIDED:
+        if outcome is DragResult.GLIDED:
             self._jumps_in_a_row = 0
         self._misses_in_a_row += outcome in CARRIED
         self._has_been_quick |= landed and outcome is None
         self._first_failures += not (landed or self._has_been_quick)
         # A glow under the pointer can look like cards that lift and arrive.
         if landed:
-            self._jumps_in_a_row += outcome is Outcome.JUMPED
+            self._jumps_in_a_row += outcome is DragResult.JUMPED
             self._lifts_at = min(self._lifts_at, self._lifted_at)
             if splits:
                 self._has_split, self.split_refusals = True, 0
         if self._style.clicks:
             self._has_clicked |= landed
-            self._dead_clicks += outcome is Outcome.NOT_LIFTED
-        self._doubts_split = splits and outcome is Outcome.NOT_LIFTED and not self._has_split
+            self._dead_clicks += outcome is DragResult.NOT_LIFTED
+        self._doubts_split = splits and outcome is DragResult.NOT_LIFTED and not self._has_split
         return not self._is_explained
 
     def to_json(self) -> dict[str, object]:

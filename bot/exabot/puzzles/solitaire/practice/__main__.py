@@ -1,22 +1,18 @@
-"""The practice table in a window: `python -m exabot.puzzles.solitaire.practice`.
+"""The practice table in a window. Its one argument is the seed. Only this module knows pygame."""
 
-Only this module knows pygame.
-"""
-
-import argparse
 import contextlib
 import math
 import os
+import sys
 import time
-from collections.abc import Callable
 
-from exabot.errors import NotReadyError
 from exabot.geometry import Point, Transform
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import table_art
-from exabot.puzzles.solitaire.practice.launch import READY, TITLE
-from exabot.puzzles.solitaire.practice.table import DEAL_SECONDS, PracticeTable, shuffled_deals
+from exabot.puzzles.solitaire.practice import READY, TITLE
+from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot_solver.solitaire.rules import shuffled_deals
 
 # Otherwise importing pygame prints a greeting.
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
@@ -26,7 +22,6 @@ Pair = tuple[int, int]
 
 _FRAMES_A_SECOND = 60
 _SMALLEST_GAME = (1366, 768)
-_SIDES = range(100, 8193)
 _SHARE_OF_SCREEN = 0.8
 _INVISIBLE_DRIVERS = ("dummy", "offscreen")
 _BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
@@ -41,18 +36,17 @@ _SDL_HINTS = {
 class TableWindow:
     """A resizable window in which the mouse plays the table."""
 
-    def __init__(self, table: PracticeTable, size: Pair | None, at: Pair | None) -> None:
-        self._table = table
-        self._surface = _open(size, at)
+    def __init__(self, table: PracticeTable) -> None:
+        self._table, self._surface = table, _open()
         self._pointer, self._down = pygame.mouse.get_pos(), False
         self._drawn: tuple[Scene, Pair] | None = None
 
-    def run(self, on_shown: Callable[[], None]) -> None:
+    def run(self) -> None:
         """Play until the window is closed."""
         clock = pygame.time.Clock()
         try:
             self._show()
-            on_shown()
+            print(READY, flush=True)
             while not pygame.event.get(pygame.QUIT):
                 for event in pygame.event.get(exclude=pygame.QUIT):
                     self._handle(event)
@@ -98,62 +92,21 @@ def fitting_size(screen: Pair) -> Pair:
     return min(width, screen[0]), height
 
 
-def _open(size: Pair | None, at: Pair | None) -> pygame.Surface:
+def _open() -> pygame.Surface:
+    """Exits with the reason if it cannot."""
     os.environ.update(_SDL_HINTS)
-    if at:
-        os.environ["SDL_VIDEO_WINDOW_POS"] = f"{at[0]},{at[1]}"
     try:
         pygame.display.init()
         if pygame.display.get_driver() in _INVISIBLE_DRIVERS:
-            raise NotReadyError("there is no display")
+            sys.exit("there is no display")
         pygame.display.set_caption(TITLE)
-        size = size or fitting_size(pygame.display.get_desktop_sizes()[0])
+        size = fitting_size(pygame.display.get_desktop_sizes()[0])
         return pygame.display.set_mode(size, pygame.RESIZABLE)
     except pygame.error as error:
-        raise NotReadyError(str(error)) from error
-
-
-def size(text: str) -> Pair:
-    width, height = map(int, text.lower().split("x"))
-    if width not in _SIDES or height not in _SIDES:
-        raise argparse.ArgumentTypeError(f"each side is {_SIDES[0]} to {_SIDES[-1]} pixels")
-    return width, height
-
-
-def position(text: str) -> Pair:
-    x, y = map(int, text.split(","))
-    return x, y
-
-
-def duration(text: str) -> float:
-    if not 0 <= (seconds := float(text)) < math.inf:
-        raise argparse.ArgumentTypeError("give 0 or more seconds")
-    return seconds
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        "python -m exabot.puzzles.solitaire.practice", description="Play the solitaire."
-    )
-    parser.add_argument("--size", type=size, metavar="WxH", help="default: to fit the screen")
-    parser.add_argument("--at", type=position, metavar="X,Y", help="default: centred")
-    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same deals")
-    parser.add_argument(
-        "--deal-seconds",
-        type=duration,
-        default=DEAL_SECONDS,
-        metavar="S",
-        help="default: %(default)s",
-    )
-    options = parser.parse_args()
-    table = PracticeTable(shuffled_deals(options.seed), options.deal_seconds)
-    try:
-        window = TableWindow(table, options.size, options.at)
-    except NotReadyError as error:
-        raise SystemExit(error) from None
-    window.run(on_shown=lambda: print(READY, flush=True))
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
+    seed = int(sys.argv[1]) if sys.argv[1:] else None
     with contextlib.suppress(KeyboardInterrupt):
-        main()
+        TableWindow(PracticeTable(shuffled_deals(seed))).run()

@@ -5,14 +5,14 @@ from collections import deque
 
 import numpy as np
 
-from exabot.drawing.sprite import shared_pixels, slices_of
 from exabot.errors import MouseTakenError, NotReadyError
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.play.devices import NUDGE, Clock, Frame, Mouse, Screen
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import table_art
-from exabot.puzzles.solitaire.practice.table import PracticeTable, shuffled_deals
+from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot_solver.solitaire.rules import shuffled_deals
 
 _WALLPAPER_GREY = 96
 
@@ -58,12 +58,9 @@ class SimulatedDesktop(Screen, Mouse):
         return [self.screen]
 
     def grab(self, region: Box) -> Frame:
-        left, top = math.floor(region.x), math.floor(region.y)
-        widened = Box.between(left, top, math.ceil(region.right), math.ceil(region.bottom))
-        seen = widened.overlap(self.screen)
-        if not seen.area:
+        if not (seen := region.widened.overlap(self.screen)).area:
             raise NotReadyError("The area to watch has left the screen.")
-        return Frame(self.compose()[slices_of(seen.moved(-self.screen.x, -self.screen.y))], seen)
+        return Frame(self.compose()[seen.moved(-self.screen.x, -self.screen.y).slices], seen)
 
     def position(self) -> Point:
         return self.pointer
@@ -111,7 +108,7 @@ def _draw_desktop(scene: Scene, window: Box, screen: Box) -> Image:
     picture = table = table_art(width, height).draw(scene)
     if window != screen:
         picture = np.full((round(screen.height), round(screen.width), 3), _WALLPAPER_GREY, np.uint8)
-        on_screen, on_table = shared_pixels(picture, table, left, top)
-        picture[on_screen] = table[on_table]
+        shared = Box(left, top, width, height).overlap(Box.of(picture))
+        picture[shared.slices] = table[shared.moved(-left, -top).slices]
     picture.flags.writeable = False
     return picture

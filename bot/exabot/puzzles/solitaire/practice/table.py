@@ -1,7 +1,6 @@
 """How the practice table behaves. It draws nothing and is told the time."""
 
 import math
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -165,13 +164,6 @@ class PracticeTable:
 
 _FLIGHT = 0.12
 """The share of the whole deal that one card spends in the air."""
-
-
-def shuffled_deals(seed: int | None = None) -> Iterator[Solitaire]:
-    """Uniformly random deals without end. About one in 250 cannot be won."""
-    chance = random.Random(seed)
-    while True:
-        yield Solitaire.shuffled(chance)
 
 
 def dealing_scene(board: Solitaire, progress: float) -> Scene:

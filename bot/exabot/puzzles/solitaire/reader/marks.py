@@ -158,7 +158,7 @@ class Match(NamedTuple):
     """How much red light the ink absorbs: near 1 if it is black, near 0 if it is red."""
 
 
-class Strip(NamedTuple):
+class PileEdge(NamedTuple):
     """The left edge of a pile, where its marks are."""
 
     pile: int
@@ -166,40 +166,34 @@ class Strip(NamedTuple):
     pixels: bytes
 
 
-Memory = dict[Strip, dict[Place, Match]]
-"""The marks in each strip of the last picture. A move changes only a few of the strips."""
+Memory = dict[PileEdge, dict[Place, Match]]
+"""The marks in each edge of the last picture. A move changes only a few of the edges."""
 
 
 def match_marks(image: Image, transform: Transform, memory: Memory) -> dict[Place, Match]:
     """Every place that shows a mark, pile by pile and row by row."""
-    strips = [
-        Strip(pile, transform, _raw(image, transform.box(_strip_box(pile)))) for pile in PILES
-    ]
-    for gone in memory.keys() - strips:
+    parts = (image[transform.box(_edge_box(pile)).grown(3).slices] for pile in PILES)
+    edges = [PileEdge(pile, transform, part.tobytes()) for pile, part in enumerate(parts)]
+    for gone in memory.keys() - edges:
         del memory[gone]
-    if new := [strip for strip in strips if strip not in memory]:
-        corners = np.concatenate([_cut_corners(image, transform, strip.pile) for strip in new])
+    if new := [edge for edge in edges if edge not in memory]:
+        corners = np.concatenate([_cut_corners(image, transform, edge.pile) for edge in new])
         matches = iter(_match(corners))
-        for strip in new:
-            in_pile = zip(PLACES_OF_PILE[strip.pile], matches, strict=False)
-            memory[strip] = {place: match for place, match in in_pile if match}
-    return {place: match for strip in strips for place, match in memory[strip].items()}
+        for edge in new:
+            in_pile = zip(PLACES_OF_PILE[edge.pile], matches, strict=False)
+            memory[edge] = {place: match for place, match in in_pile if match}
+    return {place: match for edge in edges for place, match in memory[edge].items()}
 
 
 @cache
-def _strip_box(pile: int) -> Box:
+def _edge_box(pile: int) -> Box:
     x, y, width, _ = CORNER.moved(*card_box(pile, 0).corner)
     return Box(x - GUTTER, y, GUTTER + width, ROW_PITCH * len(PLACES_OF_PILE[pile]))
 
 
-def _raw(image: Image, box: Box) -> bytes:
-    left, top, width, height = map(round, box.grown(2))
-    return image[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)].tobytes()
-
-
 def _cut_corners(image: Image, transform: Transform, pile: int) -> Image:
-    strip = cut(image, transform, _strip_box(pile))
-    return strip.reshape(-1, ROW_PITCH, *strip.shape[1:])[:, : int(CORNER.height)]
+    edge = cut(image, transform, _edge_box(pile))
+    return edge.reshape(-1, ROW_PITCH, *edge.shape[1:])[:, : int(CORNER.height)]
 
 
 def _match(corners: Image) -> list[Match | None]:

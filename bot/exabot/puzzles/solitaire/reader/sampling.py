@@ -14,11 +14,11 @@ from exabot.puzzles.solitaire.layout import BANNER, CELL_FRAME, HEADER, STRIPES,
 
 Levels = NDArray[np.float32]
 """Brightness, or a measure made from it."""
-Step = tuple[float, float]
+Spacing = tuple[float, float]
 """The distance between samples, across and down."""
 
 
-def cut(image: Image, transform: Transform, box: Box, step: Step = (1, 1)) -> Image:
+def cut(image: Image, transform: Transform, box: Box, step: Spacing = (1, 1)) -> Image:
     """Resample a box of the layout, a pixel every `step`. Beyond the picture it is black."""
     across, down = step
     # OpenCV puts a pixel's centre, not its corner, on whole coordinates.
@@ -31,7 +31,7 @@ def cut(image: Image, transform: Transform, box: Box, step: Step = (1, 1)) -> Im
     return np.asarray(patch, np.uint8)
 
 
-def cut_grey(image: Image, transform: Transform, box: Box, step: Step = (1, 1)) -> Levels:
+def cut_grey(image: Image, transform: Transform, box: Box, step: Spacing = (1, 1)) -> Levels:
     return grey(cut(image, transform, box, step))
 
 
@@ -87,7 +87,7 @@ class Surfaces:
         curve = np.interp(np.arange(256), levels, (0, GOLD_TONE, 2 - GOLD_TONE))
         self._tone_of_level = curve.astype(np.float32)
 
-    def tones(self, box: Box, step: Step) -> Levels:
+    def tones(self, box: Box, step: Spacing) -> Levels:
         levels = cv2.transform(cut(self._image, self._transform, box, step), self._weights[None])
         return np.asarray(cv2.LUT(levels, self._tone_of_level), np.float32)
 

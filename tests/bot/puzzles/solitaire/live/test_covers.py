@@ -4,14 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from exabot.drawing.sprite import slices_of
 from exabot.geometry import Box
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire
-from exabot.puzzles.solitaire.live.table import check_card, check_target
+from exabot.puzzles.solitaire.live.view import check_card, check_target
 from exabot.puzzles.solitaire.reader.marks import Place
 from exabot_solver.solitaire.rules import CELL
 from tests.support.distortions import DISTORTIONS
+from tests.support.drawings import draw_solitaire
 from tests.support.live_tables import covered_places, is_clear, table_in, whole_frame
 from tests.support.screenshots import outcome, rescaled
 from tests.support.solitaires import deal, endgame, piled
@@ -38,7 +37,7 @@ def fresh_deal(request):
 
 def under_overlay(table, box, colour, text=False):
     image = table.frame.image.copy()
-    window = image[slices_of(box)]
+    window = image[box.slices]
     window[:] = colour
     for line in range(12, len(window), 17) if text else ():
         cv2.putText(window, "Update ready. Restart now?", (3, line), 0, 0.45, (90, 90, 90))

@@ -4,11 +4,11 @@ import pytest
 from exabot.errors import NotReadyError
 from exabot.geometry import Box, Point, Transform
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot_solver.solitaire.rules import CELL
 from fixtures.draw_solitaire import MID_GAME
+from tests.support.drawings import draw_solitaire
 
 SIZE = (960, 540)
 FRAME = 1 / 20

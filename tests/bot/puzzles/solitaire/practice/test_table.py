@@ -10,10 +10,9 @@ from exabot.puzzles.solitaire.practice.table import (
     LANDING_SECONDS,
     PracticeTable,
     dealing_scene,
-    shuffled_deals,
 )
 from exabot_solver import CardMove, solve
-from exabot_solver.solitaire.rules import CELL, LOCKED
+from exabot_solver.solitaire.rules import CELL, LOCKED, shuffled_deals
 from fixtures.draw_solitaire import MID_GAME
 
 FRAME = 1 / 60

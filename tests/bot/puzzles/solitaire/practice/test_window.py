@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-import sys
 import time
 from itertools import islice
 
@@ -11,13 +10,12 @@ import pytest
 from exabot.errors import NotReadyError
 from exabot.geometry import Transform
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import table_art
+from exabot.puzzles.solitaire.practice import practice_window
 from exabot.puzzles.solitaire.practice.__main__ import fitting_size
-from exabot.puzzles.solitaire.practice.launch import practice_window
-from exabot.puzzles.solitaire.practice.table import shuffled_deals
 from exabot_solver import CardMove
-from exabot_solver.solitaire.rules import CELL
+from exabot_solver.solitaire.rules import CELL, shuffled_deals
 
 SCREEN = (1366, 768)
 SEED = 5
@@ -70,13 +68,6 @@ def test_a_window_that_cannot_be_seen_is_reported(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with pytest.raises(NotReadyError, match="cannot open: there is no display"), practice_window():
         pass
-
-
-def test_a_bad_size_is_named():
-    command = [sys.executable, "-m", "exabot.puzzles.solitaire.practice", "--size", "0x0"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (2, "")
-    assert "--size: each side is" in result.stderr
 
 
 @pytest.mark.parametrize(

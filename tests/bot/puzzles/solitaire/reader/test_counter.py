@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from exabot.geometry import Box, Transform
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Scene
-from exabot.puzzles.solitaire.drawing.table import table_art
 from exabot.puzzles.solitaire.layout import BLACK_INK, PAPER, WIN_COUNTER
 from exabot.puzzles.solitaire.reader import locate_table, read_solitaire, read_win_count
 from tests.support.distortions import DISTORTIONS

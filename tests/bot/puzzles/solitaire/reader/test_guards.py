@@ -6,11 +6,12 @@ import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.puzzles.solitaire import layout
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
 from exabot.puzzles.solitaire.layout import BANNER, card_box, mark_box
 from exabot.puzzles.solitaire.reader import read_solitaire
 from fixtures.draw_solitaire import MID_GAME
+from tests.support.drawings import draw_solitaire
 from tests.support.screenshots import outcome, painted, pixels, rescaled
 from tests.support.solitaires import deal
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Box, Transform
+from exabot.puzzles.solitaire.drawing import table_art
 from exabot.puzzles.solitaire.drawing.scene import Loose, Scene, lifted
-from exabot.puzzles.solitaire.drawing.table import draw_solitaire, table_art
 from exabot.puzzles.solitaire.layout import card_box, mark_box
 from exabot.puzzles.solitaire.reader import Memory, locate_table, read_solitaire, read_table
 from exabot_solver import solve
@@ -19,6 +19,7 @@ from exabot_solver.solitaire.rules import LOCKED
 from fixtures.draw_solitaire import MID_GAME
 from tests.support import video
 from tests.support.distortions import DISTORTIONS, mixture
+from tests.support.drawings import draw_solitaire
 from tests.support.replica_frames import LOOKS, ReplicaFrames, moments_of_a_game
 from tests.support.screenshots import (
     acceptable,

@@ -47,7 +47,7 @@ class Tiling(NamedTuple):
         """Whether the other grid has the same cells, and more."""
         return (
             self.rows * self.columns < other.rows * other.columns
-            and self.area.overlap(other.area).area > 0.85 * self.area.area
+            and other.area.holds(self.area, 0.85)
             and math.dist(self.pitch, other.pitch) < 0.07 * max(self.pitch)
         )
 

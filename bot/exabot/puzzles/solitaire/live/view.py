@@ -62,13 +62,13 @@ class TableObservation(Observation[Solitaire | WinBanner]):
     """As they show: four of a suit lie face up until the game locks them. None under the banner."""
 
 
-class Table(NamedTuple):
+class TableView(NamedTuple):
     frame: Frame
     transform: Transform
     piles: Piles
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Table":
+    def of(cls, snapshot: Snapshot) -> "TableView":
         observation = snapshot.observation
         assert isinstance(observation, TableObservation)
         return cls(snapshot.frame, observation.transform, observation.piles)
@@ -93,7 +93,7 @@ class Table(NamedTuple):
         return self.frame.to_desktop.point(self.transform.point(point))
 
 
-def check_card(table: Table, place: Place) -> None:
+def check_card(table: TableView, place: Place) -> None:
     """A cover on the grip that spares the corner mark cuts the card's outline, or is tiny."""
     patch = _brightness(table, place, GRIP_PATCH)
     is_artwork = table.card(place) in SUITS and np.ptp(patch) > FAINTEST
@@ -106,7 +106,7 @@ def check_card(table: Table, place: Place) -> None:
         raise _covered(table, what, GRIP_PATCH.moved(*place.corner))
 
 
-def check_target(table: Table, pile: int) -> None:
+def check_target(table: TableView, pile: int) -> None:
     if table.piles[pile]:
         check_card(table, Place(pile, len(table.piles[pile]) - 1))
         return
@@ -115,30 +115,29 @@ def check_target(table: Table, pile: int) -> None:
         raise _covered(table, pile_name(pile), patch)
 
 
-def check_new_game(table: Table) -> None:
-    height, width = table.frame.image.shape[:2]
+def check_new_game(table: TableView) -> None:
     patch = table.transform.box(BUTTON_PATCH)
-    if patch.overlap(Box(0, 0, width, height)).area < 0.99 * patch.area:
+    if not Box.of(table.frame.image).holds(patch, 0.99):
         raise OffScreenError("the NEW GAME button is off the screen", patch)
     least_warmth = SHARE_KEPT * _warmth(table, GOLD_SAMPLE) - FAINTEST
     if not shows_button(table) or _warmth(table, BUTTON_PATCH) < least_warmth:
         raise _covered(table, "the NEW GAME button", BUTTON_PATCH)
 
 
-def shows_button(table: Table) -> bool:
+def shows_button(table: TableView) -> bool:
     """The part of `check_new_game` that the pointer on the button does not spoil."""
     button, paper = table.tone(BUTTON_PATCH), table.tone(ABOVE_BUTTON)
     return BUTTON_LIKE[0] * paper < button < BUTTON_LIKE[1] * paper
 
 
-def shows_hovered_card(table: Table, later: Table, place: Place) -> bool:
+def shows_hovered_card(table: TableView, later: TableView, place: Place) -> bool:
     """The part of `check_card` that the pointer on the card, in a later frame, does not spoil."""
     left, top, width, height = EDGE_AT_GRIP
     edge = Box(left, top - HOVER_LIFT, width, height + HOVER_LIFT)
     return _contrast(_brightness(later, place, edge)) >= _least_contrast(table, place)
 
 
-def _least_contrast(table: Table, place: Place) -> float:
+def _least_contrast(table: TableView, place: Place) -> float:
     """What the outline must show further along. On an HDR desktop it may not show at all."""
     at_mark = _contrast(_brightness(table, place, EDGE_AT_MARK))
     return FAINTEST if SHARE_KEPT * at_mark > FAINTEST else 0
@@ -151,7 +150,7 @@ def _contrast(levels: Levels) -> float:
     return float(rise.max(initial=0, where=profile > ANY_PAPER[0]))
 
 
-def _brightness(table: Table, place: Place, box: Box) -> Levels:
+def _brightness(table: TableView, place: Place, box: Box) -> Levels:
     """Against the paper in the same rows, which scan lines and rolling bars darken alike."""
     left, right = PAPER_SAMPLE
     levels, beside = (
@@ -162,7 +161,7 @@ def _brightness(table: Table, place: Place, box: Box) -> Levels:
     return np.asarray(levels / np.maximum(paper, 1))
 
 
-def _warmth(table: Table, box: Box) -> float:
+def _warmth(table: TableView, box: Box) -> float:
     blue, _, red = cut(table.frame.image, table.transform, box, (4, 1)).mean(axis=(0, 1))[:3]
     return float((red - blue) / max(red, 1))
 
@@ -171,5 +170,5 @@ def _is_within(value: float, limits: tuple[float, float]) -> bool:
     return bool(limits[0] < value < limits[1])
 
 
-def _covered(table: Table, what: str, box: Box) -> UnreadableError:
+def _covered(table: TableView, what: str, box: Box) -> UnreadableError:
     return UnreadableError(f"something covers {what}", table.transform.box(box.grown(10)))

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from exabot.errors import NotFoundError, UnclearError
 from exabot.geometry import Box, Image
-from exabot.puzzles.sliding.seams import Floats, Tiling
+from exabot.puzzles.sliding.reader.seams import Floats, Tiling
 from exabot.vision.assignment import Kinds, MismatchError, TieError, assign
-from exabot.vision.choice import around
-from exabot.vision.observation import Label, Observation
+from exabot.vision.observation import Label, Observation, around
 from exabot_solver.sliding.rules import BLANK, Sliding
 
 Patches = NDArray[np.float32]
@@ -81,7 +80,7 @@ class _Cutter:
 
     def crop(self, image: Image) -> _Crop:
         """The grid's part of the picture, with no detail finer than a sample."""
-        box = self._reach.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+        box = self._reach.overlap(Box.of(image))
         left, top, right, bottom = map(round, (*box.corner, box.right, box.bottom))
         sample = self.layout[1] / _SAMPLES
         if min(right - left, bottom - top) <= sample.max():

@@ -12,11 +12,16 @@ from numpy.typing import NDArray
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Box, Image
-from exabot.puzzles.sliding.lattice import Cell, Lattice, find_lattices, find_words, same_place
+from exabot.puzzles.sliding.reader.lattice import (
+    Cell,
+    Lattice,
+    find_lattices,
+    find_words,
+    same_place,
+)
 from exabot.vision.assignment import MismatchError, TieError, assign
-from exabot.vision.choice import around, choose_board
 from exabot.vision.numbers import Number, read_numbers
-from exabot.vision.observation import Label, Observation
+from exabot.vision.observation import Label, Observation, around, choose_board
 from exabot_solver.sliding.rules import BLANK, SIDES, Sliding
 
 _STRAY_LINES = 2
@@ -49,7 +54,7 @@ _NEAR_TIE, _CLEAR_LEAD = 0.05, 0.06
 
 
 @dataclass(frozen=True)
-class Grid:
+class NumberGrid:
     """A rectangle of a lattice's cells, and its place in the picture."""
 
     rows: range
@@ -88,7 +93,7 @@ class Grid:
 class DoubtfulBoardError(Exception):
     """This grid is like a board, but which board is not certain."""
 
-    def __init__(self, grid: Grid, reason: str, cell: Cell | None = None) -> None:
+    def __init__(self, grid: NumberGrid, reason: str, cell: Cell | None = None) -> None:
         super().__init__(reason)
         self.grid = grid
         self.place = grid.area if cell is None else grid.box(cell)
@@ -102,7 +107,7 @@ def read_sliding(image: Image) -> Observation[Sliding]:
     """The board, with the grid as its area and each tile's cell as a label."""
     observations: list[Observation[Sliding]] = []
     doubts: list[DoubtfulBoardError] = []
-    fragments: list[Grid] = []
+    fragments: list[NumberGrid] = []
     tried: list[Lattice] = []
     for words in find_words(image):
         for lattice in heapq.nlargest(_MOST_LATTICES, find_lattices(words), key=len):
@@ -135,7 +140,7 @@ def read_sliding(image: Image) -> Observation[Sliding]:
     return choose_board(observations)
 
 
-def _is_among(observation: Observation[Sliding], fragments: list[Grid]) -> bool:
+def _is_among(observation: Observation[Sliding], fragments: list[NumberGrid]) -> bool:
     return any(
         len(observation.board.tiles) <= len(grid.cells)
         and grid.area.contains(observation.area.centre)
@@ -181,7 +186,7 @@ def _read(image: Image, places: Lattice) -> Numbers:
     return {cell: number for cell, number in read if number}
 
 
-def _is_unmistakable(grid: Grid, numbers: Numbers) -> bool:
+def _is_unmistakable(grid: NumberGrid, numbers: Numbers) -> bool:
     """Whether it is surely meant for a board, and is no keypad or list beside another puzzle."""
     values = {numbers[cell].value for cell in grid.offsets}
     return (
@@ -191,7 +196,7 @@ def _is_unmistakable(grid: Grid, numbers: Numbers) -> bool:
     )
 
 
-def _second_look(image: Image, grid: Grid, numbers: Numbers) -> Numbers:
+def _second_look(image: Image, grid: NumberGrid, numbers: Numbers) -> Numbers:
     """Reads where numbers should be but none was found, or perhaps only a part of one.
 
     It reads round the board too: with a column overlooked, it could pass for a smaller one.
@@ -214,7 +219,7 @@ def _starts_like_a_board(image: Image, lattice: Lattice) -> bool:
     return len({each.value for each in sample.values() if each.value <= 2 * len(lattice)}) >= 3
 
 
-def _grids(lattice: Lattice, numbers: Numbers) -> list[Grid]:
+def _grids(lattice: Lattice, numbers: Numbers) -> list[NumberGrid]:
     """Those in which most cells hold a number of their own that a board of that size has.
 
     First come a few with one bare cell at most, and then the one with most such numbers.
@@ -245,7 +250,7 @@ def _printed_alike(image: Image, lattice: Lattice) -> bool:
     return bool((np.ptp(tones, axis=0) < (60, 30, 60)).all())
 
 
-def _tiles(grid: Grid, lattice: Lattice, numbers: Numbers) -> list[int]:
+def _tiles(grid: NumberGrid, lattice: Lattice, numbers: Numbers) -> list[int]:
     """The tiles row by row."""
     moving = max(grid.offsets, key=grid.offsets.__getitem__)
     if grid.offsets[moving] > _FURTHEST_OFF:
@@ -266,7 +271,7 @@ def _tiles(grid: Grid, lattice: Lattice, numbers: Numbers) -> list[int]:
     return tiles
 
 
-def _choose_tiles(grid: Grid, numbers: Numbers, first: int) -> list[int]:
+def _choose_tiles(grid: NumberGrid, numbers: Numbers, first: int) -> list[int]:
     """Give each number its own value, counting from `first`."""
     cells, values = list(numbers), np.arange(first, first + len(numbers))
     costs = np.array([number.doubts(values) for number in numbers.values()])
@@ -282,7 +287,7 @@ def _choose_tiles(grid: Grid, numbers: Numbers, first: int) -> list[int]:
     raise DoubtfulBoardError(grid, f"the tile in {grid.name(cell)} {fault}", cell)
 
 
-def _check_surroundings(grid: Grid, numbers: Numbers, tiles: list[int]) -> None:
+def _check_surroundings(grid: NumberGrid, numbers: Numbers, tiles: list[int]) -> None:
     strays = [numbers[cell].value for cell in numbers.keys() - grid.cells]
     next_line = range(max(tiles) + 1, max(tiles) + 2 + max(len(grid.rows), len(grid.columns)))
     if any(0 < stray < min(tiles) or stray in next_line for stray in strays):
@@ -291,7 +296,7 @@ def _check_surroundings(grid: Grid, numbers: Numbers, tiles: list[int]) -> None:
         raise FragmentError(grid, "it seems to be part of a larger table of digits")
 
 
-def _blank(grid: Grid, numbers: Numbers) -> Cell:
+def _blank(grid: NumberGrid, numbers: Numbers) -> Cell:
     """The one cell that is bare, or shows 0."""
     bare = [cell for cell in grid.cells if cell not in numbers]
     blanks = bare or [cell for cell in grid.cells if numbers[cell].value == BLANK]
@@ -305,7 +310,7 @@ def _blank(grid: Grid, numbers: Numbers) -> Cell:
     return blanks[0]
 
 
-def _observation(grid: Grid, tiles: list[int]) -> Observation[Sliding]:
+def _observation(grid: NumberGrid, tiles: list[int]) -> Observation[Sliding]:
     width = len(grid.columns)
     board = Sliding(tiles[start : start + width] for start in range(0, len(tiles), width))
     placed = zip(tiles, grid.cells, strict=True)
@@ -327,7 +332,7 @@ def _rectangles(lattice: Lattice) -> Iterator[tuple[range, range]]:
             yield _shifted(rows, corner[0]), _shifted(columns, corner[1])
 
 
-def _fit_grid(lattice: Lattice, rows: range, columns: range) -> Grid | None:
+def _fit_grid(lattice: Lattice, rows: range, columns: range) -> NumberGrid | None:
     """The even grid nearest to the numbers, be they centred or flush; None if a line is bare."""
     cells = [cell for cell in _cells_of(rows, columns) if cell in lattice]
     row, column = (np.array(cells) - (rows.start, columns.start)).T
@@ -341,7 +346,7 @@ def _fit_grid(lattice: Lattice, rows: range, columns: range) -> Grid | None:
     )
     area = Box(left - across / 2, top - down / 2, across * len(columns), down * len(rows))
     offsets = dict(zip(cells, np.maximum(off_x, off_y).tolist(), strict=True))
-    return Grid(rows, columns, area, (1.1 * width.max(), 1.05 * height.max()), offsets)
+    return NumberGrid(rows, columns, area, (1.1 * width.max(), 1.05 * height.max()), offsets)
 
 
 def _fit_line(

@@ -13,13 +13,10 @@ import numpy as np
 
 from exabot.errors import NotFoundError, UnclearError, UnreadableError
 from exabot.geometry import Box, Image
-from exabot.puzzles.sliding.pieces import ALIKE, PictureBoard, best_pairs, distances, spread
-from exabot.puzzles.sliding.seams import Floats, Seams, Tiling
-from exabot.vision.choice import around, choose_board
-from exabot.vision.observation import Observation
+from exabot.puzzles.sliding.reader.pieces import ALIKE, PictureBoard, best_pairs, distances, spread
+from exabot.puzzles.sliding.reader.seams import Floats, Seams, Tiling
+from exabot.vision.observation import Observation, around, choose_board
 from exabot_solver.sliding.rules import BLANK, Sliding
-
-__all__ = ["PictureBoard", "ask_for_goal", "locate_board", "read_picture_tiles"]
 
 _MOST_TILINGS, _MOST_FRAMES, _MOST_PAIRS, _MOST_TRIES = 60, 70, 40, 3
 _FAVOURITES = 2
