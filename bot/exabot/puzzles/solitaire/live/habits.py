@@ -152,7 +152,7 @@ class Habits:
 
     def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
         """Two clicks, where they work and take less time than a drag long enough to be one."""
-        two_clicks = gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
+        two_clicks = 2 * gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
         are_dead = self._dead_clicks >= DEAD_CLICKS_TO_GIVE_UP or self._lifts_late
         # A split that fails must not be blamed on the game when a click is at fault.
         if two_clicks < self._shortest_drag and (self._has_clicked or not are_dead) and not splits:
