@@ -3,7 +3,8 @@
 python -m tests.benchmarks.pace [--games N] [--jobs N]
 
 The limit is what a player would take who knew the game's habits, needed no time to think, and saw
-each move land before letting go of the next. The replica's rows need EXABOT_REFERENCE_DATA.
+each move land before letting go of the next. A lost move is made twice. The replica's rows need
+EXABOT_REFERENCE_DATA.
 """
 
 import argparse
@@ -37,7 +38,7 @@ REPLICA = [
     ("--click-carries --click-seconds 0.2", 4),
     ("--land 0.2 --busy", 14),
     ("--land 0.2 --busy --hover-lift 4", 14),
-    ("--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05", 10),
+    ("--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05", 10 / 0.95),
 ]
 
 
