@@ -1,4 +1,7 @@
-"""Hand out a known set of pieces among the places of a picture, if one way is clearly best."""
+"""Hand out a known set of pieces among the places of a picture, if one way is clearly best.
+
+The set may settle a near tie. It never overrules a clear mark, or supplies a hidden one.
+"""
 
 import lap
 import numpy as np

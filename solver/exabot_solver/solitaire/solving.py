@@ -1,4 +1,8 @@
-"""The ways to win the solitaire or to prove that it cannot be won, and advice on each move."""
+"""The ways to win the solitaire or to prove that it cannot be won, and advice on each move.
+
+Nearly every run must be picked up once, which gives the bound. A move that does not lower it is a
+detour, to the cell say, and most deals need one or none.
+"""
 
 from dataclasses import dataclass, replace
 from functools import partial

@@ -87,7 +87,10 @@ class Drag:
         """How far the pointer had crept when the cards were seen to follow."""
 
     def by_the_clock(self) -> None:
-        """A game that misses an event leaves the cards where they were, or on the pointer."""
+        """A game that misses an event leaves the cards where they were, or on the pointer.
+
+        Only cards that glide could land on the way, so they must have been seen to jump.
+        """
         self._pick_up()
         if self._style.tug:
             self._tug()

@@ -1,7 +1,8 @@
 """Find the table at any size and place, by its large structure alone.
 
 The stripes under the header give the place and scale down the picture, the free cell's frame gives
-those across it, and then far-apart edges refine both to a fraction of a pixel.
+those across it, and then far-apart edges refine both to a fraction of a pixel. Words and buttons
+are no anchor, since they are translated and light up.
 """
 
 from collections.abc import Iterable, Iterator
