@@ -21,10 +21,10 @@ from exabot.terminal.files import (
     refuse_report,
 )
 from exabot.vision.observation import Goal, GoalPicture, Seen, WinBanner
-from exabot_solver import InputError
+from exabot_solver import InputError, parse_board
+from exabot_solver.batch import parse_batch
 from exabot_solver.board import Board
 from exabot_solver.errors import Choice, ChoiceError, NotTextError
-from exabot_solver.parsing import parse_batch, parse_board
 from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, PUZZLES, puzzle_meant
 from exabot_solver.text.lines import MOST_TEXT_BYTES
 

@@ -1,4 +1,1 @@
-"""Text as people type and save it: its lines and words, its readings, and its columns.
-
-Nothing here knows a puzzle.
-"""
+"""Text as people type and save it: its lines, words and readings. It knows no puzzle."""

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from exabot_solver import InputError, Pancakes, Sliding
-from exabot_solver.parsing import parse_batch, parse_board
+from exabot_solver import InputError, Pancakes, Sliding, parse_board
+from exabot_solver.batch import parse_batch
 from exabot_solver.text.lines import MOST_TEXT_BYTES
 from tests.support.boards import DEAL, IN_PROGRESS
 

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board
-from exabot_solver.parsing import parse_batch
+from exabot_solver.batch import parse_batch
 from exabot_solver.sliding.goals import NAMED_GOALS
 from exabot_solver.sliding.tiles import in_rows
 

@@ -16,9 +16,9 @@ from typing import TypeVar
 
 from more_itertools import ilen, peekable, take
 
-from exabot_solver.passages import Passage, is_plain, is_prose, is_whole
+from exabot_solver.batch.columns import UNCUT, Columns, find_columns, is_header, is_regular
+from exabot_solver.parsing import Passage, is_plain, is_prose, is_whole
 from exabot_solver.puzzles import CATCH_ALL
-from exabot_solver.text.columns import UNCUT, Columns, find_columns, is_header, is_regular
 from exabot_solver.text.lines import (
     BOX_EDGE,
     JSON_START,
