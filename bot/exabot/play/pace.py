@@ -105,7 +105,9 @@ class Pace:
         belief = self._belief * (chance if landed else 1 - chance)
         self._belief = belief / belief.sum() + CHANGE * self._prior
         self._overruns.append(np.where(np.subtract(gaps, self.gaps) > FRAME / 2, gaps, 0))
-        self.gaps = self._choose()
+        # Nothing beats the shortest pauses while they work, and the next move is waiting.
+        if not landed or self.gaps != tuple(each[0] for each in self._choices):
+            self.gaps = self._choose()
 
     def _choose(self) -> Gaps:
         """Safe pauses for a retry, ever more so. A first try may be a trial of shorter ones."""

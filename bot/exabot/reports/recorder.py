@@ -58,7 +58,7 @@ class Recorder(Listener):
         self._since_held: deque[Event] = deque()
         self._kept_at = self._affordable_at = -math.inf
         self._pressed_at: float | None = None
-        self._skipped = 0
+        self._skipped, self._is_pressed = 0, False
         self._waits: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -131,8 +131,13 @@ class Recorder(Listener):
 
     def on_press(self) -> None:
         self.add("press")
-        self._pressed_at = self.seconds
+        self._pressed_at, self._is_pressed = self.seconds, True
         self._waits.clear()
+
+    def on_release(self) -> None:
+        if self._is_pressed:
+            self._is_pressed = False
+            self.add("release")
 
     def add(self, kind: str, **fields: object) -> None:
         self._since_held.append(Event(self._fields(kind, **fields)))
@@ -148,7 +153,8 @@ class Recorder(Listener):
         return is_affordable and now >= max(self._affordable_at, self._kept_at + gap)
 
     def _keep_if_due(self) -> None:
-        if self._held is None or self._is_due():
+        # Comparing pictures takes a millisecond, which a card in the air cannot spare.
+        if self._held is None or (self._is_due() and not self._is_pressed):
             self._settle(keep=True)
 
     def _settle(self, keep: bool) -> None:
@@ -227,7 +233,6 @@ class _RecordedMouse(Mouse):
     def __init__(self, mouse: Mouse, recorder: Recorder) -> None:
         self._mouse, self._recorder = mouse, recorder
         self._strays = 0
-        self._down = False
 
     def position(self) -> Point:
         place = self._mouse.position()
@@ -253,7 +258,6 @@ class _RecordedMouse(Mouse):
 
     def press(self) -> None:
         self._mouse.press()
-        self._down = True
         self._recorder.on_press()
 
     def clear_button(self) -> None:
@@ -264,6 +268,4 @@ class _RecordedMouse(Mouse):
 
     def release(self) -> None:
         self._mouse.release()
-        if self._down:
-            self._down = False
-            self._recorder.add("release")
+        self._recorder.on_release()
