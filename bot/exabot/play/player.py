@@ -232,7 +232,10 @@ class Player:
             return None
         mover.move(point)
         mover.press()
-        for _ in mover.frames(1.25 * pace.lag + pace.gaps.hold):
+        deadline = self._clock.now() + 1.25 * pace.lag + pace.gaps.hold
+        # Captures before the picture can have changed would only slow the game down.
+        mover.wait_until(mover.ended_at + 0.7 * pace.lag)
+        for _ in mover.frames(deadline - self._clock.now()):
             if (seen := self._tracker.snapshot) and self._game.confirms(seen, step):
                 self._early_backoff = max(1, self._early_backoff // 2)
                 return seen

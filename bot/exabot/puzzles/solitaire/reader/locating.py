@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from more_itertools import take
 from numpy.lib.stride_tricks import sliding_window_view
 
 from exabot.errors import NotFoundError
@@ -96,7 +97,8 @@ def is_in_place(image: Image, transform: Transform) -> bool:
     """Whether the stripes and the cell's frame are where the transform says."""
     has_stripes = _stripe_likeness(image, transform) >= LEAST_LIKENESS
     # A flying card or the picture's border may hide some of the frame.
-    return has_stripes and _count_edges(image, transform, CELL_SIDES) >= 2
+    sides = (_measure(image, transform, side) for side in CELL_SIDES)
+    return has_stripes and len(take(2, filter(None, sides))) == 2
 
 
 def _candidates(image: Image) -> Iterator[Transform]:
