@@ -65,10 +65,10 @@ SWATCH_ROWS = [
         [stripe.y - above for stripe in STRIPES[1:] for above in (2.5, 3.5)],
     )
 ]
-# Above the banner, the top and the bottom of its black part, its gold band, and below it.
+# Above the banner, the top and the bottom of its black part, the same of its gold, and below it.
+# The lower edge of any dark window is golden on average, but not in two places.
 BANNER_BANDS = [
-    BANNER._replace(y=top, height=12)
-    for top in (BANNER.y - 16, BANNER.y + 6, BANNER.y + 106, BANNER.bottom - 28, BANNER.bottom + 6)
+    BANNER._replace(y=BANNER.y + down, height=12) for down in (-16, 6, 106, 139, 163, 197)
 ]
 
 
@@ -95,9 +95,9 @@ class Surfaces:
         """Any third of it will do, since it slides in."""
         bands = np.array([self.tones(band, (BANNER.width / 60, 1)) for band in BANNER_BANDS])
         thirds = bands.reshape(len(bands), -1, 3, 20).transpose(1, 3, 0, 2)
-        above, black_top, black_bottom, band, below = _usual(thirds)
-        is_black = (black_top < DARK * above) & (black_bottom < DARK * band)
-        return bool(np.any(is_black & _is_golden(band, below)))
+        above, black_top, black_bottom, *gold, below = _usual(thirds)
+        is_black = (black_top < DARK * above) & (black_bottom < DARK * np.minimum(*gold))
+        return bool(np.any(is_black & _is_golden(np.array(gold), below).all(axis=0)))
 
     def shows_card_back(self, pile: int) -> bool:
         """Whether gold of a card's size lies there, with paper to both sides."""

@@ -125,6 +125,13 @@ def test_a_window_taller_than_the_banner_is_no_win():
     assert outcome(under_a_window(BANNER.y - 60, BLACK, GOLD)) == "refused"
 
 
+@pytest.mark.parametrize("grey", [0, 30, 60])
+def test_a_dark_window_is_no_win_wherever_it_ends(grey):
+    for height in range(130, 200, 3):
+        window = BANNER._replace(x=1100, width=480, height=height)
+        assert outcome(painted(draw_solitaire(FRESH), window, (grey,) * 3)) == "refused"
+
+
 def test_a_window_with_a_black_title_bar_is_no_win():
     image = painted(under_a_window(BANNER.y, GREY, GREY), BANNER._replace(height=30), BLACK)
     assert outcome(image) == "refused"
