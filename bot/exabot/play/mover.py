@@ -22,6 +22,7 @@ class Mover:
         self.place: Point | None = None
         """Where the pointer was last sent."""
         self.is_down = False
+        self.pressed_on = self.released_on = Point(0, 0)
         self.moved_at = self.pressed_at = self.released_at = -math.inf
         self.ended_at = -math.inf
         """When the last move took effect: with its release, or with the press of a second click."""
@@ -54,7 +55,7 @@ class Mover:
         """The button may be down already, if the move was begun early."""
         if not self.is_down:
             self._push(self._mouse.press)
-            self.is_down = True
+            self.is_down, self.pressed_on = True, self.place or self.pressed_on
 
     def release(self, held: float = 0) -> None:
         """Let go, once the button has been down for at least that long."""
@@ -68,7 +69,7 @@ class Mover:
         """Release at once. This always works."""
         self._mouse.release()
         if self.is_down:
-            self.is_down = False
+            self.is_down, self.released_on = False, self.place or self.pressed_on
             self._note_release()
 
     def clear_button(self) -> None:

@@ -54,11 +54,11 @@ class Recorder(Listener):
         self._clock, self._started = clock, clock.now()
         self._last_seconds = _LastSeconds()
         self._held: tuple[Json, Frame, FrameReading] | None = None
-        """A frame that came too soon to be kept. It still will be, if no other comes first."""
+        """The latest frame. It will be kept once that is due, if no other comes first."""
         self._since_held: deque[Event] = deque()
         self._kept_at = self._affordable_at = -math.inf
         self._pressed_at: float | None = None
-        self._skipped, self._is_pressed = 0, False
+        self._skipped = 0
         self._waits: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -103,7 +103,6 @@ class Recorder(Listener):
             self._last_board = result.board
         self._settle(keep=self._is_due())
         self._held = self._fields("frame", pointer=self.pointer), frame, result
-        self._keep_if_due()
 
     def on_goal(self, games: int) -> None:
         self.add("goal", games=games)
@@ -131,17 +130,14 @@ class Recorder(Listener):
 
     def on_press(self) -> None:
         self.add("press")
-        self._pressed_at, self._is_pressed = self.seconds, True
+        self._pressed_at = self.seconds
         self._waits.clear()
-
-    def on_release(self) -> None:
-        if self._is_pressed:
-            self._is_pressed = False
-            self.add("release")
 
     def add(self, kind: str, **fields: object) -> None:
         self._since_held.append(Event(self._fields(kind, **fields)))
-        self._keep_if_due()
+        # Keeping a frame takes a millisecond, which the move that it allows cannot spare.
+        if kind not in ("step", "move") or self._held is None:
+            self._keep_if_due()
 
     def _fields(self, kind: str, **fields: object) -> Json:
         return {"time": round(self.seconds, 4), "event": kind, **fields}
@@ -153,8 +149,7 @@ class Recorder(Listener):
         return is_affordable and now >= max(self._affordable_at, self._kept_at + gap)
 
     def _keep_if_due(self) -> None:
-        # Comparing pictures takes a millisecond, which a card in the air cannot spare.
-        if self._held is None or (self._is_due() and not self._is_pressed):
+        if self._held is None or self._is_due():
             self._settle(keep=True)
 
     def _settle(self, keep: bool) -> None:
@@ -233,6 +228,7 @@ class _RecordedMouse(Mouse):
     def __init__(self, mouse: Mouse, recorder: Recorder) -> None:
         self._mouse, self._recorder = mouse, recorder
         self._strays = 0
+        self._down = False
 
     def position(self) -> Point:
         place = self._mouse.position()
@@ -258,6 +254,7 @@ class _RecordedMouse(Mouse):
 
     def press(self) -> None:
         self._mouse.press()
+        self._down = True
         self._recorder.on_press()
 
     def clear_button(self) -> None:
@@ -268,4 +265,6 @@ class _RecordedMouse(Mouse):
 
     def release(self) -> None:
         self._mouse.release()
-        self._recorder.on_release()
+        if self._down:
+            self._down = False
+            self._recorder.add("release")

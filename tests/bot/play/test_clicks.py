@@ -25,6 +25,8 @@ HANGS = "a card hangs on the pointer: putting it down"
         ({"click_seconds": 0.2, "fps": 30, "cursor": 1.4}, True),
         ({"click_distance": 20}, False),
         ({"click_seconds": 0.1, "threshold": 10}, False),
+        ({"click_distance": 20, "threshold": 10, "threshold_rebase": True}, False),
+        ({"click_distance": 5, "threshold": 4, "threshold_rebase": True, "inertia": 0.01}, False),
     ],
     ids=str,
 )

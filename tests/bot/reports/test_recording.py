@@ -43,7 +43,6 @@ def play(run, script, pictures, seconds=0.1):
     for picture in pictures:
         run.on_frame(frame_of(picture), MOVING)
         run.on_press()
-        run.on_release()
         script.time += seconds
 
 

@@ -11,7 +11,7 @@ from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.play.mover import Mover
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import PARKING_SPOTS, put_down
+from exabot.puzzles.solitaire.live.dragging import PARKING_SPOTS, put_down, put_down_from_afar
 from exabot.puzzles.solitaire.live.habits import Habits, splits_run
 from exabot.puzzles.solitaire.live.view import (
     NEW_GAME_POINT,
@@ -157,12 +157,16 @@ class SolitaireGame(Game):
         if self._transform is None:
             return
         frame, held = mover.grab(), mover.released_at - mover.pressed_at
-        if self._transform and is_in_place(frame.image, self._transform):
-            was_held = put_down(TableView(frame, self._transform, ()), mover, on_found)
+        if not (self._transform and is_in_place(frame.image, self._transform)):
+            return
+        table = TableView(frame, self._transform, ())
+        if put_down(table, mover, on_found):
             # Any other card was picked up by the user, and says nothing of our drags.
-            if was_held and self._awaits_outcome:
+            if self._awaits_outcome:
                 self._habits.left_on_pointer(held)
                 self._awaits_outcome = False
+        elif put_down_from_afar(table, mover, on_found):
+            self._habits.took_hold_late()
 
     def parking_point(self) -> Point:
         assert self._found is not None

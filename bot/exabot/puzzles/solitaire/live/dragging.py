@@ -5,13 +5,15 @@ hangs there unasked is put down.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from more_itertools import last
 
 from exabot.geometry import Box, Point
 from exabot.play.devices import Frame
@@ -249,9 +251,41 @@ def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) ->
         return False
     if not any(follows(*spots) for spots in permutations(PARKING_SPOTS)):
         return False
+    _click_off(mover, on_found)
+    return True
+
+
+def put_down_from_afar(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
+    """The same for a card that the game took hold of only at the end of the last drag.
+
+    It hangs as far from the pointer as that drag was long. With the pointer back there it lies
+    over its own place, and the proof is that it follows a creep there and back.
+    """
+    to_layout = table.transform.then(table.frame.to_desktop).inverse
+    start, end = map(to_layout.point, (mover.pressed_on, mover.released_on))
+    aside = Point(end.x - CREEP[1], end.y)
+    side = partial(_Patch, table, LEFT_SIDE.moved(*start))
+
+    def frames_at(pointer: Point) -> Iterator[Frame]:
+        mover.move(table.on_desktop(pointer))
+        return mover.frames(LONGEST_ANSWER)
+
+    # The proof is slow, so whatever passes by itself gets its time first.
+    is_due = mover.clock.now() > mover.released_at + 2 * LONGEST_ANSWER
+    if not is_due or math.dist(start, end) < REACH:
+        return False
+    if not any(map(side(table.frame).has_changed, frames_at(aside))):
+        return False
+    _, home, crept, back = (last(frames_at(pointer)) for pointer in (end, end, aside, end))
+    if not side(home).has_changed(crept) or side(home).has_changed(back):
+        return False
+    _click_off(mover, on_found)
+    return True
+
+
+def _click_off(mover: Mover, on_found: Callable[[str], None]) -> None:
     on_found("a card hangs on the pointer: putting it down")
     mover.click(held=3 * FRAME)
-    return True
 
 
 class _Patch:

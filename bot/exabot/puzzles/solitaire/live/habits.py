@@ -120,6 +120,10 @@ class Habits:
             self._shortest_drag = max(self._shortest_drag, min(1.5 * held + FRAME, LONGEST_CLICK))
             self._is_explained = held < LONGEST_CLICK
 
+    def took_hold_late(self) -> None:
+        """A card was gripped where a drag ended, so the next must begin with a tug."""
+        self._first_failures, self._is_explained = FAILURES_TO_TUG, True
+
     def review(self, splits: bool, landed: bool) -> bool:
         """Learn from the last try. False if it is known why it failed, and not for haste."""
         outcome = self._outcome
