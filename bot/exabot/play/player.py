@@ -25,8 +25,8 @@ SETTLING = 0.6
 """How long a board other than the expected one must stay before it is believed."""
 STALE = 0.09
 """Something may have come up since a frame this old, so it is not pressed on."""
-BUTTON_GAP = 0.05
-"""The least pause round the press on the new-game button, which is too rare to be hasty with."""
+BUTTON_GAP, LONGEST_BUTTON_GAP = 0.05, 0.4
+"""The pause round the press on the new-game button. It doubles whenever that is ignored."""
 NEW_GAME_TIMEOUT = 2.5
 """A second click on a button that did answer would throw away a fresh deal, so wait longer."""
 COUNTER_TIMEOUT = 2.0
@@ -89,7 +89,7 @@ class Player:
         self._plan: list[Step] = []
         self._announced: Step | None = None
         self._fewest_steps = math.inf
-        self._has_moved = False
+        self._has_moved, self._button_gap = False, BUTTON_GAP
         self._losses_in_a_row = self._uncounted_wins = 0
         self._next_early_move, self._early_backoff = FIRST_EARLY_MOVE, 1
 
@@ -280,9 +280,9 @@ class Player:
     def _deal(self, old: Snapshot) -> Snapshot | None:
         """Click the new-game button. The board that follows, or None as for a step."""
         self._waiter.keep_trying("the game does not deal")
-        if not self._approach(old, None, hover=BUTTON_GAP):
+        if not self._approach(old, None, hover=self._button_gap):
             return None
-        self._mover.click(held=max(BUTTON_GAP, 2 * self._pace.lag))
+        self._mover.click(held=max(self._button_gap, 2 * self._pace.lag))
         self._mover.end_move()
         self._waiter.expect_deal()
         self._listener.on_deal()
@@ -292,6 +292,7 @@ class Player:
         )
         if same_board(fresh.board, old.board):
             self._tally.retries += 1
+            self._button_gap = min(2 * self._button_gap, LONGEST_BUTTON_GAP)
         else:
             self._plan, self._has_moved, self._fewest_steps = [], False, math.inf
             self._waiter.progressed()

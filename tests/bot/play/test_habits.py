@@ -99,6 +99,13 @@ def test_a_table_that_was_found_too_small_is_watched_whole_once_it_is_read(monke
     assert Run(desktop_with(endgame(1, 3), endgame(2, 3)), games=2).play().wins == 2
 
 
+def test_a_new_game_button_that_needs_a_long_hover_gets_it():
+    desktop = desktop_with(endgame(1, 1), endgame(2, 1))
+    new_game, table = desktop.table.new_game, desktop.table
+    table.new_game = lambda: table.now - table._moved_at > 0.15 and new_game()
+    assert Run(desktop, games=2).play().wins == 2
+
+
 def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
     desktop = desktop_with(deal(1), scanlines=0.12, blotches=30, gamma=1.5, fps=21)
     desktop.cover_for(9, Box(635, 342, 168, 345), 60)
