@@ -4,7 +4,7 @@ import pytest
 
 from exabot.errors import StuckError
 from exabot.geometry import Box
-from exabot.puzzles.solitaire.live.dragging import PARKING_SPOTS
+from exabot.puzzles.solitaire.live.recovery import PARKING_SPOTS
 from exabot_solver import solve
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.replica_frames import ReplicaDesktop

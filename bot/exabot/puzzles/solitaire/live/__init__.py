@@ -11,8 +11,8 @@ from exabot.play.devices import Frame
 from exabot.play.game import Game, Snapshot, Step, steps_of
 from exabot.play.mover import Mover
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import PARKING_SPOTS, put_down, put_down_from_afar
 from exabot.puzzles.solitaire.live.habits import Habits, splits_run
+from exabot.puzzles.solitaire.live.recovery import PARKING_SPOTS, put_down, put_down_from_afar
 from exabot.puzzles.solitaire.live.view import (
     NEW_GAME_POINT,
     TableObservation,

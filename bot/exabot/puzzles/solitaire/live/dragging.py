@@ -1,28 +1,19 @@
 """Carrying cards: by the clock where that is known to work, or else by the picture.
 
-Some games leave a card on the pointer after a click. Then two clicks make a move, and a card that
-hangs there unasked is put down.
+Some games leave a card on the pointer after a click. Then two clicks make a move.
 """
 
 import math
-from collections.abc import Callable, Iterator
 from enum import Enum, auto
-from functools import partial
-from itertools import permutations
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-from more_itertools import last
-
 from exabot.geometry import Box, Point
-from exabot.play.devices import Frame
 from exabot.play.mover import Mover
 from exabot.play.pace import FRAME
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.view import TableView
+from exabot.puzzles.solitaire.live.view import Patch, TableView
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot.puzzles.solitaire.reader.sampling import Levels, Surfaces, cut_grey
+from exabot.puzzles.solitaire.reader.sampling import Surfaces
 
 CREEP = (12, 24, 36)
 """Steps along the card's own strip, where however late a press can grab no other card."""
@@ -38,16 +29,6 @@ REACH = 112
 """How far to either side of the pointer a held card may show, with its creep and its shadow."""
 MARK = Box(4, 0, layout.MARK_WIDTH, layout.MARK_HEIGHT)
 """Clear of a ring that a game may draw round the piles that would take the cards."""
-CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
-"""Ink that moves changes a patch by this much. Grain or a highlight does not."""
-
-PARKING_SPOTS = (Point(960, 220), Point(1210, 220))
-"""On the bare header. However a card is held there, it touches no pile and goes back if let go."""
-ROUND_POINTER, UNDER_POINTER = Box(-120, -70, 240, 140), Box(-4, -4, 8, 8)
-BARE_TONE = 0.12
-CARD_TONE = 0.08
-"""A card on the pointer lightens the header round it by more than this, a drawn pointer by less."""
-LONGEST_ANSWER = 0.8
 
 
 class DragResult(Enum):
@@ -158,7 +139,7 @@ class Drag:
     def _lift(self) -> bool:
         """A grabbed card looks like any other until it moves, so creep until it follows."""
         self._mover.wait_until(self._mover.move_due - FRAME)
-        side = _Patch(self._table, LEFT_SIDE.moved(*self._grip), self._mover.grab())
+        side = Patch(self._table, LEFT_SIDE.moved(*self._grip), self._mover.grab())
         for distance in CREEP:
             self._creep(distance)
             answer_time = 1.5 * self._pace.lag + self._pace.gaps.hold
@@ -169,7 +150,7 @@ class Drag:
 
     def _shows_landing(self, place: Place, took: float) -> bool:
         """The picture is moving again, so the rest of that try shows in the time that it took."""
-        mark = _Patch(self._table, MARK.moved(*place.corner), self._table.frame)
+        mark = Patch(self._table, MARK.moved(*place.corner), self._table.frame)
         return any(
             mark.has_changed(frame)
             or Surfaces(frame.image, self._table.transform).shows_card_back(place.pile)
@@ -178,9 +159,9 @@ class Drag:
 
     def _carry(self) -> DragResult:
         before, clock = self._mover.grab(), self._mover.clock
-        target = _Patch(self._table, self._far_side().moved(*self._drop), before)
+        target = Patch(self._table, self._far_side().moved(*self._drop), before)
         way = self._way()
-        on_the_way = way and _Patch(self._table, way, before)
+        on_the_way = way and Patch(self._table, way, before)
         self._move(self._drop)
         arrived_at, glided = None, False
         for frame in self._mover.frames(LONGEST_GLIDE):
@@ -218,93 +199,3 @@ class Drag:
 
     def _move(self, point: Point) -> None:
         self._mover.move(self._table.on_desktop(point))
-
-
-def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
-    """If a card hangs on the parked pointer, click it off, and return True.
-
-    The proof is that something of a card's size leaves the header with the pointer and comes back
-    with it. A cover does not, and the second spot is for when one lies on the first.
-    """
-
-    def shows(pointer: Point, condition: Callable[[TableView], bool]) -> TableView | None:
-        mover.move(table.on_desktop(pointer))
-        later = (table._replace(frame=frame) for frame in mover.frames(LONGEST_ANSWER))
-        return next(filter(condition, later), None)
-
-    def follows(spot: Point, away: Point) -> bool:
-        def tone(seen: TableView) -> float:
-            return seen.tone(ROUND_POINTER.moved(*spot), step=4)
-
-        def has_left(seen: TableView) -> bool:
-            is_bare = seen.tone(UNDER_POINTER.moved(*spot)) < BARE_TONE
-            return is_bare and tone(seen) < light - CARD_TONE
-
-        if not (there := shows(spot, lambda seen: tone(seen) > CARD_TONE)):
-            return False
-        light = tone(there)
-        if not (gone := shows(away, has_left)):
-            return False
-        return shows(spot, lambda seen: tone(seen) > tone(gone) + CARD_TONE) is not None
-
-    if table.tone(ROUND_POINTER.moved(*PARKING_SPOTS[0]), step=4) < CARD_TONE:
-        return False
-    if not any(follows(*spots) for spots in permutations(PARKING_SPOTS)):
-        return False
-    _click_off(mover, on_found)
-    return True
-
-
-def put_down_from_afar(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
-    """The same for a card that the game took hold of only at the end of the last drag.
-
-    It hangs as far from the pointer as that drag was long. With the pointer back there it lies
-    over its own place, and the proof is that it follows a creep there and back.
-    """
-    to_layout = table.transform.then(table.frame.to_desktop).inverse
-    start, end = map(to_layout.point, (mover.pressed_on, mover.released_on))
-    aside = Point(end.x - CREEP[1], end.y)
-    side = partial(_Patch, table, LEFT_SIDE.moved(*start))
-
-    def frames_at(pointer: Point) -> Iterator[Frame]:
-        mover.move(table.on_desktop(pointer))
-        return mover.frames(LONGEST_ANSWER)
-
-    # The proof is slow, so whatever passes by itself gets its time first.
-    is_due = mover.clock.now() > mover.released_at + 2 * LONGEST_ANSWER
-    if not is_due or math.dist(start, end) < REACH:
-        return False
-    if not any(map(side(table.frame).has_changed, frames_at(aside))):
-        return False
-    _, home, crept, back = (last(frames_at(pointer)) for pointer in (end, end, aside, end))
-    if not side(home).has_changed(crept) or side(home).has_changed(back):
-        return False
-    _click_off(mover, on_found)
-    return True
-
-
-def _click_off(mover: Mover, on_found: Callable[[str], None]) -> None:
-    on_found("a card hangs on the pointer: putting it down")
-    mover.click(held=3 * FRAME)
-
-
-class _Patch:
-    """A part of the table, remembered as it looked when it last changed."""
-
-    def __init__(self, table: TableView, box: Box, frame: Frame) -> None:
-        self._transform, self._box = table.transform, box
-        self._frame, self._last = frame, self._ink(frame)
-
-    def has_changed(self, frame: Frame) -> bool:
-        if frame is self._frame:
-            return False
-        self._frame, ink = frame, self._ink(frame)
-        if np.count_nonzero(cv2.absdiff(ink, self._last) > CHANGED_LEVEL) < CHANGED_PIXELS:
-            return False
-        self._last = ink
-        return True
-
-    def _ink(self, frame: Frame) -> Levels:
-        """Each row against its own brightest, so that scan lines, flicker and tints drop out."""
-        levels = cv2.blur(cut_grey(frame.image, self._transform, self._box), (2, 3))
-        return np.asarray(levels / np.maximum(levels.max(axis=1, keepdims=True), 1))

@@ -8,6 +8,7 @@ against other parts of the same picture, so that colour casts and tone curves dr
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from exabot.errors import OffScreenError, UnreadableError
@@ -52,6 +53,8 @@ FAINTEST = 0.03
 """Any smaller difference may be noise."""
 SHARE_KEPT = 0.25
 """Compression leaves at least this much of an edge's contrast, or of gold's warmth."""
+CHANGED_LEVEL, CHANGED_PIXELS = 0.22, 24
+"""Ink that moves changes a patch by this much. Grain or a highlight does not."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +94,28 @@ class TableView(NamedTuple):
 
     def on_desktop(self, point: Point) -> Point:
         return self.frame.to_desktop.point(self.transform.point(point))
+
+
+class Patch:
+    """A part of the table, remembered as it looked when it last changed."""
+
+    def __init__(self, table: TableView, box: Box, frame: Frame) -> None:
+        self._transform, self._box = table.transform, box
+        self._frame, self._last = frame, self._ink(frame)
+
+    def has_changed(self, frame: Frame) -> bool:
+        if frame is self._frame:
+            return False
+        self._frame, ink = frame, self._ink(frame)
+        if np.count_nonzero(cv2.absdiff(ink, self._last) > CHANGED_LEVEL) < CHANGED_PIXELS:
+            return False
+        self._last = ink
+        return True
+
+    def _ink(self, frame: Frame) -> Levels:
+        """Each row against its own brightest, so that scan lines, flicker and tints drop out."""
+        levels = cv2.blur(cut_grey(frame.image, self._transform, self._box), (2, 3))
+        return np.asarray(levels / np.maximum(levels.max(axis=1, keepdims=True), 1))
 
 
 def check_card(table: TableView, place: Place) -> None:
