@@ -63,6 +63,12 @@ def test_a_move_takes_few_frames(grab_seconds, most):
     assert mean(map(desktop.frames_a_move, range(2))) <= most
 
 
+def test_a_lost_drop_costs_few_frames():
+    desktop = desktop_with(deal(2), deal(3), deal(4), lose_drop=lambda drop: drop % 5 == 4)
+    assert Run(desktop, games=3).play().wins == 3
+    assert desktop.frames_a_move(2) <= 5
+
+
 def test_a_game_that_is_busy_after_each_drop_is_soon_given_its_time():
     desktop = desktop_with(deal(2), deal(3), double_click=0.09, grab_seconds=1 / 60)
     run, retries = Run(desktop, games=2), []

@@ -90,6 +90,21 @@ def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
     assert (log["move"], log["illegal_drop"]) == (len(solve(deal(2)).moves), 0)
 
 
+@pytest.mark.parametrize("move", [15, 16])
+def test_nor_is_it_where_drops_are_lost_and_the_game_runs_on_behind_the_picture(move):
+    # After move 15, the same drag would be legal with the next card.
+    desktop = desktop_with(deal(4), lag=5, lose_drop=on_turns(12))
+
+    def freeze():
+        picture, until = desktop.compose(), desktop.now() + 1.2
+        desktop.compose = lambda: picture
+        desktop.when(lambda: desktop.now() > until, lambda: delattr(desktop, "compose"))
+
+    desktop.after_move(move, freeze)
+    assert Run(desktop).play().wins == 1
+    assert desktop.table.played == list(solve(deal(4)).moves)
+
+
 @pytest.mark.parametrize("habits", [{"fps": 20, "lag": 5}, {"show_targets": True}], ids=str)
 def test_every_move_can_be_retried(habits):
     tally = Run(desktop_with(endgame(2, 12), lose_drop=lambda drop: drop % 2, **habits)).play()

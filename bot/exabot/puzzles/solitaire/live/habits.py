@@ -1,6 +1,7 @@
 """How the game treats a held card, as the moves so far have shown, and the moves that suit it."""
 
 import math
+from typing import cast
 
 from exabot.geometry import Point
 from exabot.play.game import Step
@@ -45,7 +46,7 @@ class Habits:
         self._jumps_in_a_row = self._misses_in_a_row = self._dead_clicks = 0
         self._first_failures = 0
         """Those before the first move by the clock has landed."""
-        self._drops_low = self._has_been_quick = False
+        self._drops_low = self._has_been_quick = self._has_lost_drag = False
         self._shortest_drag = 0.0
         self._lifts_at = math.inf
         # Of the last try.
@@ -103,7 +104,7 @@ class Habits:
         if splits and self._doubts_split:
             self.split_refusals += drag.lift_and_put_back()
             self._outcome, self._is_explained = None, True
-        elif is_routine and not failures:
+        elif is_routine and (not failures or (failures == 1 and self._may_repeat_unseen(step))):
             drag.by_the_clock()
             self._outcome = None
         else:
@@ -135,6 +136,7 @@ class Habits:
         # A glow under the pointer can look like cards that lift and arrive.
         if landed:
             self._jumps_in_a_row += outcome is DragResult.JUMPED
+            self._has_lost_drag |= self._has_been_quick and outcome is DragResult.LIFTED
             self._lifts_at = min(self._lifts_at, self._lifted_at)
             if splits:
                 self._has_split, self.split_refusals = True, 0
@@ -153,6 +155,11 @@ class Habits:
             "two_clicks": self._style.clicks,
             "shortest_drag": self._shortest_drag,
         }
+
+    def _may_repeat_unseen(self, step: Step) -> bool:
+        """In a game that loses drags, and would refuse this one if the picture were only late."""
+        ways = {move[:2] for move in cast(Solitaire, step.after).legal_moves()}
+        return self._has_lost_drag and not self._style.clicks and step.move[:2] not in ways
 
     def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
         """Two clicks, where they work and take less time than a drag long enough to be one."""
