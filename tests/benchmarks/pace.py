@@ -38,7 +38,7 @@ REPLICA = [
     ("--click-carries --click-seconds 0.2", 4),
     ("--land 0.2 --busy", 14),
     ("--land 0.2 --busy --hover-lift 4", 14),
-    ("--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05", 10 / 0.95),
+    ("--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05", 10),
 ]
 
 
@@ -65,7 +65,7 @@ def main():
             target = limit + max(2, limit / 3)
             misses += frames > target
             name = f"replica {habits}" if isinstance(habits, str) else f"practice table {habits}"
-            print(f"{frames:6.1f} {limit:6.1f} {target:7.1f} {retries:8}  {name}", flush=True)
+            print(f"{frames:6.1f} {limit:6} {target:7.1f} {retries:8}  {name}", flush=True)
     return misses > 0
 
 

@@ -37,10 +37,11 @@ NEEDS = (
     (0, FRAME, 0.035, 0.06, 0.11, 0.25),
     (FRAME, 0.024, 0.035, 0.052, 0.085, 0.14, 0.3),
     (0, FRAME, 0.035, 0.06, 0.15),
-    (0, 0.05, 0.08, 0.11, 0.135, 0.168, 0.218, 0.268, 0.32, 0.42, 0.53, 0.7, 1.05),
+    (0, 0.05, 0.08, 0.118, 0.138, 0.168, 0.218, 0.268, 0.32, 0.42, 0.53, 0.7, 1.05),
     (0, 0.11, 0.27),
 )
-"""What the game may need of each of the `Gaps`, and so the pauses to choose from."""
+"""What the game may need of each of the `Gaps`, and so the pauses to choose from. The longer rests
+are round times plus the frame in which the game notices a release."""
 NEEDS_NOTHING = (0.8, 0.7, 0.8, 0.5, 0.9)
 """How likely the least of each is, before any move is made."""
 LOSSES = {0.01: 0.8, 0.07: 0.14, 0.22: 0.055, 0.5: 0.005}
