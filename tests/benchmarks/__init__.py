@@ -1,4 +1,0 @@
-import os
-
-# As in the command. Idle BLAS threads spin, and would starve a benchmark's other workers.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
