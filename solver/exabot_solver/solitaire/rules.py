@@ -108,14 +108,14 @@ class Solitaire:
             for start in range(len(run))
             for target in PILES
         )
-        return list(filter(self._allows, moves))
+        return list(filter(self.allows, moves))
 
     def splits_run(self, move: CardMove) -> bool:
         """Whether the move lifts only part of a run."""
         return len(move.cards) < len(top_run(self.piles[move.source]))
 
     def apply(self, move: CardMove) -> Self:
-        if not self._allows(move):
+        if not self.allows(move):
             raise InputError(f"the rules do not allow moving {move}")
         piles = list(self.piles)
         piles[move.source] = settle(piles[move.source][: -len(move.cards)])
@@ -125,7 +125,7 @@ class Solitaire:
         vars(moved).update(columns=tuple(piles[:CELL]), cell=next(iter(piles[CELL]), None))
         return moved
 
-    def _allows(self, move: CardMove) -> bool:
+    def allows(self, move: CardMove) -> bool:
         source, target, cards = move
         if source == target or source not in PILES or target not in PILES or cards in ((), LOCKED):
             return False

@@ -1,6 +1,7 @@
 """The playing loop against the practice table, in memory and on virtual time."""
 
 from itertools import repeat
+from unittest.mock import ANY
 
 import pytest
 
@@ -103,6 +104,19 @@ def test_nor_is_it_where_drops_are_lost_and_the_game_runs_on_behind_the_picture(
     desktop.after_move(move, freeze)
     assert Run(desktop).play().wins == 1
     assert desktop.table.played == list(solve(deal(4)).moves)
+
+
+@pytest.mark.parametrize("seconds", [0.15, 0.2, 0.25, 0.3, 0.4, 0.5])
+@pytest.mark.parametrize("move", [13, 14])
+def test_a_game_that_freezes_on_the_press_after_a_lost_drop_lays_no_wrong_card(move, seconds):
+    # The next move's card would fit on the target of move 13, and on the source of move 14.
+    desktop, plan = desktop_with(deal(4), lose_drop=on_turns(move + 1)), solve(deal(4)).moves
+    table = desktop.table
+    desktop.when(
+        lambda: table.log["lose_drop"] > move and table.held, lambda: desktop.stall(seconds)
+    )
+    assert Run(desktop).play() == Tally(wins=1, moves=len(plan), retries=ANY)
+    assert table.played == list(plan)
 
 
 @pytest.mark.parametrize("habits", [{"fps": 20, "lag": 5}, {"show_targets": True}], ids=str)

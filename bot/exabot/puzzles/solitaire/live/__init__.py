@@ -119,10 +119,9 @@ class SolitaireGame(Game):
         table, move, pile = TableView.of(snapshot), step.move, following.move.source
         piles = cast(Solitaire, step.after).piles
         place = Place(pile, len(piles[pile]) - len(following.move.cards))
-        # A game that has missed the release lets go of the cards where the pointer is by then.
-        could_land = pile != move.target and move._replace(target=pile) in step.before.legal_moves()
-        is_locking = piles[move.target] == LOCKED
-        if could_land or is_locking or splits_run(following) or not self._habits.drags_plainly:
+        if not self._habits.drags_plainly or piles[move.target] == LOCKED or splits_run(following):
+            return None
+        if _could_stray(step, following, place):
             return None
         if place.row < len(table.piles[pile]):
             with suppress(UnreadableError):
@@ -146,8 +145,9 @@ class SolitaireGame(Game):
     def may_retry(self, step: Step) -> bool:
         # If the first click was lost, the second has picked up the target's card instead.
         source, target, _ = step.move
-        back = CardMove(target, source, cast(Solitaire, step.before).piles[target][-1:])
-        return not (self._habits.clicked_blindly and back in step.before.legal_moves())
+        board = cast(Solitaire, step.before)
+        back = CardMove(target, source, board.piles[target][-1:])
+        return not (self._habits.clicked_blindly and board.allows(back))
 
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         self._awaits_outcome = False
@@ -174,6 +174,23 @@ class SolitaireGame(Game):
 
     def learned(self) -> Mapping[str, object]:
         return self._habits.to_json()
+
+
+def _could_stray(step: Step, following: Step, pressed: Place) -> bool:
+    """A game that misses a release lets go of the cards where it next sees the pointer.
+
+    That is on the following press for this step's cards, and on a retry for the following ones.
+    """
+    source, target, _ = step.move
+    before, after = cast(Solitaire, step.before), cast(Solitaire, step.after)
+    if pressed.pile != target and before.allows(step.move._replace(target=pressed.pile)):
+        return True
+    return any(
+        move != following.move and board.allows(move)
+        for board in (before, after)
+        for pile in (source, target)
+        for move in [CardMove(pressed.pile, pile, board.piles[pressed.pile][pressed.row :])]
+    )
 
 
 def _observe(image: Image, transform: Transform, memory: Memory) -> TableObservation:
