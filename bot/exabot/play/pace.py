@@ -16,6 +16,8 @@ Chances = NDArray[np.float64]
 
 FRAME = 0.017
 """Just over a frame at 60 a second. The game may miss anything shorter."""
+IN_STEP = 0.024
+"""Nearly always enough at 30 frames a second, since a move begins just as a frame shows."""
 
 
 class Gaps(NamedTuple):
@@ -35,7 +37,7 @@ class Gaps(NamedTuple):
 
 NEEDS = (
     (0, FRAME, 0.035, 0.06, 0.11, 0.25),
-    (FRAME, 0.024, 0.035, 0.052, 0.085, 0.14, 0.3),
+    (FRAME, IN_STEP, 0.035, 0.052, 0.085, 0.14, 0.3),
     (0, FRAME, 0.035, 0.06, 0.15),
     (0, 0.05, 0.08, 0.118, 0.138, 0.168, 0.218, 0.268, 0.32, 0.42, 0.53, 0.7, 1.05),
     (0, 0.11, 0.27),
@@ -127,6 +129,9 @@ class Pace:
         cost = seconds + retry * (1 / lands - 1)
         if not self.failures_in_a_row:
             cost = will_do * seconds + (1 - will_do) * (cost.min() + retry / HORIZON)
+        # In a slow game even the shortest hold works five times in six, which looks like chance.
+        if self.lag > 3 * FRAME and self._belief[..., 0].sum() < 0.5:
+            cost[:, self._choices[1] < IN_STEP] = np.inf
         best = np.unravel_index(cost.round(9).argmin(), cost.shape)
         return Gaps(*(float(each[index]) for each, index in zip(self._choices, best, strict=True)))
 

@@ -9,7 +9,7 @@ from exabot.play.pace import FRAME, Gaps, Pace
 FASTEST = Gaps(hover=0, hold=FRAME, carry=0, rest=0, again=0)
 
 
-def play(lands, moves, least=0):
+def play(lands, moves, least=0, lag=0.035):
     """The gaps of each move's first try, and how many tries failed."""
     pace, firsts, failures = Pace(least), [], 0
     for _ in range(moves):
@@ -19,7 +19,7 @@ def play(lands, moves, least=0):
             failures += 1
             # Noticing a failure takes time, in which the game rests.
             gaps = pace.gaps._replace(rest=max(pace.gaps.rest, 0.12))
-        pace.landed(gaps, 0.035)
+        pace.landed(gaps, lag)
     return firsts, failures
 
 
@@ -54,6 +54,15 @@ def test_a_gap_that_the_game_needs_is_found_in_one_game_and_the_others_stay_shor
     assert lands(firsts[30])
     assert mean(map(sum, firsts[30:])) <= 1.25 * sum(FASTEST._replace(**needs))
     assert failures < 0.05 * len(firsts)
+
+
+def test_a_pause_that_is_short_of_a_frame_but_mostly_works_is_not_taken_for_chance():
+    def failures(seed):
+        # As on the replica at 30 frames a second.
+        chance, share = random.Random(seed), {FRAME: 0.17, 0.024: 0.05}
+        return play(lambda gaps: chance.random() >= share.get(gaps.hold, 0), 300, lag=0.058)[1]
+
+    assert mean(map(failures, range(8))) <= 0.08 * 300
 
 
 def test_it_speeds_up_again_after_bad_luck_at_the_start():
