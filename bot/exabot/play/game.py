@@ -95,6 +95,10 @@ class Game(ScreenReader, ABC):
         """
         return None
 
+    def could_take_last_piece(self, step: Step) -> bool:
+        """Whether the step would make another move if pressed where the last one ended."""
+        return False
+
     def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
         """Whether a later frame shows nothing that the game has drawn over the press point.
 

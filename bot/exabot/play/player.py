@@ -200,8 +200,7 @@ class Player:
             point = self._game.press_point(snapshot, step)
             if self._mover.is_down:
                 return True
-            if self._pace.chance_enough("hover") < SURE:
-                # A game that takes the press where it last saw the pointer must have seen it here.
+            if self._fears_stale_press(step):
                 self._waiter.park()
                 self._mover.wait_until(self._mover.moved_at + SLOW_FRAME)
             self._mover.move(point)
@@ -216,6 +215,14 @@ class Player:
             return False
         return True
 
+    def _fears_stale_press(self, step: Step | None) -> bool:
+        """A game that needs a hover may take the press where it last saw the pointer."""
+        if self._pace.chance_enough("hover") < SURE:
+            return True
+        # However long the hover, the game may skip a frame.
+        needs_hover = self._pace.gaps.hover > 0
+        return needs_hover and step is not None and self._game.could_take_last_piece(step)
+
     def _begin_following(self, snapshot: Snapshot, step: Step) -> Snapshot | None:
         """Press for the following step while the picture catches up with this one.
 
@@ -227,7 +234,9 @@ class Player:
         if not is_allowed or len(self._plan) < 2 or due > min(pace.lag, STALE):
             return None
         point = self._game.early_press_point(snapshot, step, self._plan[1])
-        is_rash = pace.chance_enough("hover") < SURE or pace.chance_enough("rest") < WORTH_TRYING
+        is_rash = (
+            self._fears_stale_press(self._plan[1]) or pace.chance_enough("rest") < WORTH_TRYING
+        )
         if point is None or is_rash:
             return None
         mover.move(point)

@@ -119,6 +119,22 @@ def test_a_game_that_freezes_on_the_press_after_a_lost_drop_lays_no_wrong_card(m
     assert table.played == list(plan)
 
 
+@pytest.mark.parametrize(("seed", "made"), [(2, 24), (3, 23), (4, 27), (4, 29)])
+def test_a_press_taken_where_the_last_move_ended_lays_no_wrong_card(seed, made):
+    desktop, plan = desktop_with(deal(seed), stale_press=True), solve(deal(seed)).moves
+    legal = played(deal(seed), plan[:made]).legal_moves()
+    assert (plan[made - 1].target, plan[made].target) in {move[:2] for move in legal}
+
+    def skip_a_frame(point):
+        del desktop.move
+        desktop.stall(0.025)
+        desktop.move(point)
+
+    desktop.after_move(made, lambda: setattr(desktop, "move", skip_a_frame))
+    assert Run(desktop).play().wins == 1
+    assert desktop.table.played == list(plan)
+
+
 @pytest.mark.parametrize("habits", [{"fps": 20, "lag": 5}, {"show_targets": True}], ids=str)
 def test_every_move_can_be_retried(habits):
     tally = Run(desktop_with(endgame(2, 12), lose_drop=lambda drop: drop % 2, **habits)).play()

@@ -50,6 +50,7 @@ class SolitaireGame(Game):
         self._habits = Habits()
         self._refusals_planned_for = 0
         self._awaits_outcome = False
+        self._last_target: int | None = None
 
     def find(self, frame: Frame) -> Box:
         self._transform, self._found = None, locate_table(frame.image).then(frame.to_desktop)
@@ -129,6 +130,10 @@ class SolitaireGame(Game):
                 return table.on_desktop(layout.grip(*place))
         return None
 
+    def could_take_last_piece(self, step: Step) -> bool:
+        others = set(step.before.legal_moves()) - {step.move}
+        return any(move[:2] == (self._last_target, step.move.target) for move in others)
+
     def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
         table = TableView.of(snapshot)
         later = table._replace(frame=frame)
@@ -140,7 +145,7 @@ class SolitaireGame(Game):
 
     def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
         self._habits.perform(TableView.of(snapshot), step, mover)
-        self._awaits_outcome = True
+        self._awaits_outcome, self._last_target = True, step.move.target
 
     def may_retry(self, step: Step) -> bool:
         # If the first click was lost, the second has picked up the target's card instead.
