@@ -18,7 +18,7 @@ source_only=(pyautogui mouseinfo pygetwindow pyrect pyscreeze pytweening)
 
 x11_packages=(xvfb libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0)
 test_packages=("${x11_packages[@]}" xdotool openbox xterm sgt-puzzles gnome-taquin)
-test_packages+=(mutter xwayland dbus libgl1-mesa-dri)
+test_packages+=(mutter xwayland dbus libgl1-mesa-dri chromium chromium-driver)
 wine_packages=("${x11_packages[@]}" wine wine64 binutils)
 
 announce() {
