@@ -54,6 +54,12 @@ def locate_board(image: Image, goal_image: Image) -> PictureBoard:
     return _find(image, goal_image)[1]
 
 
+def read_by_thumbnail(image: Image) -> Observation[Sliding] | None:
+    """For a picture in which no board was read. None if it shows no tiles."""
+    ask_for_goal(image)
+    return None
+
+
 def ask_for_goal(image: Image) -> None:
     """For a picture in which no board was read: raise `UnreadableError` if it shows tiles."""
     if grid := _clear_grid(Seams(image)):
