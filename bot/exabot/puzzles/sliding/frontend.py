@@ -51,10 +51,10 @@ class SlidingFrontend(Frontend):
 
         return read_picture_tiles(image, goal)
 
-    def refuse_lookalike(self, image: Image) -> None:
-        from exabot.puzzles.sliding.reader.picture_tiles import ask_for_goal
+    def read_fallback(self, image: Image) -> Observation[Any] | None:
+        from exabot.puzzles.sliding.reader.picture_tiles import read_by_thumbnail
 
-        ask_for_goal(image)
+        return read_by_thumbnail(image)
 
     def drawing(self) -> Drawing:
         from exabot.puzzles.sliding import drawing
