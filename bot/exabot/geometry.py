@@ -1,6 +1,7 @@
 """Points, boxes, transforms and pictures: the words that every part of the bot shares."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,12 @@ class Box(NamedTuple):
     @classmethod
     def of(cls, image: Image) -> "Box":
         return cls(0, 0, image.shape[1], image.shape[0])
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        edges = ((box.x, box.y, box.right, box.bottom) for box in boxes)
+        lefts, tops, rights, bottoms = zip(*edges, strict=True)
+        return cls.between(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def corner(self) -> Point:

@@ -1,4 +1,4 @@
-"""The pictures that the readers match against, and the font that the cards are drawn in."""
+"""The pictures that the readers match against, the cards' font, and the page of a plan."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ _FOLDER = Path(__file__).parent
 CARD_FONT = _FOLDER / "fonts" / "ArchivoBlack.woff"
 COUNTER_DIGITS = _FOLDER / "counter.png"
 """The win counter's digits from 0 to 9, side by side in square cells."""
+PLAN_PAGE = _FOLDER / "plan.html"
 MARK_ZOOM = 8
 """A card mark or a counter's digit has this many pixels to each pixel of the game at 1920x1080."""
 

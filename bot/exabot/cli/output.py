@@ -137,6 +137,24 @@ def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     return _saved(path, lambda: write_output(path, gif()))
 
 
+def save_page(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
+    """Write a page that steps through the plan, if any. Returns any failure as a JSON field."""
+    board = given.board
+    if isinstance(board, WinBanner) or solution.status != "solved":
+        note(f"There is no plan to show, so {path} was not written.")
+        return {}
+    from exabot.drawing.page import MoveMarks, solution_page
+
+    def save() -> None:
+        frontend = frontend_of(board)
+        drawing = frontend.drawing()
+        marks = MoveMarks(frontend.describe_move, drawing.outline, drawing.arrow)
+        cutouts = drawing.cutouts(board, given.seen)
+        write_output(path, solution_page(board, solution, cutouts, marks))
+
+    return _saved(path, save)
+
+
 def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     """Draw the first move, if there is one. Returns any failure as a JSON field."""
     if not solution.moves:

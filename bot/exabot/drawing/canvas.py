@@ -22,6 +22,7 @@ SURROUND, PAPER, INK = (38, 42, 52), (237, 230, 224), (3, 0, 15)
 _OVERSAMPLING = 4
 _CAPITAL_HEIGHT = 0.69
 _MEASURING_SIZE = 200
+_WEBP_QUALITY = 90
 
 
 class Canvas:
@@ -39,6 +40,12 @@ class Canvas:
         canvas = cls(image.shape[1], image.shape[0], Transform())
         canvas._picture.paste(PIL.Image.fromarray(image[..., 2::-1]))
         return canvas
+
+    @classmethod
+    def showing(cls, bounds: Box, zoom: float) -> Self:
+        """A clear canvas of just those bounds, with about `zoom` pixels to a unit."""
+        width, height = round(bounds.width * zoom), round(bounds.height * zoom)
+        return cls(width, height, Transform.between(bounds, Box(0, 0, width, height)))
 
     def box(self, box: Box, colour: Colour, radius: float = 0) -> None:
         with self._stencil(box, colour) as (stencil, transform):
@@ -95,6 +102,11 @@ class Canvas:
     def layer(self) -> Image:
         """Blue, green and red, each multiplied by the opacity, and then the opacity."""
         return np.take(np.asarray(self._picture.convert("RGBa")), (2, 1, 0, 3), axis=2)
+
+    def webp(self) -> bytes:
+        file = io.BytesIO()
+        self._picture.save(file, "WebP", quality=_WEBP_QUALITY)
+        return file.getvalue()
 
     @contextmanager
     def _stencil(self, bounds: Box, colour: Colour) -> Iterator[tuple[PIL.Image.Image, Transform]]:

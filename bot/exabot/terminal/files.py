@@ -35,6 +35,7 @@ class Kind(NamedTuple):
 
 GIF = Kind("GIF", (".gif", ""))
 PICTURE = Kind("still picture", (*PICTURE_SUFFIXES, ""))
+PAGE = Kind("plan page", (".html", ".htm"))
 REPORT = Kind("report", (".zip",))
 
 
@@ -134,6 +135,8 @@ def _kind_of(file: IO[bytes]) -> Kind | None:
     start = file.read(100)
     if found := picture_format(start):
         return GIF if found == "GIF" else PICTURE
+    if start.startswith(b"<!DOCTYPE html>") and b'"exabot-plan"' in start:
+        return PAGE
     if is_underway(start):
         return REPORT
     # A foreign zip can fail in many ways, and each means the same.

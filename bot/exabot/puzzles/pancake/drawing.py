@@ -11,6 +11,7 @@ import numpy as np
 
 from exabot.drawing.animation import Animation, eased
 from exabot.drawing.canvas import INK, SURROUND, Canvas, text_width
+from exabot.drawing.page import Cutouts
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.vision.observation import Label, Observation, Seen
 from exabot_solver.pancake.rules import Pancakes
@@ -19,6 +20,7 @@ _NARROWEST, _WIDEST = 56, 320
 _THICKEST, _TALLEST_STACK = 28, 480
 _SMALLEST_LABEL = 8
 _MARGIN = 24
+_PAGE_ZOOM = 3
 _PALE, _BROWNED = np.array((250, 222, 150)), np.array((206, 122, 52))
 _BACKGROUND = SURROUND[::-1]
 
@@ -36,7 +38,11 @@ class PancakeArt:
             two = 2 * self._thickness
             width, headroom = round(math.hypot(width, tall)), round(math.hypot(width, two)) - two
         self._width, self._floor = width + 2 * _MARGIN, _MARGIN + headroom + tall
-        self._strips = [self._paint_strip(rank) for rank in range(len(self._sizes))]
+        self._rows = [
+            Box(0, top, self._width, self._thickness)
+            for top in range(self._floor - tall, self._floor, self._thickness)
+        ]
+        self._strips = [self._strip(rank) for rank in range(len(self._sizes))]
         self._blank = np.full((self._floor + _MARGIN, self._width, 3), _BACKGROUND, np.uint8)
 
     def draw(self, board: Pancakes, move: int = 0, progress: float = 0) -> Image:
@@ -47,13 +53,20 @@ class PancakeArt:
         picture[top : self._floor] = resting
         return picture
 
-    def labels(self, board: Pancakes) -> tuple[Label, ...]:
-        """Where each pancake of the resting stack is drawn."""
-        top = self._floor - self._thickness * len(board.stack)
-        return tuple(
-            Label(str(item), self._pancake(self._rank(item)).moved(0, top + row * self._thickness))
-            for row, item in enumerate(board.stack)
+    def observe(self, board: Pancakes) -> Observation[Pancakes]:
+        """Where the resting stack, and each of its pancakes, is drawn."""
+        labels = tuple(
+            Label(str(self._sizes[rank]), self._pancake(rank).moved(0, row.y))
+            for row, rank in self.pieces(board).items()
         )
+        return Observation(board, Box.of(self._blank).grown(-_MARGIN), labels)
+
+    def pieces(self, board: Pancakes) -> dict[Box, int]:
+        """The rank of the pancake in each row."""
+        return dict(zip(self._rows, map(self._rank, board.stack), strict=True))
+
+    def cutout(self, rank: int) -> Canvas:
+        return self._paint(Canvas.showing(self._rows[0]._replace(y=0), _PAGE_ZOOM), rank)
 
     def _turning(self, items: Sequence[Any], base: int, progress: float) -> Image:
         """The pancakes alone, rolling over on the pile whose top is at `base`."""
@@ -87,9 +100,12 @@ class PancakeArt:
         width, gap = self._pancake_width(rank), self._thickness // 6
         return Box((self._width - width) / 2, 0, width, self._thickness - gap)
 
-    def _paint_strip(self, rank: int) -> Image:
-        """One pancake, centred in a strip as wide as the picture."""
+    def _strip(self, rank: int) -> Image:
         canvas = Canvas(self._width, self._thickness, Transform(), SURROUND)
+        return self._paint(canvas, rank).image()
+
+    def _paint(self, canvas: Canvas, rank: int) -> Canvas:
+        """One pancake, centred in a row as wide as the picture."""
         pancake = self._pancake(rank)
         colour = _PALE + (_BROWNED - _PALE) * self._share(rank)
         canvas.box(pancake, tuple(map(round, colour)), radius=pancake.height // 2)
@@ -98,13 +114,16 @@ class PancakeArt:
         legible = size >= _SMALLEST_LABEL and label.isascii() and label.isprintable()
         if legible and text_width(label, size) < pancake.width:
             canvas.text(label, pancake.centre, size, INK)
-        return canvas.image()
+        return canvas
 
 
 def draw(board: Pancakes) -> Seen:
     art = PancakeArt(board)
-    picture = art.draw(board)
-    return picture, Observation(board, Box.of(picture).grown(-_MARGIN), art.labels(board))
+    return art.draw(board), art.observe(board)
+
+
+def outline(observation: Observation[Pancakes], move: int) -> Box:
+    return Box.around(label.box for label in observation.labels[:move])
 
 
 def arrow(observation: Observation[Pancakes], move: int) -> tuple[Point, Point]:
@@ -117,3 +136,8 @@ def arrow(observation: Observation[Pancakes], move: int) -> tuple[Point, Point]:
 def animation(board: Pancakes, smooth: bool, seen: Seen | None) -> Animation:
     stack = PancakeArt(board, room_to_flip=smooth)
     return Animation(stack.draw, stack.draw, frames_a_move=18, pause_ms=400)
+
+
+def cutouts(board: Pancakes, seen: Seen | None) -> Cutouts:
+    stack = PancakeArt(board)
+    return Cutouts(stack.pieces, stack.cutout, stack.observe)

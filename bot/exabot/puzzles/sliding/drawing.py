@@ -7,11 +7,14 @@ import numpy as np
 
 from exabot.drawing.animation import Animation, partway
 from exabot.drawing.canvas import INK, PAPER, SURROUND, Canvas, text_width
+from exabot.drawing.page import Cutouts
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.vision.observation import Observation, Seen
 from exabot_solver.sliding.rules import BLANK, Sliding
 
-_LARGEST_TILE, _LARGEST_BOARD = 104, 760
+_LARGEST_TILE_PIXELS = 104
+_LARGEST_BOARD_PIXELS = 760
+_PAGE_BOARD_PIXELS = 1200
 _MARGIN = 20
 _TILE = Box(0, 0, 1, 1).grown(-0.04)
 _AT_HOME = (214, 190, 134)
@@ -21,8 +24,8 @@ class SlidingArt:
     """Draws the positions of one board, with the tiles that were `seen` or else with numbers."""
 
     def __init__(self, board: Sliding, seen: Seen | None = None) -> None:
-        side = min(_LARGEST_TILE, _LARGEST_BOARD // max(board.width, board.height))
-        self._faces = _cut_faces(*seen, side) if seen else _numbered_faces(board, side)
+        side = min(_LARGEST_TILE_PIXELS, _LARGEST_BOARD_PIXELS // max(board.width, board.height))
+        self._faces = _faces(board, seen, side)
         down, across = next(iter(self._faces.values())).shape[:2]
         self._corners = [
             Point(_MARGIN + column * across, _MARGIN + row * down)
@@ -47,8 +50,12 @@ class SlidingArt:
         return picture
 
 
+def _faces(board: Sliding, seen: Seen | None, side: int) -> dict[tuple[int, bool], Image]:
+    """By tile, and by whether it is at home, where a drawn tile turns gold."""
+    return _cut_faces(*seen, side) if seen else _numbered_faces(board, side)
+
+
 def _numbered_faces(board: Sliding, side: int) -> dict[tuple[int, bool], Image]:
-    """By tile, and by whether it is at home, where it turns gold."""
     font_size = min(0.44, 0.7 / text_width(str(max(board.tiles)), 1))
     faces = {}
     for tile, at_home in product(set(board.tiles) - {BLANK}, (False, True)):
@@ -76,12 +83,16 @@ def draw(board: Sliding) -> Seen:
     return picture, Observation(board, Box.of(picture).grown(-_MARGIN))
 
 
-def middle_of(observation: Observation[Sliding], tile: int) -> Point:
+def outline(observation: Observation[Sliding], tile: int) -> Box:
     """Where the tile, or the blank, is in the picture."""
     board = observation.board
     to_picture = Transform.between(Box(0, 0, board.width, board.height), observation.area)
     row, column = divmod(board.tiles.index(tile), board.width)
-    return to_picture.point(Point(column + 0.5, row + 0.5))
+    return to_picture.box(Box(column, row, 1, 1))
+
+
+def middle_of(observation: Observation[Sliding], tile: int) -> Point:
+    return outline(observation, tile).centre
 
 
 def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
@@ -93,3 +104,21 @@ def arrow(observation: Observation[Sliding], move: int) -> tuple[Point, Point]:
 def animation(board: Sliding, smooth: bool, seen: Seen | None) -> Animation:
     tiles = SlidingArt(board, seen)
     return Animation(tiles.draw, tiles.draw, frames_a_move=5, pause_ms=60)
+
+
+def cutouts(board: Sliding, seen: Seen | None) -> Cutouts:
+    faces = _faces(board, seen, _PAGE_BOARD_PIXELS // max(board.width, board.height))
+    cell = Box.of(next(iter(faces.values())))
+    places = [
+        cell.moved(column * cell.width, row * cell.height)
+        for row, column in product(range(board.height), range(board.width))
+    ]
+    area = Box.around(places)
+
+    def pieces(position: Sliding) -> dict[Box, tuple[int, bool]]:
+        cells = zip(places, position.tiles, position.goal_tiles, strict=True)
+        return {place: (tile, tile == wanted) for place, tile, wanted in cells if tile != BLANK}
+
+    return Cutouts(
+        pieces, lambda face: Canvas.over(faces[face]), lambda position: Observation(position, area)
+    )

@@ -8,6 +8,7 @@ import cv2
 
 from exabot.drawing.animation import Animation, eased
 from exabot.drawing.canvas import SURROUND, Canvas
+from exabot.drawing.page import Cutouts
 from exabot.drawing.sprite import Sprite
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.puzzles.solitaire import layout
@@ -24,6 +25,10 @@ _WON_FADE = 0.5
 """How far the cards fade under the banner."""
 _LOCKED_STACK = [(FACE_DOWN, -layout.LOCKED_RISE * share) for share in (0, 0.5, 1)]
 """A squared-up pack, whose thickness raises the top card."""
+_PAGE_ZOOM = 1.5
+_PAGE_TABLE = layout.PLAY_AREA._replace(height=layout.TABLEAU.bottom - layout.PLAY_AREA.y)
+"""A page leaves out the buttons, which would do nothing there."""
+_TABLE, _SLOT = "table", "slot"
 
 
 class TableArt:
@@ -101,6 +106,13 @@ def draw(board: Solitaire) -> Seen:
     return table.draw(Scene.settled(board)), Observation(board, table.view.box(layout.PLAY_AREA))
 
 
+def outline(observation: Observation[Solitaire], move: CardMove) -> Box:
+    """Round the cards to pick up."""
+    height = len(observation.board.piles[move.source])
+    cards = (layout.card_box(move.source, row) for row in range(height - len(move.cards), height))
+    return Transform.between(layout.PLAY_AREA, observation.area).box(Box.around(cards))
+
+
 def arrow(observation: Observation[Solitaire], move: CardMove) -> tuple[Point, Point]:
     """From the card to pick up, to the middle of the card or the slot to drop it on."""
     piles = observation.board.piles
@@ -118,3 +130,27 @@ def animation(board: Solitaire, smooth: bool, seen: Seen | None) -> Animation:
         frames_a_move=9,
         pause_ms=160,
     )
+
+
+def cutouts(board: Solitaire, seen: Seen | None) -> Cutouts:
+    return Cutouts(_pieces, _cutout, lambda position: Observation(position, layout.PLAY_AREA))
+
+
+def _pieces(board: Solitaire) -> dict[Box, str]:
+    piles = (*(column or (_SLOT,) for column in board.columns), board.piles[CELL])
+    return {_PAGE_TABLE: _TABLE} | {
+        CARD_BOUNDS.moved(*place(pile, row)): card
+        for pile, cards in enumerate(piles)
+        for row, card in enumerate(cards)
+    }
+
+
+def _cutout(piece: str) -> Canvas:
+    canvas = Canvas.showing(_PAGE_TABLE if piece == _TABLE else CARD_BOUNDS, _PAGE_ZOOM)
+    if piece == _TABLE:
+        artwork.paint_table(canvas)
+    elif piece == _SLOT:
+        artwork.paint_slot(canvas)
+    else:
+        paint_card(canvas, piece)
+    return canvas
