@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Self
 
-import cv2
 import numpy as np
 import PIL.Image
 from PIL import ImageChops, ImageDraw, ImageFont
@@ -97,7 +96,8 @@ class Canvas:
             ImageDraw.Draw(stencil).text(transform.point(baseline), text, 255, font, anchor="ls")
 
     def image(self) -> Image:
-        return np.asarray(cv2.cvtColor(np.asarray(self._picture), cv2.COLOR_RGBA2BGR), np.uint8)
+        pixels = np.frombuffer(bytearray(self._picture.tobytes("raw", "BGR")), np.uint8)
+        return pixels.reshape(self._picture.height, self._picture.width, 3)
 
     def layer(self) -> Image:
         """Blue, green and red, each multiplied by the opacity, and then the opacity."""

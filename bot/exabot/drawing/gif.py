@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import cv2
 import numpy as np
 import PIL.Image
 from PIL.GifImagePlugin import getdata, getheader
@@ -34,8 +33,8 @@ def encode_gif(frames: Iterable[tuple[Image, int]], samples: Sequence[Image]) ->
 def _update(shown: Image, wanted: Image, milliseconds: int) -> list[bytes]:
     """A frame that holds only what has changed."""
     changed = wanted != shown
-    left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
-    part = np.s_[top : top + max(1, height), left : left + max(1, width)]
+    left, top, right, bottom = PIL.Image.fromarray(changed.view(np.uint8)).getbbox() or (0, 0, 1, 1)
+    part = np.s_[top:bottom, left:right]
     return getdata(
         PIL.Image.fromarray(np.where(changed[part], wanted[part], np.uint8(_UNCHANGED))),
         (left, top),
@@ -46,4 +45,4 @@ def _update(shown: Image, wanted: Image, milliseconds: int) -> list[bytes]:
 
 
 def _to_pillow(picture: Image) -> PIL.Image.Image:
-    return PIL.Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
+    return PIL.Image.frombytes("RGB", picture.shape[1::-1], picture.tobytes(), "raw", "BGR")

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 
-import cv2
 import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
 
 from exabot.drawing.canvas import Canvas
 from exabot.geometry import Box, Image, Point, Transform
@@ -14,6 +15,8 @@ _DETAIL = 2
 _PHASES = 4
 """It can start at this many places within a pixel, each way."""
 _UNMOVED = Point(0, 0)
+Shares = NDArray[np.uint16]
+"""In 256ths, so that a shift can stand in for a division."""
 
 
 class Sprite:
@@ -26,8 +29,11 @@ class Sprite:
         fine_transform = Transform.uniform(scale, -bounds.x * scale, -bounds.y * scale)
         canvas = Canvas(width * _DETAIL, height * _DETAIL, fine_transform)
         paint(canvas)
-        self._fine = canvas.layer()
-        self._phases: dict[tuple[int, int], tuple[Image, Image]] = {}
+        self._size = width, height
+        self._fine = PIL.Image.frombytes(
+            "RGBa", (width * _DETAIL, height * _DETAIL), canvas.layer()
+        )
+        self._phases: dict[tuple[int, int], tuple[Image, Shares]] = {}
 
     def lay_on(self, picture: Image, moved: Point = _UNMOVED) -> None:
         at = self._transform.point(Point(self._corner.x + moved.x, self._corner.y + moved.y))
@@ -40,15 +46,13 @@ class Sprite:
         shared = Box.of(colour).moved(left, top).overlap(Box.of(picture))
         beneath, on_sprite = picture[shared.slices], shared.moved(-left, -top).slices
         if beneath.size:
-            showing = cv2.multiply(beneath, clearness[on_sprite], scale=1 / 255)
-            beneath[:] = cv2.add(showing, colour[on_sprite])
+            beneath[:] = (beneath * clearness[on_sprite] >> 8) + colour[on_sprite]
 
-    def _shifted(self, phase_x: int, phase_y: int) -> tuple[Image, Image]:
+    def _shifted(self, phase_x: int, phase_y: int) -> tuple[Image, Shares]:
         """The colour to add, and how much shows through, in each channel."""
-        height, width = self._fine.shape[:2]
-        step = _DETAIL / _PHASES
-        shift = np.array([[1, 0, phase_x * step], [0, 1, phase_y * step]])
-        fine = cv2.warpAffine(self._fine, shift, (width, height))
-        size = width // _DETAIL, height // _DETAIL
-        layer = np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.uint8)
-        return layer[..., :3].copy(), np.repeat(~layer[..., 3:], 3, axis=2)
+        width, height = (length * _PHASES for length in self._size)
+        finest = self._fine.resize((width, height), PIL.Image.Resampling.NEAREST)
+        shifted = finest.crop((-phase_x, -phase_y, width - phase_x, height - phase_y))
+        layer = np.asarray(shifted.reduce(_PHASES))
+        clearness = 256 - layer[..., 3:].astype(np.uint16)
+        return layer[..., :3].copy(), np.repeat(clearness, 3, axis=2)

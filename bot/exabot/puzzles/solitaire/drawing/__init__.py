@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-import cv2
+import numpy as np
 
 from exabot.drawing.animation import Animation, eased
 from exabot.drawing.canvas import SURROUND, Canvas
@@ -45,8 +45,7 @@ class TableArt:
     def draw(self, scene: Scene) -> Image:
         picture = self._with_piles(scene.piles).copy()
         if scene.banner:
-            fade = _WON_FADE * scene.banner
-            cv2.addWeighted(picture, 1 - fade, self._bare_table, fade, 0, dst=picture)
+            self._fade_cards(picture, _WON_FADE * scene.banner)
             self._draw_banner(picture, scene.banner)
         self._sprite(layout.WIN_COUNTER, artwork.paint_wins, scene.wins).lay_on(picture)
         if button := scene.lit_button:
@@ -75,6 +74,10 @@ class TableArt:
         )
         for card, down in rows:
             self._sprite(CARD_BOUNDS, paint_card, card).lay_on(picture, Point(x, y + down))
+
+    def _fade_cards(self, picture: Image, share: float) -> None:
+        cards, weight = self.view.box(layout.TABLEAU).slices, np.uint16(256 * share)
+        picture[cards] = (picture[cards] * (256 - weight) + self._bare_table[cards] * weight) >> 8
 
     def _draw_banner(self, picture: Image, progress: float) -> None:
         """Slide the banner in from beyond the table's right edge."""

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 import time
 from itertools import islice
 
@@ -82,3 +83,8 @@ def test_a_window_that_cannot_be_seen_is_reported(monkeypatch):
 )
 def test_the_window_fits_the_screen(screen, window):
     assert fitting_size(screen) == window
+
+
+def test_the_window_loads_no_opencv_whose_sdl_would_clash_with_pygames():
+    script = f"import sys, {fitting_size.__module__}; print('cv2' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
