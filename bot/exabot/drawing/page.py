@@ -23,7 +23,9 @@ from exabot_solver.board import Board, replay
 from exabot_templates import PLAN_PAGE
 
 MOST_MOVES = 20_000
-_MARGIN_SHARE = 0.015
+_MARGIN_SHARE = 0.02
+_OUTLINE_GAP_SHARE = 0.007
+"""An outline stands this far off, as a share of the board's width, to leave a card's mark clear."""
 
 
 class Cutouts(NamedTuple):
@@ -90,7 +92,8 @@ def _positions(boards: Iterable[Board[Any]], cutouts: Cutouts) -> dict[str, Any]
 
 def _marked(observation: Observation[Any], move: Any, marks: MoveMarks) -> list[list[float]]:
     corners = arrow_shape(*marks.arrow(observation, move), observation.area)
-    return [_rounded(marks.outline(observation, move)), _rounded(sum(corners, ()))]
+    outline = marks.outline(observation, move).grown(_OUTLINE_GAP_SHARE * observation.area.width)
+    return [_rounded(outline), _rounded(sum(corners, ()))]
 
 
 def _rounded(lengths: Iterable[float]) -> list[float]:

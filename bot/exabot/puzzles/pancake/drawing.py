@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from exabot.drawing.animation import Animation, eased
-from exabot.drawing.canvas import INK, SURROUND, Canvas, text_width
+from exabot.drawing.canvas import CLEAR, INK, SURROUND, Canvas, Colour, text_width
 from exabot.drawing.page import Cutouts
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.vision.observation import Label, Observation, Seen
@@ -42,7 +42,7 @@ class PancakeArt:
             Box(0, top, self._width, self._thickness)
             for top in range(self._floor - tall, self._floor, self._thickness)
         ]
-        self._strips = [self._strip(rank) for rank in range(len(self._sizes))]
+        self._strips = [self.paint(rank).image() for rank in range(len(self._sizes))]
         self._blank = np.full((self._floor + _MARGIN, self._width, 3), _BACKGROUND, np.uint8)
 
     def draw(self, board: Pancakes, move: int = 0, progress: float = 0) -> Image:
@@ -64,9 +64,6 @@ class PancakeArt:
     def pieces(self, board: Pancakes) -> dict[Box, int]:
         """The rank of the pancake in each row."""
         return dict(zip(self._rows, map(self._rank, board.stack), strict=True))
-
-    def cutout(self, rank: int) -> Canvas:
-        return self._paint(Canvas.showing(self._rows[0]._replace(y=0), _PAGE_ZOOM), rank)
 
     def _turning(self, items: Sequence[Any], base: int, progress: float) -> Image:
         """The pancakes alone, rolling over on the pile whose top is at `base`."""
@@ -100,18 +97,16 @@ class PancakeArt:
         width, gap = self._pancake_width(rank), self._thickness // 6
         return Box((self._width - width) / 2, 0, width, self._thickness - gap)
 
-    def _strip(self, rank: int) -> Image:
-        canvas = Canvas(self._width, self._thickness, Transform(), SURROUND)
-        return self._paint(canvas, rank).image()
-
-    def _paint(self, canvas: Canvas, rank: int) -> Canvas:
+    def paint(self, rank: int, zoom: int = 1, background: Colour = SURROUND) -> Canvas:
         """One pancake, centred in a row as wide as the picture."""
+        width, height = self._width * zoom, self._thickness * zoom
+        canvas = Canvas(width, height, Transform.uniform(zoom), background)
         pancake = self._pancake(rank)
         colour = _PALE + (_BROWNED - _PALE) * self._share(rank)
         canvas.box(pancake, tuple(map(round, colour)), radius=pancake.height // 2)
         label, size = str(self._sizes[rank]), pancake.height * 0.7
         # The font has only Latin letters.
-        legible = size >= _SMALLEST_LABEL and label.isascii() and label.isprintable()
+        legible = size * zoom >= _SMALLEST_LABEL and label.isascii() and label.isprintable()
         if legible and text_width(label, size) < pancake.width:
             canvas.text(label, pancake.centre, size, INK)
         return canvas
@@ -140,4 +135,4 @@ def animation(board: Pancakes, smooth: bool, seen: Seen | None) -> Animation:
 
 def cutouts(board: Pancakes, seen: Seen | None) -> Cutouts:
     stack = PancakeArt(board)
-    return Cutouts(stack.pieces, stack.cutout, stack.observe)
+    return Cutouts(stack.pieces, lambda rank: stack.paint(rank, _PAGE_ZOOM, CLEAR), stack.observe)
