@@ -9,7 +9,14 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from exabot_solver.errors import Choice, ChoiceError, InputError, quoted
-from exabot_solver.puzzles import CATCH_ALL, PUZZLES, KnownBoard, puzzle_meant
+from exabot_solver.puzzles import (
+    CATCH_ALL,
+    DEFAULT_METHOD,
+    PUZZLES,
+    KnownBoard,
+    puzzle_meant,
+    with_goal,
+)
 from exabot_solver.text.lines import (
     JSON_START,
     LONGEST_LINE,
@@ -41,6 +48,34 @@ class Passage(NamedTuple):
     """Of its first line."""
     text: str
     fault: str = ""
+
+
+def parse_board(
+    text: str | bytes | Mapping[str, Any],
+    puzzle: str | None = None,
+    goal: Any = None,
+    *,
+    method: str = DEFAULT_METHOD,
+) -> KnownBoard:
+    """Read one board from its text or its JSON, or raise an `InputError` that names the fault.
+
+    A `goal` replaces the one in the text, and says which puzzle is meant. A `method` that only one
+    puzzle has says so too, unless the text is plainly another puzzle's.
+    """
+    meant = puzzle_meant(puzzle, goal=goal, method=method)
+    if isinstance(text, Mapping):
+        return with_goal(read_record(text, meant), goal)
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"a board is read from str, bytes or a dict, not {type(text).__name__}")
+    text = decode(text)
+    if meant and not puzzle and goal is None:
+        check_method(text, meant, method)
+    try:
+        return with_goal(read_board(Passage(1, text), meant), goal)
+    except InputError:
+        if goal is not None:
+            puzzle_meant(only_puzzle(text), goal=goal)
+        raise
 
 
 def read_board(passage: Passage, meant: str | None, usual: str | None = None) -> KnownBoard:

@@ -73,18 +73,18 @@ def inputs(*arguments: str | None) -> list[str | IO[bytes] | None]:
 def board_from_argument(
     argument: str, puzzle: str | None, goal_argument: str | None, *, method: str = DEFAULT_METHOD
 ) -> GivenBoard:
-    goal = goal_from_argument(goal_argument)
+    goal = goal_from_argument(goal_argument, argument)
     asked = puzzle_asked(puzzle, goal, method)
     if not _names_file(argument):
-        return GivenBoard(_board_from_text(argument, puzzle, _written(goal), method))
+        return GivenBoard(_board_from_text(argument, puzzle, written_goal(goal), method))
     name, content = _read(argument)
     if isinstance(content, bytes):
-        return GivenBoard(_board_from_file(name, content, puzzle, _written(goal), method))
+        return GivenBoard(_board_from_file(name, content, puzzle, written_goal(goal), method))
     seen = recognize_image(content, asked, goal)
     return GivenBoard(seen.board, (content, seen))
 
 
-def goal_from_argument(argument: str | None) -> Goal:
+def goal_from_argument(argument: str | None, board_argument: str = "") -> Goal:
     """The argument itself, or the board or the picture in the file that it names."""
     if not argument or argument == STANDARD_INPUT:
         return argument
@@ -92,7 +92,12 @@ def goal_from_argument(argument: str | None) -> Goal:
         return argument
     name, content = _read(argument)
     if not isinstance(content, bytes):
-        return goal_in_picture(content, name)
+        goal = goal_in_picture(content, name)
+        is_the_board = os.path.exists(board_argument) and os.path.samefile(argument, board_argument)
+        # Picture tiles may have their goal beside them, as a thumbnail.
+        if is_the_board and not isinstance(goal, GoalPicture):
+            raise InputError(f"the board in {name} cannot be its own goal; leave out --goal")
+        return goal
     puzzle = next(name for name, puzzle in PUZZLES.items() if puzzle.with_goal)
     return as_goal(_board_from_file(name, content, puzzle, None, DEFAULT_METHOD))
 
@@ -102,15 +107,15 @@ def boards_in_batch(
 ) -> Iterator[tuple[int, Board[Any] | InputError]]:
     """The number of each board's first line, with the board or its fault."""
     try:
-        for line, board in parse_batch(file, puzzle, _written(goal), method):
+        for line, _, board in parse_batch(file, puzzle, written_goal(goal), method=method):
             if isinstance(board, ChoiceError):
                 # This is a batch already.
                 choices = [choice for choice in board.choices if not choice.batch]
-                yield line, _in_flags(ChoiceError(board.fault, choices))
+                yield line, in_flags(ChoiceError(board.fault, choices))
             else:
                 yield line, board
     except ChoiceError as doubt:
-        raise _in_flags(doubt) from doubt
+        raise in_flags(doubt) from doubt
 
 
 def _names_file(argument: str) -> bool:
@@ -127,12 +132,12 @@ def _board_from_text(
     except InputError as error:
         if _PERHAPS_A_PATH.fullmatch(argument) and not _PACKED_ROWS.fullmatch(argument):
             raise InputError(missing) from error
-        raise _in_flags(error) from error
+        raise in_flags(error) from error
     # Any name is a stack of letters, so only an option tells a word from a mistyped file.
     is_name = argument.isalnum() and not argument.isdecimal() and board.puzzle == CATCH_ALL
     if is_name and not puzzle_meant(puzzle, method=method):
         word = Choice("the stack of its letters", puzzle=board.puzzle)
-        raise _in_flags(ChoiceError(missing, [word]))
+        raise in_flags(ChoiceError(missing, [word]))
     return board
 
 
@@ -158,16 +163,16 @@ def _board_from_file(
     except NotTextError as error:
         raise InputError(f"{name} is neither text nor a {FORMAT_NAMES} picture") from error
     except InputError as error:
-        raise InputError(f"{name}: {_in_flags(error)}") from error
+        raise InputError(f"{name}: {in_flags(error)}") from error
 
 
-def _written(goal: Goal) -> str | None:
+def written_goal(goal: Goal) -> str | None:
     if isinstance(goal, GoalPicture):
         raise InputError(f"{goal} shows no numbered board, so it is no goal for a board in text")
     return goal
 
 
-def _in_flags(error: InputError) -> InputError:
+def in_flags(error: InputError) -> InputError:
     """The same fault, with its choices as they are made on the command line."""
     if isinstance(error, ChoiceError):
         return InputError(error.worded("add --puzzle {}", "use --batch"))

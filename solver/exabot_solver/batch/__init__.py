@@ -7,7 +7,7 @@ import stat
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from more_itertools import peekable
 
@@ -34,25 +34,36 @@ from exabot_solver.text.lines import (
 _MOST_LINES_COUNTED = 100
 
 
+class Entry(NamedTuple):
+    """One board of a batch, or the fault that stands in its place."""
+
+    line: int
+    id: str | int | None
+    board: KnownBoard | InputError
+
+
 def parse_batch(
     file: io.BufferedReader,
     puzzle: str | None = None,
     goal: Any = None,
+    *,
     method: str = DEFAULT_METHOD,
-) -> Iterator[tuple[int, KnownBoard | InputError]]:
+    skip: int | None = None,
+    columns: str | None = None,
+) -> Iterator[Entry]:
     """The number of each board's first line, with the board or its `InputError`.
 
     If the first boards leave the puzzle or the columns in doubt, that is raised before any result.
     """
     meant = puzzle_meant(puzzle, goal=goal, method=method)
 
-    def result(passage: Passage, usual: str | None = None) -> tuple[int, KnownBoard | InputError]:
+    def result(passage: Passage, usual: str | None = None) -> Entry:
         try:
             if meant and not puzzle and goal is None:
                 check_method(passage.text, meant, method)
-            return passage.number, with_goal(read_board(passage, meant, usual), goal)
+            return Entry(passage.number, None, with_goal(read_board(passage, meant, usual), goal))
         except InputError as fault:
-            return passage.number, fault
+            return Entry(passage.number, None, fault)
 
     passages = peekable(split_batch(stream_lines(file), meant, _may_wait(file)))
     answered: list[Passage] = []

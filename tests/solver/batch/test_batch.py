@@ -3,10 +3,13 @@ import json
 
 import pytest
 
-from exabot_solver import InputError, Pancakes, Sliding, parse_board
-from exabot_solver.batch import parse_batch
+from exabot_solver import InputError, Pancakes, Sliding, batch, parse_board
 from exabot_solver.text.lines import MOST_TEXT_BYTES
 from tests.support.boards import DEAL, IN_PROGRESS
+
+
+def parse_batch(*given):
+    return ((entry.line, entry.board) for entry in batch.parse_batch(*given))
 
 
 def as_file(data):

@@ -99,5 +99,5 @@ def test_any_batch_is_answered_in_order(lines, puzzle):
     numbers = []
     # A doubt about the whole batch comes before any result.
     with contextlib.suppress(InputError):
-        numbers = [number for number, _ in parse_batch(file, puzzle)]
+        numbers = [number for number, *_ in parse_batch(file, puzzle)]
     assert numbers == sorted(set(numbers))
