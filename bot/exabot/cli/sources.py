@@ -93,7 +93,7 @@ def goal_from_argument(argument: str | None, board_argument: str = "") -> Goal:
     name, content = _read(argument)
     if not isinstance(content, bytes):
         goal = goal_in_picture(content, name)
-        is_the_board = os.path.exists(board_argument) and os.path.samefile(argument, board_argument)
+        is_the_board = os.path.realpath(board_argument) == os.path.realpath(argument)
         # Picture tiles may have their goal beside them, as a thumbnail.
         if is_the_board and not isinstance(goal, GoalPicture):
             raise InputError(f"the board in {name} cannot be its own goal; leave out --goal")
