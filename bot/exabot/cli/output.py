@@ -57,7 +57,7 @@ def print_solution(
                 frontend.show(position, move)
             if steps or index == len(moves) - 1:
                 say()
-    say(f"{_verdict(solution)} {solution.explanation}".strip())
+    say(f"{verdict(solution)} {solution.explanation}".strip())
     for name, value in frontend.plan_fields(board, moves).items():
         if value:
             say(f"{name.capitalize()}: {value}")
@@ -75,7 +75,7 @@ def print_batch_line(
         moves = ", ".join(map(str, answer.moves))
         details = f"Moves: {moves}" if moves else answer.explanation
         record = solution_json(board, answer)
-        words = f"{_verdict(answer)} Puzzle: {board.puzzle}. {details}"
+        words = f"{verdict(answer)} Puzzle: {board.puzzle}. {details}"
     if as_json:
         say_json(record | {"line": line})
     else:
@@ -189,7 +189,7 @@ def _print_board(board: Board[Any] | WinBanner) -> None:
         say()
 
 
-def _verdict(solution: Solution[Any]) -> str:
+def verdict(solution: Solution[Any]) -> str:
     """How the search ended, in one sentence."""
     if solution.status == "unsolvable":
         return "Unsolvable."
