@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from exabot.errors import NotFoundError
-from exabot.geometry import Image, Point
+from exabot.geometry import Box, Image, Point
 from exabot.terminal.console import command
 from exabot.terminal.tables import print_board
 from exabot.vision.observation import Goal, GoalPicture, Observation, Seen
@@ -16,6 +16,7 @@ from exabot_solver.search.budget import OnProgress
 
 if TYPE_CHECKING:
     from exabot.drawing.animation import Animation
+    from exabot.drawing.page import Cutouts
     from exabot.play.game import Game, Practice
 
 
@@ -56,10 +57,15 @@ class Drawing(Protocol):
 
     def draw(self, board: Any) -> Seen: ...
 
+    def outline(self, observation: Observation[Any], move: Any) -> Box:
+        """Where the observed picture shows what the move takes."""
+
     def arrow(self, observation: Observation[Any], move: Any) -> tuple[Point, Point]:
         """The tail and the tip of an arrow that shows the move in the observed picture."""
 
     def animation(self, board: Any, smooth: bool, seen: Seen | None) -> "Animation": ...
+
+    def cutouts(self, board: Any, seen: Seen | None) -> "Cutouts": ...
 
 
 class Frontend:
@@ -87,6 +93,10 @@ class Frontend:
         """Further JSON fields for a plan."""
         return {}
 
+    def plan_summary(self, board: Any, moves: Sequence[Any]) -> list[str]:
+        """Further lines to print under a plan."""
+        return []
+
     def step_notes(self, board: Any, solution: Solution[Any], method: str) -> dict[int, str]:
         """What the method sets out to do, by the index of the move where it starts on that."""
         return {}
@@ -112,12 +122,17 @@ class Frontend:
         """Raises `NotFoundError` if the puzzle is not there, or another `UnreadableError`."""
         raise NotFoundError(f"{self.name} is not read from pictures")
 
+    def read_unnamed(self, image: Image) -> Observation[Any]:
+        """Like `read`, when the user has not said that the picture shows this puzzle."""
+        return self.read(image)
+
     def read_by_goal(self, image: Image, goal: Image) -> Observation[Any]:
         """Read a board whose pieces are cut from the goal picture."""
         raise InputError(f"a {self.name} board is not cut from a picture")
 
-    def refuse_lookalike(self, image: Image) -> None:
-        """No puzzle was found: raise `UnreadableError` if this one seems to be there after all."""
+    def read_fallback(self, image: Image) -> Observation[Any] | None:
+        """A slower look, once no `read` has found a puzzle. It may raise `UnreadableError`."""
+        return None
 
     def drawing(self) -> Drawing:
         raise InputError(f"a {self.name} board cannot be drawn")
@@ -145,13 +160,14 @@ def read_board(frontends: Sequence[Frontend], image: Image, goal: Goal = None) -
         return frontends[0].read_by_goal(image, goal.image)
     for frontend in frontends:
         try:
-            seen = frontend.read(image)
+            seen = frontend.read_unnamed(image) if len(frontends) > 1 else frontend.read(image)
         except NotFoundError as error:
             absence = error
         else:
             return replace(seen, board=with_goal(seen.board, goal))
     for frontend in frontends:
-        frontend.refuse_lookalike(image)
+        if found := frontend.read_fallback(image):
+            return replace(found, board=with_goal(found.board, goal))
     *others, last = (frontend.noun for frontend in frontends)
     raise (
         NotFoundError(f"the picture shows no {', '.join(others)} or {last}") if others else absence
