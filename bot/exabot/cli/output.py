@@ -58,9 +58,8 @@ def print_solution(
             if steps or index == len(moves) - 1:
                 say()
     say(f"{verdict(solution)} {solution.explanation}".strip())
-    for name, value in frontend.plan_fields(board, moves).items():
-        if value:
-            say(f"{name.capitalize()}: {value}")
+    for line in frontend.plan_summary(board, moves):
+        say(line)
     if solution.expanded:
         say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
 

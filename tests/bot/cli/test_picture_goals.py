@@ -31,7 +31,7 @@ def test_each_command_reads_the_board_by_its_goal():
     line = "shot.png", "--goal", "whole.png"
     assert parse_board(exabot("recognize", *line).out) == BOARD
     assert exabot("hint", *line, "--json").json["best"] == 7
-    assert "Directions: DDLULU" in exabot("solve", *line).out
+    assert "down twice, left, up, left" in exabot("solve", *line).out
 
 
 def test_the_api_takes_a_picture_a_name_or_a_board_as_the_goal(pictures, tmp_path):

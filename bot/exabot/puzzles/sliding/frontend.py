@@ -1,8 +1,10 @@
 """The sliding board as the bot sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from more_itertools import chunked, run_length
 
 from exabot.geometry import Image
 from exabot.puzzles.frontend import (
@@ -21,6 +23,8 @@ from exabot_solver.sliding.rules import BLANK
 if TYPE_CHECKING:
     from exabot.play.game import Game
 
+_PHRASES_A_LINE = 4
+
 
 class SlidingFrontend(Frontend):
     name, noun = Sliding.puzzle, "sliding board"
@@ -36,7 +40,11 @@ class SlidingFrontend(Frontend):
             yield marked(colour, tile == move)
 
     def plan_fields(self, board: Sliding, moves: Sequence[int]) -> dict[str, Any]:
-        return {"directions": directions(board, moves)}
+        return {"directions": "".join(way[0].upper() for way in directions(board, moves))}
+
+    def plan_summary(self, board: Sliding, moves: Sequence[int]) -> list[str]:
+        lines = [f"  {line}" for line in to_read_aloud(directions(board, moves))]
+        return ["Directions (the way each tile slides):", *lines] if moves else []
 
     def step_notes(self, board: Sliding, solution: Solution[int], method: str) -> dict[int, str]:
         return three_cycle_notes(board) if method == "three-cycle" else {}
@@ -69,14 +77,24 @@ class SlidingFrontend(Frontend):
         return SlidingGame(partial(read_board, [self], goal=goal))
 
 
-def directions(board: Sliding, moves: Sequence[int]) -> str:
-    """U, D, L or R for the way each tile slides."""
-    ways, letters = _ways(board), []
+def directions(board: Sliding, moves: Sequence[int]) -> Iterator[str]:
+    """The way each tile slides."""
+    ways = _ways(board)
     cell_of = {tile: cell for cell, tile in enumerate(board.tiles)}
     for tile in moves:
-        letters.append(ways[cell_of[BLANK] - cell_of[tile]][0].upper())
+        yield ways[cell_of[BLANK] - cell_of[tile]]
         cell_of[BLANK], cell_of[tile] = cell_of[tile], cell_of[BLANK]
-    return "".join(letters)
+
+
+def to_read_aloud(ways: Iterable[str]) -> Iterator[str]:
+    """Short lines such as `moves 1-5: down twice, left, up, right`, with like slides joined."""
+    last = 0
+    for runs in chunked(run_length.encode(ways), _PHRASES_A_LINE):
+        first, last = last + 1, last + sum(times for _, times in runs)
+        span = f"moves {first}-{last}:" if first < last else f"move {last}:"
+        # "Down 2" could be taken for the tile with that number.
+        phrases = (way + {1: "", 2: " twice"}.get(times, f" {times} times") for way, times in runs)
+        yield f"{span:12} {', '.join(phrases)}"
 
 
 def three_cycle_notes(board: Sliding) -> dict[int, str]:

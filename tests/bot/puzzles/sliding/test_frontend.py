@@ -31,3 +31,13 @@ def test_other_methods_have_no_notes():
 
 def test_directions_say_which_way_each_tile_slides():
     assert FRONTEND.plan_fields(Sliding([[1, 2], [3, 0]]), [2, 1, 3, 2]) == {"directions": "DRUL"}
+
+
+def test_printed_directions_join_like_slides_in_short_lines():
+    board = Sliding([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 0]])
+    assert FRONTEND.plan_summary(board, [11, 10, 9, 5, 1, 2, 6, 6]) == [
+        "Directions (the way each tile slides):",
+        "  moves 1-7:   right 3 times, down twice, left, up",
+        "  move 8:      down",
+    ]
+    assert FRONTEND.plan_summary(board, []) == []
