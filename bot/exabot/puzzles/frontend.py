@@ -27,6 +27,8 @@ class Hint:
     """What is known of the other moves, as JSON."""
     text: str = ""
     """The same in words."""
+    losing: tuple[Any, ...] = ()
+    """The moves that would throw the win away."""
 
 
 class Statistics(NamedTuple):
@@ -85,6 +87,13 @@ class Frontend:
     def describe_move(self, board: Any, move: Any) -> str:
         """What a person does to make the move on this board."""
         return f"move {move}"
+
+    def name_move(self, board: Any, move: Any, numbered: bool = True) -> str:
+        """The move for someone who sees the game, and not exabot's printed board.
+
+        Tiles that are cut from a picture are not `numbered`.
+        """
+        return self.describe_move(board, move)
 
     def move_json(self, move: Any) -> Any:
         return move

@@ -13,7 +13,7 @@ from exabot.terminal.tables import NOTHING, RED, can_show_signs, marked
 from exabot.vision.observation import Goal, Observation
 from exabot_solver import CardMove, Solitaire
 from exabot_solver.search.budget import Budget, OnProgress
-from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Cards, is_red
+from exabot_solver.solitaire.cards import DECK, SUIT_NAMES, SUIT_SIGNS, Card, Cards, is_red, mark_of
 from exabot_solver.solitaire.rules import CELL, COLUMNS, pile_name
 from exabot_solver.solitaire.solving import Advice, advise
 from exabot_solver.solitaire.text import NO_CARD
@@ -31,6 +31,15 @@ class SolitaireFrontend(Frontend):
     def describe_move(self, board: Solitaire, move: CardMove) -> str:
         source, target, cards = move
         return f"move {describe_cards(cards)} from {pile_name(source)} to {pile_name(target)}"
+
+    def name_move(self, board: Solitaire, move: CardMove, numbered: bool = True) -> str:
+        """The deck has each card twice or more, so the piles are added where the words fit two."""
+        words = _by_looks(board, move)
+        alike = [other for other in board.legal_moves() if _by_looks(board, other) == words]
+        # One empty column is as good as another.
+        if len({(each.source, board.piles[each.target] and each.target) for each in alike}) > 1:
+            return f"{words} ({pile_name(move.source)} to {pile_name(move.target)})"
+        return words
 
     def printed(self, board: Solitaire) -> str:
         """The board under its column numbers. Those are a comment, so it still reads as one."""
@@ -76,8 +85,9 @@ class SolitaireFrontend(Frontend):
             "losing": [move.to_json() for move in advice.losing],
             "undecided": [move.to_json() for move in advice.undecided],
         }
-        text = other_moves(advice) if advice.solution.moves else ""
-        return Hint(advice.solution, fields, text)
+        if not advice.solution.moves:
+            return Hint(advice.solution, fields)
+        return Hint(advice.solution, fields, other_moves(advice), advice.losing)
 
     def read(self, image: Image) -> Observation[Any]:
         from exabot.puzzles.solitaire.reader import read_solitaire
@@ -106,6 +116,22 @@ def describe_cards(cards: Cards) -> str:
     if suit is None:
         return " ".join(cards)
     return f"{len(cards)} {suit}" if len(cards) > 1 else f"a {suit.removesuffix('s')}"
+
+
+def _by_looks(board: Solitaire, move: CardMove) -> str:
+    """Such as `the red 9 onto the black 10`. The numbers that lie on the 9 go with it unsaid."""
+    first, target = move.cards[0], board.piles[move.target]
+    is_suit_run = first in SUIT_NAMES and len(move.cards) > 1
+    cards = describe_cards(move.cards) if is_suit_run else _card_name(first)
+    if target:
+        return f"the {cards} onto the {_card_name(target[-1])}"
+    return f"the {cards} into {'the cell' if move.target == CELL else 'an empty column'}"
+
+
+def _card_name(card: Card) -> str:
+    if card in SUIT_NAMES:
+        return SUIT_NAMES[card].removesuffix("s")
+    return f"{'red' if is_red(card) else 'black'} {mark_of(card)}"
 
 
 def other_moves(advice: Advice) -> str:
