@@ -60,7 +60,7 @@ def hint(
         if board is not None and value is not None:
             raise BadParameter("it is for the screen, and takes no BOARD.", param_hint=f"'{flag}'")
 
-    from exabot.cli import output, sources
+    from exabot.cli import hint_output, output, sources
     from exabot.terminal.files import PICTURE, check_output
     from exabot.terminal.progress import ProgressDisplay
 
@@ -68,7 +68,7 @@ def hint(
     if board is not None:
         given = sources.board_from_argument(board, puzzle, goal)
         with ProgressDisplay() as display:
-            found = output.find_hint(given.board, timeout, display.update)
+            found = hint_output.find_hint(given.board, timeout, display.update)
     else:
         from exabot.cli import watching
 
@@ -84,9 +84,9 @@ def hint(
     # A hint may have taken long to find, so it is printed even if its picture fails.
     fault = output.save_arrow(annotate, given, found.solution) if annotate else {}
     if as_json:
-        say_json(output.hint_json(given.board, found) | fault)
+        say_json(hint_output.hint_json(given.board, found) | fault)
     else:
-        output.print_hint(given.board, found)
+        hint_output.print_hint(given.board, found)
     if fault:
         return ExitCode.BAD_INPUT
     return ExitCode.DONE if found.solution.status == "solved" else ExitCode.FELL_SHORT

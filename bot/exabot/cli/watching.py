@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from exabot import desktop
-from exabot.cli import output
+from exabot.cli import hint_output, output
 from exabot.cli.looking import looking_for
 from exabot.cli.sources import GivenBoard
 from exabot.geometry import Box
@@ -79,7 +79,7 @@ class Watcher:
                 return self.shown, hint
 
     def search(self, timeout: float | None) -> Hint:
-        hint = output.find_hint(self.shown.board, timeout, self._look_if_due)
+        hint = hint_output.find_hint(self.shown.board, timeout, self._look_if_due)
         self.look()
         return hint
 
@@ -119,13 +119,13 @@ def watch(watcher: Watcher, timeout: float | None, annotated: Path | None, as_js
     note("Following the game. Press Ctrl-C to stop.")
     before, was_lost = None, False
     for given, hint in watcher.hints(timeout):
-        watcher.show(output.hint_lines(given.board, hint)[0])
+        watcher.show(hint_output.hint_lines(given.board, hint)[0])
         is_lost = hint.solution.status == "unsolvable"
         if as_json:
-            say_json(output.hint_json(given.board, hint) | {"board": given.board.to_json()})
+            say_json(hint_output.hint_json(given.board, hint) | {"board": given.board.to_json()})
         else:
             say()
-            output.print_hint(given.board, hint)
+            hint_output.print_hint(given.board, hint)
         if is_lost and not was_lost:
             move = _move_between(before, given.board)
             words = move and frontend_of(before).describe_move(before, move)
