@@ -41,6 +41,8 @@ class Observation(Generic[Shown]):
     labels: tuple[Label, ...] = ()
     details: Mapping[str, object] = field(default_factory=dict)
     """What else the picture shows, as fields for JSON, such as `win_count`."""
+    numbered: bool = True
+    """False for tiles cut from a picture, whose numbers the player cannot see."""
 
 
 Seen = tuple[Image, Observation[Any]]

@@ -193,7 +193,7 @@ class PictureBoard:
         board = _numbered(self._solvable_order(costs, blank), blank, self._cutter.columns)
         placed = [(tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK]
         labels = tuple(Label(str(tile), self._cutter.box(cell)) for tile, cell in placed)
-        return Observation(board, self.area, labels)
+        return Observation(board, self.area, labels, numbered=False)
 
     def _spoilt(self, cells: Patches, pieces: Kinds) -> Floats:
         """The share of each cell that is unlike its piece. A tile may be lit up by the pointer."""
