@@ -1,4 +1,4 @@
-"""Plans and hints as the commands give them: in words, in JSON and in pictures."""
+"""Plans as the commands give them: in words, in JSON and in pictures."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,15 +7,11 @@ from typing import Any
 
 from exabot.cli.sources import GivenBoard
 from exabot.puzzles import frontend_of
-from exabot.puzzles.frontend import Hint
 from exabot.terminal.console import count, note, say, say_json
 from exabot.terminal.files import write_output
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Solution
 from exabot_solver.board import Board, Json, replay
-from exabot_solver.search.budget import OnProgress
-
-_WINNABLE = {"solved": True, "unsolvable": False, "unknown": None}
 
 
 def solution_json(
@@ -79,47 +75,6 @@ def print_batch_line(
         say_json(record | {"line": line})
     else:
         say(f"line {line}: {' '.join(words.split())}")
-
-
-def find_hint(
-    board: Board[Any] | WinBanner, timeout: float | None, on_progress: OnProgress
-) -> Hint:
-    if isinstance(board, WinBanner):
-        return Hint(Solution("solved"))
-    frontend = frontend_of(board)
-    return frontend.hint(board, frontend.hint_seconds if timeout is None else timeout, on_progress)
-
-
-def hint_json(board: Board[Any] | WinBanner, hint: Hint) -> Json:
-    record = solution_json(board, hint.solution)
-    # The effort of one search would say little about a hint, which takes many.
-    del record["seconds"], record["expanded"]
-    best = next(iter(record["moves"]), None)
-    return record | {"winnable": _WINNABLE[hint.solution.status], "best": best} | hint.fields
-
-
-def hint_lines(board: Board[Any] | WinBanner, hint: Hint) -> list[str]:
-    """The first says what to do."""
-    solution = hint.solution
-    if board.won:
-        return ["The game is already won."]
-    if solution.status == "unsolvable":
-        return [f"It cannot be won. {solution.explanation}"]
-    if solution.status == "unknown":
-        return [f"Whether it can be won is not known. {solution.explanation}"]
-    first = frontend_of(board).describe_move(board, solution.moves[0])
-    length = count(len(solution.moves), "move")
-    return [
-        f"{'Best' if solution.optimal else 'Next'}: {first}",
-        f"It can be won, in {length}{'' if solution.optimal else ' or perhaps fewer'}.",
-        *hint.text.splitlines(),
-    ]
-
-
-def print_hint(board: Board[Any] | WinBanner, hint: Hint) -> None:
-    if not isinstance(board, WinBanner):
-        _print_board(board)
-    say("\n".join(hint_lines(board, hint)))
 
 
 def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:

@@ -34,6 +34,10 @@ class SlidingFrontend(Frontend):
         step = board.tiles.index(BLANK) - board.tiles.index(move)
         return f"slide {move} {_ways(board)[step]}"
 
+    def name_move(self, board: Sliding, move: int, numbered: bool = True) -> str:
+        words = self.describe_move(board, move)
+        return words if numbered else words.replace(str(move), "a tile")
+
     def styles(self, board: Sliding, move: int | None) -> Iterator[str]:
         for tile, wanted in zip(board.tiles, board.goal_tiles, strict=True):
             colour = NOTHING if tile == BLANK else HOME if tile == wanted else ""
