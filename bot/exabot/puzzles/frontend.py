@@ -15,6 +15,9 @@ from exabot_solver.puzzles import with_goal
 from exabot_solver.search.budget import OnProgress
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from subprocess import Popen
+
     from exabot.drawing.animation import Animation
     from exabot.drawing.page import Cutouts
     from exabot.play.game import Game, Practice
@@ -151,6 +154,10 @@ class Frontend:
         raise InputError(f"{self.name} is not played on screen")
 
     def practice(self, seed: int | None) -> "Practice":
+        raise InputError(f"{self.name} has no practice table")
+
+    def open_trainer(self, seed: int | None, board: Any) -> "AbstractContextManager[Popen[bytes]]":
+        """The practice table for a person to play: first the board, unless that is None."""
         raise InputError(f"{self.name} has no practice table")
 
     def statistics(self, options: StatisticsOptions, on_progress: OnProgress) -> Statistics:

@@ -19,6 +19,9 @@ from exabot_solver.solitaire.solving import Advice, advise
 from exabot_solver.solitaire.text import NO_CARD
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from subprocess import Popen
+
     from exabot.play.game import Game, Practice
 
 
@@ -108,6 +111,11 @@ class SolitaireFrontend(Frontend):
         from exabot.puzzles.solitaire.practice import practice
 
         return practice(seed)
+
+    def open_trainer(self, seed: int | None, board: Any) -> "AbstractContextManager[Popen[bytes]]":
+        from exabot.puzzles.solitaire.practice import practice_window
+
+        return practice_window(seed, manual=True, board=board)
 
 
 def describe_cards(cards: Cards) -> str:
