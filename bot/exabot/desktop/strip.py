@@ -3,6 +3,7 @@
 A process of its own draws it, so that nothing which goes wrong with it can hold up a run.
 """
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -12,14 +13,19 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO
 
+from exabot.desktop import windows
 from exabot.desktop.screen import RealScreen
 from exabot.geometry import Box
+
+ShowInPane = Callable[[Box | None, object], None]
+"""Shows text or marks in a box on the desktop, or with no box nothing."""
 
 LONGEST_LINE = 100
 """The characters that it has room for."""
 _LINES_A_MONITOR = 36
 _LEAST_HEIGHT = 24
 _WIDTH_IN_HEIGHTS = 30
+_QUNS_RUNNING_D3D_FULL_SCREEN = 3
 
 
 @contextmanager
@@ -28,29 +34,42 @@ def open_strip(screen: RealScreen, wanted: bool = True) -> Iterator[Callable[[st
 
     The strip follows the game's window, and stays hidden until there is one.
     """
-    # -P keeps files in the user's folder from standing in for modules.
-    command = [sys.executable, "-P", "-m", "exabot.desktop.strip_window"]
-    quiet, child = subprocess.DEVNULL, None
-    if wanted:
-        with suppress(OSError):
-            child = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
-    if child is None:
+    if not wanted:
         yield lambda _: None
         return
-    orders: SimpleQueue[bytes] = SimpleQueue()
     game, line = screen.game, ""
 
     def show(text: str) -> None:
         nonlocal line
         line = text
         box = strip_box(game.box, game.board, screen.monitors) if text and game.box else None
-        orders.put(json.dumps([text, box and list(map(round, box))]).encode() + b"\n")
+        show_in_pane(box, text)
+
+    with open_pane() as show_in_pane:
+        game.on_move = lambda: show(line)
+        yield lambda text: None if text == line else show(text)
+
+
+@contextmanager
+def open_pane() -> Iterator[ShowInPane]:
+    """A window above all others that takes neither a click nor the keyboard, if one can open."""
+    # -P keeps files in the user's folder from standing in for modules.
+    command = [sys.executable, "-P", "-m", "exabot.desktop.strip_window"]
+    quiet, child = subprocess.DEVNULL, None
+    with suppress(OSError):
+        child = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    if child is None:
+        yield lambda _box, _content: None
+        return
+    orders: SimpleQueue[bytes] = SimpleQueue()
+
+    def show(box: Box | None, content: object) -> None:
+        orders.put(json.dumps(box and [list(map(round, box)), content]).encode() + b"\n")
 
     sender = threading.Thread(target=_send, args=[orders, child.stdin], daemon=True)
     sender.start()
-    game.on_move = lambda: show(line)
     try:
-        yield lambda text: None if text == line else show(text)
+        yield show
     finally:
         orders.put(b"")
         child.kill()
@@ -63,6 +82,14 @@ def _send(orders: SimpleQueue[bytes], pipe: IO[bytes]) -> None:
         for order in iter(orders.get, b""):
             with suppress(OSError):
                 pipe.write(order)
+
+
+def is_screen_exclusive() -> bool:
+    """A Direct3D game in exclusive full screen would leave it if any window were shown over it."""
+    state = ctypes.c_int()
+    if sys.platform == "win32":
+        windows.library("shell32").SHQueryUserNotificationState(ctypes.byref(state))
+    return state.value == _QUNS_RUNNING_D3D_FULL_SCREEN
 
 
 def strip_box(window: Box, board: Box | None, monitors: Sequence[Box]) -> Box | None:
