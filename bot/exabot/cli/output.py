@@ -97,14 +97,14 @@ def save_page(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     if isinstance(board, WinBanner) or solution.status != "solved":
         note(f"There is no plan to show, so {path} was not written.")
         return {}
-    from exabot.drawing.page import MoveMarks, solution_page
+    from exabot.drawing.page import solution_page
+    from exabot.puzzles.marks import marks
 
     def save() -> None:
         frontend = frontend_of(board)
-        drawing = frontend.drawing()
-        marks = MoveMarks(frontend.describe_move, drawing.outline, drawing.arrow)
-        cutouts = drawing.cutouts(board, given.seen)
-        write_output(path, solution_page(board, solution, cutouts, marks))
+        cutouts = frontend.drawing().cutouts(board, given.seen)
+        name = partial(frontend.name_move, numbered=given.seen is None or given.seen[1].numbered)
+        write_output(path, solution_page(board, solution, cutouts, name, marks))
 
     return _saved(path, save)
 
@@ -115,12 +115,11 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
         note(f"There is no move to draw, so {path} was not written.")
         return {}
     from exabot.drawing.annotation import annotate_move, save_annotated
+    from exabot.puzzles.marks import marks
 
     def save() -> None:
-        drawing = frontend_of(given.board).drawing()
-        image, seen = given.seen or drawing.draw(given.board)
-        tail, tip = drawing.arrow(seen, solution.moves[0])
-        save_annotated(path, annotate_move(image, seen.area, tail, tip))
+        image, seen = given.seen or frontend_of(given.board).drawing().draw(given.board)
+        save_annotated(path, annotate_move(image, marks(seen, solution.moves[0])))
 
     return _saved(path, save)
 

@@ -1,12 +1,11 @@
 """What was read, what was refused, or the move to make, drawn over its picture."""
 
-import math
 import textwrap
-from itertools import product
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from exabot.drawing.canvas import Canvas, text_width
+from exabot.drawing.canvas import Canvas, Shape, text_width
 from exabot.errors import UnreadableError
 from exabot.geometry import Box, Image, Point
 from exabot.terminal.files import PICTURE_SUFFIXES, write_output
@@ -50,36 +49,15 @@ def annotate_refusal(image: Image, refusal: UnreadableError) -> Image:
     return canvas.image()
 
 
-def annotate_move(image: Image, area: Box, tail: Point, tip: Point) -> Image:
-    """A copy of the picture with an arrow on the board in that area."""
+def annotate_move(image: Image, marks: Iterable[Shape]) -> Image:
     canvas = Canvas.over(image)
-    shape, thickness = arrow_shape(tail, tip, area), _arrow_thickness(tail, tip, area)
-    # A white edge shows on any background.
-    for right, down in product((-thickness / 5, thickness / 5), repeat=2):
-        canvas.polygon([Point(x + right, y + down) for x, y in shape], _WHITE)
-    canvas.polygon(shape, _BLUE)
+    canvas.shapes(marks)
     return canvas.image()
 
 
 def save_annotated(path: Path, picture: Image) -> None:
     """In the format that the path's suffix names, or else as a PNG."""
     write_output(path, encode_picture(picture, PICTURE_SUFFIXES.get(path.suffix.lower(), "PNG")))
-
-
-def arrow_shape(tail: Point, tip: Point, area: Box) -> list[Point]:
-    """An arrow's corners. They are laid out as complex numbers, so that one product turns them."""
-    thickness = _arrow_thickness(tail, tip, area)
-    way = complex(*tip) - complex(*tail)
-    neck = -3 * thickness
-    side = [(-abs(way), thickness / 2), (neck, thickness / 2), (neck, 1.6 * thickness)]
-    outline = [*side, (0, 0), *((along, -across) for along, across in reversed(side))]
-    corners = (complex(*tip) + complex(*corner) * way / abs(way) for corner in outline)
-    return [Point(corner.real, corner.imag) for corner in corners]
-
-
-def _arrow_thickness(tail: Point, tip: Point, area: Box) -> float:
-    """In proportion to the board's area, unless the arrow is too short for that."""
-    return min(max(area.width, area.height) / 60, math.dist(tail, tip) / 7)
 
 
 def _paint_reason(canvas: Canvas, reason: str, whole: Box, at_top: bool) -> None:

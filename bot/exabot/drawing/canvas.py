@@ -1,7 +1,7 @@
 """Smooth shapes and text, placed on fractions of a pixel."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Self
@@ -15,6 +15,8 @@ from exabot_templates import CARD_FONT
 
 Colour = tuple[int, ...]
 """Red, green, blue, and opacity if it is not full."""
+Shape = tuple[Sequence[Point], Colour]
+"""A filled polygon."""
 
 CLEAR = (0, 0, 0, 0)
 SURROUND, PAPER, INK = (38, 42, 52), (237, 230, 224), (3, 0, 15)
@@ -67,6 +69,10 @@ class Canvas:
         bounds = Box.between(min(across), min(down), max(across), max(down))
         with self._stencil(bounds, colour) as (stencil, transform):
             ImageDraw.Draw(stencil).polygon([transform.point(each) for each in corners], fill=255)
+
+    def shapes(self, shapes: Iterable[Shape]) -> None:
+        for corners, colour in shapes:
+            self.polygon(corners, colour)
 
     def hatch(self, box: Box, colour: Colour, pitch: int, thickness: float) -> None:
         """Fill the box with diagonal lines."""

@@ -13,9 +13,8 @@ from itertools import count as numbers
 from string import Template
 from typing import Any, NamedTuple
 
-from exabot.drawing.annotation import arrow_shape
-from exabot.drawing.canvas import Canvas
-from exabot.geometry import Box, Point
+from exabot.drawing.canvas import Canvas, Shape
+from exabot.geometry import Box
 from exabot.terminal.console import count
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, Solution
@@ -24,8 +23,6 @@ from exabot_templates import PLAN_PAGE
 
 MOST_MOVES = 20_000
 _MARGIN_SHARE = 0.02
-_OUTLINE_GAP_SHARE = 0.007
-"""An outline stands this far off, as a share of the board's width, to leave a card's mark clear."""
 
 
 class Cutouts(NamedTuple):
@@ -39,15 +36,12 @@ class Cutouts(NamedTuple):
     """A board as it lies among those places."""
 
 
-class MoveMarks(NamedTuple):
-    words: Callable[[Any, Any], str]
-    """Takes a board and a move."""
-    outline: Callable[[Observation[Any], Any], Box]
-    arrow: Callable[[Observation[Any], Any], tuple[Point, Point]]
-
-
 def solution_page(
-    board: Board[Any], solution: Solution[Any], cutouts: Cutouts, marks: MoveMarks
+    board: Board[Any],
+    solution: Solution[Any],
+    cutouts: Cutouts,
+    name_move: Callable[[Any, Any], str],
+    mark_move: Callable[[Observation[Any], Any], Iterable[Shape]],
 ) -> bytes:
     """Raises `InputError` if a move breaks the rules, or if there are too many."""
     moves = solution.moves
@@ -55,14 +49,16 @@ def solution_page(
         raise InputError(f"a page holds {MOST_MOVES:,} moves, and this plan has {len(moves):,}")
     boards = [board, *replay(board, moves)]
     played = list(zip(boards, moves, strict=False))
-    plan = _positions(boards, cutouts)
-    plan["marks"] = [_marked(cutouts.observe(before), move, marks) for before, move in played]
+    # On a sliding board the same few marks come again and again.
+    marks: dict[str, int] = defaultdict(numbers().__next__)
+    marked = [marks[_svg(mark_move(cutouts.observe(before), move))] for before, move in played]
+    plan = _positions(boards, cutouts) | {"marks": list(marks), "marked": marked}
     page = Template(PLAN_PAGE.read_text(encoding="utf-8")).substitute(
         title=escape(f"{board.puzzle.capitalize()} in {count(len(moves), 'move')}"),
         explanation=escape(solution.explanation),
         board=escape(str(board)),
-        moves="\n".join(f"<li>{escape(marks.words(*each))}" for each in played),
-        # The script is given only numbers and pictures, so no text of the user's can end it.
+        moves="\n".join(f"<li>{escape(name_move(*each))}" for each in played),
+        # The script is given only numbers and drawings, so no text of the user's can end it.
         plan=json.dumps(plan, separators=(",", ":")),
     )
     return page.encode(errors="backslashreplace")
@@ -83,21 +79,19 @@ def _positions(boards: Iterable[Board[Any]], cutouts: Cutouts) -> dict[str, Any]
         shown = wanted
     whole = Box.around(places)
     return {
-        "view": _rounded(whole.grown(_MARGIN_SHARE * max(whole.width, whole.height))),
-        "places": list(map(_rounded, places)),
+        "view": whole.grown(_MARGIN_SHARE * max(whole.width, whole.height)),
+        "places": list(places),
         "pictures": ["", *(_data_url(cutouts.paint(piece)) for piece in pieces)],
         "changes": changes,
     }
 
 
-def _marked(observation: Observation[Any], move: Any, marks: MoveMarks) -> list[list[float]]:
-    corners = arrow_shape(*marks.arrow(observation, move), observation.area)
-    outline = marks.outline(observation, move).grown(_OUTLINE_GAP_SHARE * observation.area.width)
-    return [_rounded(outline), _rounded(sum(corners, ()))]
-
-
-def _rounded(lengths: Iterable[float]) -> list[float]:
-    return [round(length, 1) for length in lengths]
+def _svg(shapes: Iterable[Shape]) -> str:
+    polygons = []
+    for corners, colour in shapes:
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+        polygons.append(f"<polygon fill='#{bytes(colour).hex()}' points='{points}'/>")
+    return "".join(polygons)
 
 
 def _data_url(canvas: Canvas) -> str:

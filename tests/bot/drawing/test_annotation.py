@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from exabot.drawing.annotation import annotate, annotate_move, annotate_refusal
+from exabot.drawing.annotation import annotate, annotate_refusal
 from exabot.errors import UnreadableError
-from exabot.geometry import Box, Point, Transform
+from exabot.geometry import Box, Transform
 from exabot.vision.observation import Label, Observation, WinBanner
 from exabot_solver import Pancakes
 
@@ -52,10 +52,3 @@ def test_a_refusal_is_outlined_and_nothing_hides_its_place(place):
 def test_a_refusal_fits_a_tiny_picture_and_a_place_beyond_it():
     refusal = UnreadableError("far too small to read", Box(50, 50, 9, 9))
     assert annotate_refusal(np.zeros((2, 3, 4), np.uint8), refusal).shape == (2, 3, 3)
-
-
-def test_an_arrow_runs_from_its_tail_and_is_widest_near_its_tip():
-    picture = annotate_move(np.zeros((200, 400, 3), np.uint8), AREA, Point(300, 90), Point(100, 90))
-    widths = picture.any(axis=2).sum(axis=0)
-    assert np.flatnonzero(widths)[[0, -1]] == pytest.approx([100, 300], abs=3)
-    assert 100 < widths.argmax() < 130
