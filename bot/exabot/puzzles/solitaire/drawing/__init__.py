@@ -40,6 +40,8 @@ class TableArt:
         artwork.paint_table(canvas)
         self._bare_table = canvas.image()
         self._sprite = lru_cache(maxsize=_MOST_SPRITES)(partial(_make_sprite, self.view))
+        # Captions and marks are large and seldom shown twice, so only the latest are kept.
+        self._passing_sprite = lru_cache(maxsize=2)(partial(_make_sprite, self.view))
         self._with_piles = lru_cache(maxsize=1)(self._draw_piles)
 
     def draw(self, scene: Scene) -> Image:
@@ -48,8 +50,18 @@ class TableArt:
             self._fade_cards(picture, _WON_FADE * scene.banner)
             self._draw_banner(picture, scene.banner)
         self._sprite(layout.WIN_COUNTER, artwork.paint_wins, scene.wins).lay_on(picture)
+        for button in artwork.KEYS if scene.keys else ():
+            self._sprite(button, artwork.paint_button, button).lay_on(picture)
         if button := scene.lit_button:
             self._sprite(button, artwork.paint_button, button, True).lay_on(picture)
+        if scene.captions:
+            captions = self._passing_sprite(
+                artwork.CAPTIONS, artwork.paint_captions, scene.captions
+            )
+            captions.lay_on(picture)
+        if scene.marks:
+            bounds = Box.around(Box(*at, 0, 0) for corners, _ in scene.marks for at in corners)
+            self._passing_sprite(bounds, Canvas.shapes, scene.marks).lay_on(picture)
         for loose in scene.loose:
             self._draw_cards(picture, loose)
         if scene.instructions:

@@ -5,7 +5,7 @@ from functools import cache
 
 import PIL.Image
 
-from exabot.drawing.canvas import Canvas, Colour
+from exabot.drawing.canvas import Canvas, Colour, text_width
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver.solitaire.cards import SUITS, Card, is_red, mark_of
@@ -104,6 +104,11 @@ def _mark(name: str) -> tuple[PIL.Image.Image, Box]:
 
 
 BUTTONS = {layout.INSTRUCTIONS: "INSTRUCTIONS", layout.NEW_GAME: "NEW GAME"}
+# The keys and the captions lie outside the play area, where no reader looks.
+UNDO, RESTART, HINT = (Box(50, top, 225, 64) for top in (400, 490, 580))
+KEYS = {UNDO: "UNDO", RESTART: "RESTART", HINT: "HINT"}
+"""A button's key is the first letter of its name."""
+CAPTIONS = Box(30, 14, layout.SCREEN.width - 60, 100)
 RULES_PAGE = Box.between(layout.PLAY_AREA.x + 20, 432, layout.PLAY_AREA.right - 20, 864)
 
 _BEZEL = (62, 68, 82)
@@ -143,7 +148,21 @@ def paint_slot(canvas: Canvas) -> None:
 def paint_button(canvas: Canvas, button: Box, lit: bool = False) -> None:
     canvas.box(button.moved(2, 3), layout.BLACK_INK, radius=7)
     canvas.box(button, _LIT_GOLD if lit else layout.GOLD, radius=7)
-    canvas.text(BUTTONS[button], button.centre, 18, layout.PAPER)
+    if button in BUTTONS:
+        canvas.text(BUTTONS[button], button.centre, 18, layout.PAPER)
+        return
+    name, cap = KEYS[button], button._replace(width=button.height).grown(-10)
+    canvas.box(cap, layout.PAPER, radius=7)
+    canvas.text(name[0], cap.centre, 28, layout.BLACK_INK)
+    canvas.text(name, Point(cap.right + 16, cap.centre.y), 24, layout.PAPER, align=0)
+
+
+def paint_captions(canvas: Canvas, captions: tuple[str, ...]) -> None:
+    """Up to two lines."""
+    for line, caption in enumerate(captions):
+        size = min(30, 0.95 * CAPTIONS.width / text_width(caption or " ", 1))
+        middle = Point(CAPTIONS.centre.x, CAPTIONS.y + CAPTIONS.height * (0.25 + line / 2))
+        canvas.text(caption, middle, size, layout.PAPER)
 
 
 def paint_wins(canvas: Canvas, wins: int) -> None:

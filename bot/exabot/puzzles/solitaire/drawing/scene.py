@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from exabot.drawing.animation import partway
+from exabot.drawing.canvas import Shape
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver.solitaire.cards import Cards
@@ -30,6 +31,10 @@ class Scene:
     """How far the win banner has come in, from 0 to 1."""
     instructions: bool = False
     lit_button: Box | None = None
+    keys: bool = False
+    """Whether the buttons for undo, restart and hint are shown."""
+    captions: tuple[str, ...] = ()
+    marks: tuple[Shape, ...] = ()
 
     @classmethod
     def settled(cls, board: Solitaire) -> Self:

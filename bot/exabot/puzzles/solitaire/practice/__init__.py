@@ -1,5 +1,6 @@
 """The practice window as a child process, so that it runs beside the bot as the game would."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,10 +8,12 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from exabot.errors import NotReadyError
 from exabot.play.game import Practice
 from exabot.puzzles.solitaire.practice.simulation import simulate
+from exabot_solver import Solitaire
 
 TITLE = "exabot practice table"
 READY = "ready"
@@ -23,10 +26,16 @@ def practice(seed: int | None) -> Practice:
 
 
 @contextmanager
-def practice_window(seed: int | None = None) -> Iterator[subprocess.Popen[bytes]]:
-    """Keep a practice window open. Its `wait()` returns when the user has closed it."""
+def practice_window(
+    seed: int | None = None, *, manual: bool = False, board: Solitaire | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Keep a practice window open. Its `wait()` returns when the user has closed it.
+
+    A `manual` one is for a person. The `board` comes before the seed's deals.
+    """
+    options = {"seed": seed, "manual": manual, "board": board and str(board)}
     # -P keeps files in the user's folder from standing in for modules.
-    command = [sys.executable, "-P", "-m", __name__, *([] if seed is None else [str(seed)])]
+    command = [sys.executable, "-P", "-m", __name__, json.dumps(options)]
     # On Wayland too it must be an X11 program, as the game is, or it could not be captured.
     on_x11 = sys.platform == "linux" and os.environ.get("DISPLAY")
     environment = os.environ | ({"SDL_VIDEODRIVER": "x11"} if on_x11 else {})
@@ -42,13 +51,18 @@ def practice_window(seed: int | None = None) -> Iterator[subprocess.Popen[bytes]
     ):
         try:
             if not _becomes_ready(child):
-                complaints.seek(0)
-                lines = complaints.read().decode(errors="replace").strip().splitlines()
-                reason = lines[-1] if lines else "its window did not appear"
+                reason = _last_line(complaints) or "its window did not appear"
                 raise NotReadyError(f"the practice table cannot open: {reason}")
             yield child
+            if child.poll() and (reason := _last_line(complaints)):
+                raise NotReadyError(f"the practice table has failed: {reason}")
         finally:
             child.kill()
+
+
+def _last_line(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def _becomes_ready(child: subprocess.Popen[bytes]) -> bool:

@@ -1,17 +1,27 @@
-"""The practice table in a window. Its one argument is the seed. Only this module knows pygame."""
+"""The practice table in a window. Only this module knows pygame.
+
+Its one argument holds those of `main`, as JSON.
+"""
 
 import contextlib
+import json
 import math
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import cast
 
 from exabot.geometry import Point, Transform
 from exabot.puzzles.solitaire import layout
 from exabot.puzzles.solitaire.drawing import table_art
+from exabot.puzzles.solitaire.drawing.artwork import HINT, RESTART, UNDO
 from exabot.puzzles.solitaire.drawing.scene import Scene
 from exabot.puzzles.solitaire.practice import READY, TITLE
 from exabot.puzzles.solitaire.practice.table import PracticeTable
+from exabot.puzzles.solitaire.practice.trainer import Trainer
+from exabot_solver import Solitaire, parse_board
 from exabot_solver.solitaire.rules import shuffled_deals
 
 # Otherwise importing pygame prints a greeting.
@@ -25,6 +35,9 @@ _SMALLEST_GAME = (1366, 768)
 _SHARE_OF_SCREEN = 0.8
 _INVISIBLE_DRIVERS = ("dummy", "offscreen")
 _BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_KEYS = {pygame.K_u: UNDO, pygame.K_r: RESTART, pygame.K_h: HINT}
+# Z is for Ctrl-Z.
+_KEYS |= dict.fromkeys((pygame.K_z, pygame.K_BACKSPACE), UNDO)
 _SDL_HINTS = {
     # Real pixels: Windows would stretch and blur the window of an unaware program.
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
@@ -65,6 +78,9 @@ class TableWindow:
             self._sample()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self._table.escape()
+        elif event.type == pygame.KEYDOWN and event.key in _KEYS:
+            if isinstance(self._table, Trainer):
+                self._table.actions[_KEYS[event.key]]()
         elif event.type == pygame.WINDOWEXPOSED:
             self._drawn = None
 
@@ -106,7 +122,15 @@ def _open() -> pygame.Surface:
         sys.exit(str(error))
 
 
-if __name__ == "__main__":
-    seed = int(sys.argv[1]) if sys.argv[1:] else None
+def main(seed: int | None, manual: bool, board: str | None) -> None:
+    first = [cast(Solitaire, parse_board(board))] if board else []
+    deals = chain(first, shuffled_deals(seed))
+    table = Trainer(deals, ThreadPoolExecutor()) if manual else PracticeTable(deals)
     with contextlib.suppress(KeyboardInterrupt):
-        TableWindow(PracticeTable(shuffled_deals(seed))).run()
+        TableWindow(table).run()
+    # An ordinary exit would wait for any search that is still running.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(**json.loads(sys.argv[1]))
