@@ -1,14 +1,19 @@
 """What a coach tells a player: how the last move went, and what to do next. It needs no screen."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, Literal
 
 from exabot.puzzles import frontend_of
 from exabot.terminal.console import count
 from exabot_solver import Solution
+from exabot_solver.board import replay
 
-_MOST_BOARDS_TRIED = 1500
+_MOST_MOVES = 8
+"""More than anyone makes between two looks."""
+_MOST_BOARDS = 1500
 """Enough for any two moves of the solitaire, or for a whole row of sliding tiles."""
 
 
@@ -59,7 +64,8 @@ def advice(board: Any, solution: Solution[Any], numbered: bool = True) -> str:
     """The move to make, or why there is none."""
     if solution.moves:
         move = frontend_of(board).name_move(board, solution.moves[0], numbered)
-        return f"{'Best' if solution.optimal else 'Next'}: {move}. {len(solution.moves):,} to go."
+        left = count(len(solution.moves), "move")
+        return f"{'Best' if solution.optimal else 'Next'}: {move} | {left} to go"
     return {
         "solved": "The game is won.",
         "unsolvable": "It cannot be won.",
@@ -67,14 +73,26 @@ def advice(board: Any, solution: Solution[Any], numbered: bool = True) -> str:
     }[solution.status]
 
 
-def moves_between(start: Any, end: Any) -> tuple[Any, ...]:
-    """The fewest moves from one board to the other, or none if they are far apart."""
+def moves_between(start: Any, end: Any, plan: tuple[Any, ...] = ()) -> tuple[Any, ...]:
+    """The moves that led from one board to the other, or none if the boards are far apart.
+
+    The plan's moves are the likeliest, and then the fewest. Any win counts as the win banner.
+    """
+    along_the_plan = (
+        (plan[:made], board) for made, board in enumerate(replay(start, plan[:_MOST_MOVES]), 1)
+    )
+    tried = chain(along_the_plan, islice(_nearest_first(start), _MOST_BOARDS))
+    return next((moves for moves, board in tried if board == end or (board.won and end.won)), ())
+
+
+def _nearest_first(start: Any) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """Each board that can be reached, with the moves that reach it."""
     paths: dict[Any, tuple[Any, ...]] = {start: ()}
     queue = deque([start])
-    while queue and end not in paths and len(paths) < _MOST_BOARDS_TRIED:
+    while queue:
         board = queue.popleft()
-        for move in board.legal_moves():
+        for move in [] if board.won else board.legal_moves():
             if (after := board.apply(move)) not in paths:
                 paths[after] = (*paths[board], move)
                 queue.append(after)
-    return paths.get(end, ())
+                yield paths[after], after

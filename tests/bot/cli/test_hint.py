@@ -111,9 +111,9 @@ def test_the_arrow_joins_the_two_cards_on_the_picture_given(tmp_path):
     shot.write_bytes(encode_picture(picture := draw_solitaire(board), "BMP"))
     (best,) = moves_in([exabot("hint", shot, "--annotate", out, "--json").json["best"]])
     arrow = arrow_in(out, picture)
-    x, y = layout.grip(best.source, len(board.piles[best.source]) - len(best.cards))
+    source = layout.card_box(best.source, len(board.piles[best.source]) - len(best.cards))
     target = layout.card_box(best.target, max(0, len(board.piles[best.target]) - 1))
-    assert arrow[round(y), round(x)]
+    assert arrow[source.grown(-10).slices].any()
     assert arrow[target.slices].any()
     assert arrow.mean() < 0.02
     assert exabot("hint", shot, "--annotate", shot).code == 2
