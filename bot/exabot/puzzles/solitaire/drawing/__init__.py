@@ -28,6 +28,7 @@ _LOCKED_STACK = [(FACE_DOWN, -layout.LOCKED_RISE * share) for share in (0, 0.5, 
 _PAGE_ZOOM = 1.5
 _PAGE_TABLE = layout.PLAY_AREA._replace(height=layout.TABLEAU.bottom - layout.PLAY_AREA.y)
 """A page leaves out the buttons, which would do nothing there."""
+_PAGE_NUMBERS = _PAGE_TABLE._replace(y=layout.CELL_FRAME.bottom + 6, height=28)
 _TABLE, _SLOT = "table", "slot"
 
 
@@ -50,8 +51,11 @@ class TableArt:
             self._fade_cards(picture, _WON_FADE * scene.banner)
             self._draw_banner(picture, scene.banner)
         self._sprite(layout.WIN_COUNTER, artwork.paint_wins, scene.wins).lay_on(picture)
-        for button in artwork.KEYS if scene.keys else ():
-            self._sprite(button, artwork.paint_button, button).lay_on(picture)
+        if scene.for_person:
+            row = artwork.COLUMN_NUMBERS
+            self._sprite(row, artwork.paint_column_numbers, row, layout.PAPER).lay_on(picture)
+            for key in artwork.KEYS:
+                self._sprite(key, artwork.paint_button, key).lay_on(picture)
         if button := scene.lit_button:
             self._sprite(button, artwork.paint_button, button, True).lay_on(picture)
         if scene.captions:
@@ -164,6 +168,7 @@ def _cutout(piece: str) -> Canvas:
     canvas = Canvas.showing(_PAGE_TABLE if piece == _TABLE else CARD_BOUNDS, _PAGE_ZOOM)
     if piece == _TABLE:
         artwork.paint_table(canvas)
+        artwork.paint_column_numbers(canvas, _PAGE_NUMBERS, layout.GOLD)
     elif piece == _SLOT:
         artwork.paint_slot(canvas)
     else:

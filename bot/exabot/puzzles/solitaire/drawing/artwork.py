@@ -9,7 +9,7 @@ from exabot.drawing.canvas import Canvas, Colour, text_width
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver.solitaire.cards import SUITS, Card, is_red, mark_of
-from exabot_solver.solitaire.rules import CELL, LOCKED
+from exabot_solver.solitaire.rules import CELL, COLUMNS, LOCKED
 from exabot_templates import MARK_ZOOM, card_mark
 
 (FACE_DOWN,) = LOCKED
@@ -104,11 +104,12 @@ def _mark(name: str) -> tuple[PIL.Image.Image, Box]:
 
 
 BUTTONS = {layout.INSTRUCTIONS: "INSTRUCTIONS", layout.NEW_GAME: "NEW GAME"}
-# The keys and the captions lie outside the play area, where no reader looks.
+# The keys, the captions and the column numbers lie outside the play area, where no reader looks.
 UNDO, RESTART, HINT = (Box(50, top, 225, 64) for top in (400, 490, 580))
 KEYS = {UNDO: "UNDO", RESTART: "RESTART", HINT: "HINT"}
 """A button's key is the first letter of its name."""
 CAPTIONS = Box(30, 14, layout.SCREEN.width - 60, 100)
+COLUMN_NUMBERS = layout.PLAY_AREA._replace(y=layout.PLAY_AREA.bottom + 32, height=26)
 RULES_PAGE = Box.between(layout.PLAY_AREA.x + 20, 432, layout.PLAY_AREA.right - 20, 864)
 
 _BEZEL = (62, 68, 82)
@@ -155,6 +156,12 @@ def paint_button(canvas: Canvas, button: Box, lit: bool = False) -> None:
     canvas.box(cap, layout.PAPER, radius=7)
     canvas.text(name[0], cap.centre, 28, layout.BLACK_INK)
     canvas.text(name, Point(cap.right + 16, cap.centre.y), 24, layout.PAPER, align=0)
+
+
+def paint_column_numbers(canvas: Canvas, row: Box, colour: Colour) -> None:
+    for column in range(COLUMNS):
+        middle = Point(layout.card_box(column, 0).centre.x, row.centre.y)
+        canvas.text(str(column + 1), middle, row.height, colour)
 
 
 def paint_captions(canvas: Canvas, captions: tuple[str, ...]) -> None:

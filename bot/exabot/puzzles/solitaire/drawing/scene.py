@@ -31,8 +31,8 @@ class Scene:
     """How far the win banner has come in, from 0 to 1."""
     instructions: bool = False
     lit_button: Box | None = None
-    keys: bool = False
-    """Whether the buttons for undo, restart and hint are shown."""
+    for_person: bool = False
+    """Whether the keys and the column numbers are shown."""
     captions: tuple[str, ...] = ()
     marks: tuple[Shape, ...] = ()
 

@@ -65,7 +65,9 @@ class Trainer(PracticeTable):
         scene = super().scene(now)
         lit = next((key for key in self.actions if key.contains(self.pointer)), scene.lit_button)
         shapes = () if self.dealing or self.instructions else self._marks()
-        return replace(scene, keys=True, lit_button=lit, captions=self._captions(), marks=shapes)
+        return replace(
+            scene, for_person=True, lit_button=lit, captions=self._captions(), marks=shapes
+        )
 
     def _go_back_to(self, moves_made: int) -> None:
         self.board, _ = self._history[moves_made]

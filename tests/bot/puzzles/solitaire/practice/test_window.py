@@ -17,6 +17,7 @@ from exabot.puzzles.solitaire.practice import practice_window
 from exabot.puzzles.solitaire.practice.__main__ import fitting_size
 from exabot_solver import CardMove
 from exabot_solver.solitaire.rules import CELL, shuffled_deals
+from tests.support.trainer import LOSING, play, shown, trainer
 
 SCREEN = (1366, 768)
 SEED = 5
@@ -63,6 +64,38 @@ def test_a_person_can_play_in_the_window(xvfb, monkeypatch):
         xdotool("search", "--class", "exabot", "windowsize", 1001, 700)
         assert comes_to_show(Scene(second.piles), (1001, 700))
     assert window.poll() is not None
+
+
+@pytest.mark.live
+@pytest.mark.skipif(not shutil.which("xdotool"), reason="xdotool is not installed")
+def test_the_keys_work_in_a_manual_window_that_opens_on_a_given_board(xvfb, monkeypatch):
+    monkeypatch.setenv("DISPLAY", xvfb(*SCREEN))
+    twin = trainer()
+    drag = *move_to(layout.grip(LOSING.source, 3)), "mousedown", 1, *move_to(layout.grip(CELL, 0))
+    lose = (*drag, "mouseup", 1), lambda: play(twin, LOSING)
+    with practice_window(manual=True, board=twin.board):
+        for in_window, on_twin in [
+            (("key", "h"), twin.toggle_hint),
+            lose,
+            (("key", "u"), twin.undo),
+            lose,
+            (("key", "ctrl+z"), twin.undo),
+            lose,
+            (("key", "r"), twin.restart),
+        ]:
+            xdotool(*in_window)
+            on_twin()
+            assert comes_to_show(shown(twin))
+
+
+def test_a_window_that_fails_later_is_reported(monkeypatch):
+    script = "print('ready', flush=True); raise MemoryError"
+    start = subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda _, **pipes: start([sys.executable, "-c", script], **pipes)
+    )
+    with pytest.raises(NotReadyError, match="failed: MemoryError"), practice_window() as window:
+        window.wait()
 
 
 def test_a_window_that_cannot_be_seen_is_reported(monkeypatch):
