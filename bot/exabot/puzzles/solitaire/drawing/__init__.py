@@ -135,7 +135,9 @@ def outline(observation: Observation[Solitaire], move: CardMove) -> Box:
 def arrow(observation: Observation[Solitaire], move: CardMove) -> tuple[Point, Point]:
     """From the card to pick up, to the middle of the card or the slot to drop it on."""
     piles = observation.board.piles
-    picked = layout.grip(move.source, len(piles[move.source]) - len(move.cards))
+    first = move.source, len(piles[move.source]) - len(move.cards)
+    # An arrow from a card's top strip may hide its mark, but a covered card shows no more.
+    picked = layout.grip(*first) if len(move.cards) > 1 else layout.card_box(*first).centre
     target = layout.card_box(move.target, max(0, len(piles[move.target]) - 1))
     to_picture = Transform.between(layout.PLAY_AREA, observation.area)
     return to_picture.point(picked), to_picture.point(target.centre)
