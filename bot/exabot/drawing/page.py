@@ -90,7 +90,7 @@ def _svg(shapes: Iterable[Shape]) -> str:
     polygons = []
     for corners, colour in shapes:
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
-        polygons.append(f"<polygon fill='#{bytes(colour).hex()}' points='{points}'/>")
+        polygons.append(f"<polygon color='#{bytes(colour).hex()}' points='{points}'/>")
     return "".join(polygons)
 
 

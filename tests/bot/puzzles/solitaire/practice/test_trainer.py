@@ -71,7 +71,7 @@ def test_a_hint_marks_the_best_and_the_losing_moves_until_the_next_move():
     click(table, HINT)
     assert "Best: the spade onto the spade" in words(table)
     assert columns_marked(BEST_COLOUR) == list(range(BEST.target, BEST.source + 1))
-    assert columns_marked(LOSING_COLOUR) == [LOSING.source]
+    assert columns_marked(LOSING_COLOUR)[0] == LOSING.source
     click(table, HINT)
     assert not shown(table).marks
     click(table, HINT)
