@@ -79,34 +79,25 @@ def print_batch_line(
 
 def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
     """Animate the plan, if there is one. Returns any failure as a JSON field."""
-    board = given.board
-    if isinstance(board, WinBanner) or solution.status != "solved":
-        note(f"There is nothing to animate, so {path} was not written.")
-        return {}
     from exabot.drawing.animation import solution_gif
 
-    frontend = frontend_of(board)
-    animate = partial(frontend.drawing().animation, seen=given.seen)
-    gif = partial(solution_gif, board, solution.moves, animate, frontend.describe_move)
-    return _saved(path, lambda: write_output(path, gif()))
+    def gif(board: Board[Any]) -> bytes:
+        animate = partial(frontend_of(board).drawing().animation, seen=given.seen)
+        return solution_gif(board, solution.moves, animate, _move_namer(given))
+
+    return _save_plan(path, given.board, solution, gif)
 
 
 def save_page(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
-    """Write a page that steps through the plan, if any. Returns any failure as a JSON field."""
-    board = given.board
-    if isinstance(board, WinBanner) or solution.status != "solved":
-        note(f"There is no plan to show, so {path} was not written.")
-        return {}
+    """Like `save_gif`, for a page that steps through the plan."""
     from exabot.drawing.page import solution_page
     from exabot.puzzles.marks import marks
 
-    def save() -> None:
-        frontend = frontend_of(board)
-        cutouts = frontend.drawing().cutouts(board, given.seen)
-        name = partial(frontend.name_move, numbered=given.seen is None or given.seen[1].numbered)
-        write_output(path, solution_page(board, solution, cutouts, name, marks))
+    def page(board: Board[Any]) -> bytes:
+        cutouts = frontend_of(board).drawing().cutouts(board, given.seen)
+        return solution_page(board, solution, cutouts, _move_namer(given), marks)
 
-    return _saved(path, save)
+    return _save_plan(path, given.board, solution, page)
 
 
 def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
@@ -122,6 +113,24 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
         save_annotated(path, annotate_move(image, marks(seen, solution.moves[0])))
 
     return _saved(path, save)
+
+
+def _move_namer(given: GivenBoard) -> Callable[[Any, Any], str]:
+    """Tiles that are cut from a picture show no numbers to be named by."""
+    numbered = given.seen is None or given.seen[1].numbered
+    return partial(frontend_of(given.board).name_move, numbered=numbered)
+
+
+def _save_plan(
+    path: Path,
+    board: Board[Any] | WinBanner,
+    solution: Solution[Any],
+    encode: Callable[[Board[Any]], bytes],
+) -> Json:
+    if isinstance(board, WinBanner) or solution.status != "solved":
+        note(f"There is no plan to show, so {path} was not written.")
+        return {}
+    return _saved(path, lambda: write_output(path, encode(board)))
 
 
 def _saved(path: Path, save: Callable[[], None]) -> Json:

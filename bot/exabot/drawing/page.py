@@ -21,7 +21,7 @@ from exabot_solver import InputError, Solution
 from exabot_solver.board import Board, replay
 from exabot_templates import PLAN_PAGE
 
-MOST_MOVES = 20_000
+MOST_MOVES = 50_000
 _MARGIN_SHARE = 0.02
 
 

@@ -125,7 +125,7 @@ def _open() -> pygame.Surface:
 def main(seed: int | None, manual: bool, board: str | None) -> None:
     first = [cast(Solitaire, parse_board(board))] if board else []
     deals = chain(first, shuffled_deals(seed))
-    table = Trainer(deals, ThreadPoolExecutor()) if manual else PracticeTable(deals)
+    table = Trainer(deals, ThreadPoolExecutor(1)) if manual else PracticeTable(deals)
     with contextlib.suppress(KeyboardInterrupt):
         TableWindow(table).run()
     # An ordinary exit would wait for any search that is still running.

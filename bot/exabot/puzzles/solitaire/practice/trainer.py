@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from exabot.drawing.canvas import Shape
 from exabot.puzzles import frontend_of
@@ -28,10 +28,12 @@ class Trainer(PracticeTable):
     def __init__(self, deals: Iterator[Solitaire], executor: Executor) -> None:
         super().__init__(deals)
         self.actions = {UNDO: self.undo, RESTART: self.restart, HINT: self.toggle_hint}
-        """By their buttons."""
+        """What each of the buttons beside the table does."""
         self._history: list[tuple[Solitaire, CardMove]] = []
         self._hinted: Solitaire | None = None
-        self._search = lru_cache(_MOST_BOARDS_KEPT)(partial(executor.submit, _find_hint))
+        self._search = lru_cache(_MOST_BOARDS_KEPT)(
+            lambda board: executor.submit(_find_hint, board)
+        )
 
     def press(self) -> None:
         super().press()
@@ -95,7 +97,7 @@ class Trainer(PracticeTable):
                 if (verdict := self._verdict(index)) and verdict.kind == "losing":
                     return verdict.words(), f"Undo {count(made - index, 'move')} to play on."
         elif self.board.won:
-            first = self._solution(self._history[0][0])
+            first = self._solution(self._deal)
             best = f"The shortest win takes {len(first.moves)}." if first and first.optimal else ""
             return f"Won in {count(made, 'move')}.", best
         if not solution.moves:
