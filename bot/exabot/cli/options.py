@@ -29,6 +29,12 @@ def check_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
+def check_title(text: str | None) -> str | None:
+    if text is not None and not text.strip():
+        raise BadParameter("it needs a part of the window's title.")
+    return text
+
+
 def seconds_option(help_text: str) -> Any:
     return Option(metavar="SECONDS", callback=check_seconds, help=help_text)
 
@@ -83,5 +89,9 @@ Monitor = Annotated[
 ]
 Region = Annotated[
     str | None, Option(metavar="X,Y,W,H", help="Look only in this part of the desktop.")
+]
+WindowOption = Annotated[
+    str | None,
+    Option(metavar="TEXT", callback=check_title, help="Use the window whose title holds this."),
 ]
 Wait = Annotated[float, seconds_option("How long to look for the game.")]
