@@ -28,11 +28,15 @@ class Sliding:
     """Its name if it has one, or else its rows."""
     goal_tiles: tuple[int, ...] = field(repr=False)
     """The tiles of the won board, row by row."""
+    alike: Rows | None = field(repr=False, compare=False)
+    """For tiles cut from a picture, the groups of them that look the same. Otherwise None."""
 
     def __init__(
         self,
         rows: Iterable[Iterable[int]],
         goal: "str | Sliding | Iterable[Iterable[int]] | None" = None,
+        *,
+        alike: Rows | None = None,
     ) -> None:
         grid = checked_rows(rows)
         goal = default_goal(flatten(grid)) if goal is None else goal
@@ -42,6 +46,7 @@ class Sliding:
             width=len(grid[0]),
             goal=name_or_rows(wanted, grid),
             goal_tiles=wanted,
+            alike=alike,
         )
 
     @property

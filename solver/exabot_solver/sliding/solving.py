@@ -51,8 +51,18 @@ def why_unsolvable(board: Sliding) -> str:
         f"the blank is {_parity(steps)} number of steps from home ({steps}), "
         "so no plan can do both."
     )
+    if board.alike is not None:  # Tiles cut from a picture have no goal but that picture.
+        return argument
     others = " or ".join(goal for goal in NAMED_GOALS if is_solvable(Sliding(board.rows, goal)))
     return f"{argument} Another goal, {others}, can be reached." if others else argument
+
+
+def alike_tiles(board: Sliding) -> str:
+    """Which tiles a plan may leave in each other's places, in words. Empty if there are none."""
+    return " ".join(
+        f"Tiles {', '.join(map(str, others))} and {last} look alike, so a plan may exchange them."
+        for *others, last in board.alike or ()
+    )
 
 
 def _swaps_and_steps(board: Sliding) -> tuple[int, int]:
@@ -131,7 +141,9 @@ def _on_board(
         )
         return replace(solution, explanation=explanation)
     if method is _three_cycle:  # It never set out to find a short plan.
-        return replace(solution, explanation="", stopped_by=None)
+        solution = replace(solution, explanation="", stopped_by=None)
+    if board.alike and solution.moves:
+        return replace(solution, explanation=f"{solution.explanation} {alike_tiles(board)}".strip())
     return solution
 
 
