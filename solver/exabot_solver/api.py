@@ -7,45 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from exabot_solver.batch import count_boards
 from exabot_solver.board import Board, Move
-from exabot_solver.errors import ChoiceError, InputError
-from exabot_solver.parsing import Passage, check_method, only_puzzle, read_board, read_record
-from exabot_solver.puzzles import DEFAULT_METHOD, KnownBoard, puzzle_meant, puzzle_of, with_goal
+from exabot_solver.errors import InputError
+from exabot_solver.parsing import parse_board
+from exabot_solver.puzzles import DEFAULT_METHOD, puzzle_meant, puzzle_of
 from exabot_solver.search.budget import MEMORY, Budget, OnProgress, run_any_time
 from exabot_solver.solution import Interrupted, Solution
-from exabot_solver.text.lines import decode
-from exabot_solver.text.readings import SEVERAL
-
-
-def parse_board(
-    text: str | bytes | Mapping[str, Any],
-    puzzle: str | None = None,
-    goal: Any = None,
-    *,
-    method: str = DEFAULT_METHOD,
-) -> KnownBoard:
-    """Read one board from its text or its JSON, or raise an `InputError` that names the fault.
-
-    A `goal` replaces the one in the text, and says which puzzle is meant. A `method` that only one
-    puzzle has says so too, unless the text is plainly another puzzle's.
-    """
-    meant = puzzle_meant(puzzle, goal=goal, method=method)
-    if isinstance(text, Mapping):
-        return with_goal(read_record(text, meant), goal)
-    if not isinstance(text, str | bytes | bytearray):
-        raise TypeError(f"a board is read from str, bytes or a dict, not {type(text).__name__}")
-    text = decode(text)
-    if meant and not puzzle and goal is None:
-        check_method(text, meant, method)
-    try:
-        return with_goal(read_board(Passage(1, text), meant), goal)
-    except InputError as fault:
-        if "\n" in text.strip() and (count := count_boards(text, meant)) > 1:
-            raise ChoiceError(f"the text holds {count} boards", [SEVERAL]) from fault
-        if goal is not None:
-            puzzle_meant(only_puzzle(text), goal=goal)
-        raise
 
 
 def solve(

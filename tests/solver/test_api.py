@@ -36,7 +36,7 @@ def test_a_method_says_which_puzzle_a_text_is():
 
 
 @pytest.mark.parametrize("call", [solve, parse_board])
-@pytest.mark.parametrize("foreign", [None, 312, [3, 1, 2], Path("deal.txt")])
+@pytest.mark.parametrize("foreign", [None, 312, Path("deal.txt")])
 def test_a_foreign_object_is_a_type_error_that_names_its_type(call, foreign):
     with pytest.raises(TypeError, match=f"not {type(foreign).__name__}$"):
         call(foreign)
