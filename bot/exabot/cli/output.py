@@ -7,7 +7,7 @@ from typing import Any
 
 from exabot.cli.sources import GivenBoard
 from exabot.puzzles import frontend_of
-from exabot.terminal.console import count, note, say, say_json
+from exabot.terminal.console import count, note, say
 from exabot.terminal.files import write_output
 from exabot.vision.observation import WinBanner
 from exabot_solver import InputError, Solution
@@ -58,23 +58,6 @@ def print_solution(
         say(line)
     if solution.expanded:
         say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
-
-
-def print_batch_line(
-    line: int, board: Board[Any], answer: Solution[Any] | InputError, *, as_json: bool
-) -> None:
-    if isinstance(answer, InputError):
-        record = {"status": "error", "error": str(answer)}
-        words = f"Error: {str(answer).removeprefix(f'line {line}: ')}"
-    else:
-        moves = ", ".join(map(str, answer.moves))
-        details = f"Moves: {moves}" if moves else answer.explanation
-        record = solution_json(board, answer)
-        words = f"{verdict(answer)} Puzzle: {board.puzzle}. {details}"
-    if as_json:
-        say_json(record | {"line": line})
-    else:
-        say(f"line {line}: {' '.join(words.split())}")
 
 
 def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
