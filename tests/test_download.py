@@ -80,8 +80,10 @@ def test_it_explains_itself(folder, arguments, code):
 
 
 def test_it_draws_a_solution(exabot, tmp_path):
-    exabot("solve", "1 2 3 / 4 0 5 / 7 8 6", "--gif", tmp_path / "win.gif")
-    assert (tmp_path / "win.gif").read_bytes().startswith(b"GIF89a")
+    gif, page = tmp_path / "win.gif", tmp_path / "plan.html"
+    exabot("solve", "1 2 3 / 4 0 5 / 7 8 6", "--gif", gif, "--html", page)
+    assert gif.read_bytes().startswith(b"GIF89a")
+    assert b"data:image/webp" in page.read_bytes()
 
 
 def copies_running(program):
