@@ -24,6 +24,7 @@ import numpy as np
 from exabot_solver import Pancakes
 from tests.support.readers import board_in
 from tests.support.styles.canvas import stretched, worn
+from tests.support.styles.charts import draw_chart
 from tests.support.styles.others import OTHERS, symbol
 from tests.support.styles.pancake import EXTRAS, draw_stack, random_stack
 from tests.support.styles.sliding import draw_board, random_board
@@ -46,6 +47,11 @@ def sliding(rng, font):
 def pancake(rng, font, extras=()):
     board = random_stack(rng)
     return draw_stack(rng, board.stack, font, extras), board
+
+
+def chart(rng, _font):
+    board = random_stack(rng)
+    return draw_chart(rng, board.stack), board
 
 
 def stretched_stack(rng, font):
@@ -104,6 +110,7 @@ KINDS = {
     for draw in (
         sliding,
         pancake,
+        chart,
         stretched_stack,
         cut_stack,
         adorned_stack,
@@ -117,13 +124,15 @@ KINDS = {
 }
 
 
-def outcome(image, truth, seconds):
+def outcome(image, truth, seconds, is_icon):
     """The puzzle is not named. Any board but the true one, from either reader, is a misreading."""
     started = time.perf_counter()
     told = board_in(image)
     seconds.append(time.perf_counter() - started)
-    # The pancake reader comes last, so it has had no turn if another found something.
-    boards = [told, told if isinstance(told, Pancakes) else board_in(image, "pancake")]
+    # The pancake reader comes last, so it has had no turn if another found something. An icon
+    # is a stack if the user says so.
+    is_settled = isinstance(told, Pancakes) or is_icon
+    boards = [told, told if is_settled else board_in(image, "pancake")]
     if any(board not in (truth, None) for board in boards):
         return "misread"
     return "read" if told else "refused"
@@ -135,7 +144,7 @@ def measure(draw, seeds, fonts, keep):
         rng = random.Random(seed)
         image, truth = draw(rng, rng.choice(fonts))
         image = worn(rng, image)
-        result = outcome(image, truth, seconds)
+        result = outcome(image, truth, seconds, draw is icon)
         outcomes[result] += 1
         if keep and result != ("read" if truth else "refused"):
             cv2.imwrite(str(keep / f"{draw.__name__}-{seed}-{result}.png"), image)

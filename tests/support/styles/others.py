@@ -124,9 +124,9 @@ def symbol(rng, font):
     count = rng.randint(3, 5)
     tapering = [1 - index / count for index in range(count)]
     ragged = [rng.uniform(0.85, 1) - index % 2 * rng.uniform(0.3, 0.5) for index in range(count)]
-    widths = rng.choice(
-        [tapering, tapering[::-1], ragged, rng.sample(tapering, count)][: 3 + (count < 5)]
-    )
+    # Large bars of different widths, in no order, would be as good a stack as any.
+    small = [ragged, rng.sample(tapering, count)][: 1 + (count < 5)] if side < 128 else []
+    widths = rng.choice([tapering, tapering[::-1], [1, 0.6, 1, 0.6, 1][:count], *small])
     pitch = side * rng.uniform(0.7, 1) / count
     thickness, rounding = pitch * rng.uniform(0.3, 0.7), rng.choice([0, 0.45])
     bend = rng.choice([0, 0, 0.2]) if widths == tapering else 0

@@ -39,6 +39,17 @@ class PancakeFrontend(Frontend):
 
         return read_pancakes(image)
 
+    def read_unnamed(self, image: Image) -> Observation[Any]:
+        from exabot.puzzles.pancake.reader import refuse_icon
+
+        refuse_icon(image, seen := self.read(image))
+        return seen
+
+    def read_fallback(self, image: Image) -> None:
+        from exabot.puzzles.pancake.reader import refuse_flush_bars
+
+        refuse_flush_bars(image)
+
     def drawing(self) -> Drawing:
         from exabot.puzzles.pancake import drawing
 

@@ -1,5 +1,6 @@
 """The pancake reader, on pictures of ours."""
 
+import random
 from pathlib import Path
 
 import cv2
@@ -8,13 +9,15 @@ import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Point
+from exabot.puzzles import recognize_image
 from exabot.puzzles.pancake.drawing import PancakeArt
 from exabot.puzzles.pancake.reader import read_pancakes
 from exabot.vision.pictures import load_picture
 from exabot_solver import Pancakes
 from tests.support.readers import board_in
-from tests.support.screenshots import rescaled
+from tests.support.screenshots import as_jpeg, rescaled
 from tests.support.styles.canvas import BLACK, WHITE, Canvas
+from tests.support.styles.charts import draw_chart
 
 SIZES = [3, 6, 1, 5, 4, 2]
 UNEVEN = [3.4, 7, 1, 6.5, 4, 1.6]
@@ -196,15 +199,22 @@ def test_a_lowest_slab_that_juts_out_may_be_a_plate():
 @pytest.mark.parametrize("colours", [[GOLDEN], RAINBOW])
 @pytest.mark.parametrize(
     "support",
-    [(30, 222, 370, 228), place(6, 8.5), (0, 222, 400, 340)],
+    [(30, 222, 370, 228), (30, 222, 370, 250), (0, 222, 400, 340)],
     ids=["thin plate", "thick plate", "table"],
 )
 def test_what_the_stack_rests_on_is_left_out(support, colours):
     assert read(picture(SIZES, colours, [(support, GREY)])) == SIZES
 
 
-def test_a_table_as_thick_as_a_pancake_is_left_out():
-    assert read(picture(SIZES, RAINBOW, [((0, 224, 400, 244), (0, 150, 150))])) == SIZES
+@pytest.mark.parametrize("support", [(place(6, 8.5), GREY), ((0, 224, 400, 244), BLUE)])
+def test_a_support_as_thick_as_a_pancake_is_told_only_under_pancakes_of_one_colour(support):
+    assert read(picture(SIZES, behind=[support])) == SIZES
+    refusal(picture(SIZES, RAINBOW, [support]), "a pancake or a plate")
+
+
+def test_the_widest_pancake_of_a_cropped_picture_is_no_table():
+    left, _, right, _ = place(0, 8)
+    assert read(picture([2, 1, 3, 8])[:, left:right]) == [2, 1, 3, 4]
 
 
 def test_a_plate_behind_the_lowest_pancake_is_left_out():
@@ -220,12 +230,7 @@ def test_pancakes_in_front_of_their_support_are_found(support, colours):
 def test_what_lies_in_front_of_a_plate_is_never_dropped_with_it():
     canvas = canvas_of([3, 6, 1, 5, 4, 2], behind=[((30, 224, 370, 244), BLUE)])
     canvas.box(place(6, 7), (200, 40, 40))
-    refusal(canvas.image(), "half-hidden")
-
-
-def test_a_table_under_uneven_pancakes_of_many_colours_is_left_out():
-    sizes, table = [2.2, 4, 1, 3.7, 2.6, 1.3], ((0, 224, 400, 244), (0, 150, 150))
-    assert read(picture(sizes, RAINBOW, [table])) == SIZES
+    refusal(canvas.image(), "a pancake or a plate")
 
 
 def test_the_sides_of_a_panel_are_no_pancake():
@@ -239,17 +244,12 @@ def test_a_plate_under_uneven_pancakes_is_no_hidden_pancake():
 
 def test_a_wide_shape_on_the_table_may_be_a_plate():
     tray, plate = ((20, 221, 380, 247), GREY), ((40, 224, 360, 244), (0, 150, 150))
-    refusal(picture(UNEVEN, RAINBOW, [tray, plate]), "half-hidden")
+    refusal(picture(UNEVEN, RAINBOW, [tray, plate]), "below it may be another")
 
 
 def test_a_thin_plate_of_the_next_size_is_left_out():
     left, top, right, _ = place(6, 7)
     assert read(picture(SIZES, RAINBOW, [((left, top, right, top + 12), (0, 150, 150))])) == SIZES
-
-
-def test_a_plate_far_wider_than_uneven_pancakes_is_no_hidden_pancake():
-    tray, plate = ((30, 221, 370, 232), GREY), ((40, 224, 360, 244), BLUE)
-    assert read(picture(UNEVEN, behind=[tray, plate])) == SIZES
 
 
 def test_a_dish_of_the_next_size_is_told_by_its_shape():
@@ -273,10 +273,10 @@ def test_two_pancakes_make_no_series_that_a_third_could_break():
     refusal(picture([2, 1, 6], [GOLDEN, GOLDEN, BLUE]), "a pancake or a plate")
 
 
-def test_a_half_hidden_pancake_must_fill_the_gap_in_the_series():
+def test_a_pancake_in_front_of_a_plate_has_its_own_width():
     plate = (40, 202, 360, 222), GREY
     assert read(picture([3, 6, 1, 5, 2, 4], behind=[plate])) == [3, 6, 1, 5, 2, 4]
-    refusal(picture([3, 6, 1, 5, 2, 1.5], behind=[plate]), "half-hidden")
+    assert read(picture([3, 6, 1, 5, 2, 1.5], behind=[plate])) == [4, 6, 1, 5, 3, 2]
 
 
 def test_a_number_shows_that_the_lowest_slab_is_no_plate():
@@ -292,10 +292,14 @@ def test_a_topping_is_left_out():
     assert read(picture(SIZES, behind=[((190, 56, 210, 76), BLACK)])) == SIZES
 
 
-def test_a_button_in_line_with_the_pancakes_is_left_out():
-    canvas = canvas_of([*SIZES, 7])
-    canvas.text(AXIS, TOP + 6 * PITCH + THICKNESS / 2, "New game", 14, BLACK)
-    assert read(canvas.image()) == SIZES
+def test_a_button_in_line_with_the_pancakes_is_left_out_unless_its_size_is_next():
+    def with_button(size):
+        canvas = canvas_of([*SIZES, size], [*[GOLDEN] * 6, GREY])
+        canvas.text(AXIS, TOP + 6 * PITCH + THICKNESS / 2, "New game", 14, BLACK)
+        return canvas.image()
+
+    assert read(with_button(2.5)) == SIZES
+    refusal(with_button(7), "a pancake or a plate")
 
 
 @pytest.mark.parametrize("level", [0, 1, 5])
@@ -310,6 +314,25 @@ def test_a_pale_pancake_is_read(level):
     colours = [GOLDEN] * len(SIZES)
     colours[level] = (245, 245, 235)
     assert read(picture(SIZES, colours)) == SIZES
+
+
+@pytest.mark.parametrize("level", [0, 2, 5])
+@pytest.mark.parametrize(("face", "outline"), [((247, 251, 255), None), (WHITE, BLACK)])
+def test_a_faint_or_hollow_pancake_under_a_grid_is_not_left_out(level, face, outline):
+    sizes = [2, 4, 3, 6, 5]
+    sizes.insert(level, 1)
+    canvas = canvas_of([size if size > 1 else None for size in sizes])
+    canvas.box(place(level, 1), face, outline)
+    for at in range(20, 400, 30):
+        canvas.line((at, 0, at, 340), GREY)
+        canvas.line((0, at * 0.8 + 2, 400, at * 0.8 + 2), GREY)
+    assert board_in(canvas.image(), "pancake") == Pancakes(sizes)
+    assert board_in(as_jpeg(canvas.image(), 70), "pancake") in (Pancakes(sizes), None)
+
+
+def test_a_faint_pancake_that_is_lifted_off_the_stack_is_left_over():
+    error = refusal(picture([2, 4, 3, 5], behind=[(place(-2, 1), (250, 250, 250))]), "above it")
+    assert error.place.contains(Point(AXIS, TOP - 2 * PITCH + 5))
 
 
 def test_a_missing_size_may_be_a_hidden_pancake():
@@ -331,7 +354,7 @@ def test_a_blade_as_thick_as_a_pancake_is_not_counted():
 
 @pytest.mark.parametrize("sizes", [[1, 2, None, 5, 3, 4, 6], [4, 1, 3, 2, None, 5]])
 def test_a_parted_stack_is_refused(sizes):
-    refusal(picture(sizes), "may be part of it")
+    refusal(picture(sizes), "may be another pancake")
 
 
 def test_a_stack_parted_by_a_spatula_across_the_picture_is_refused():
@@ -348,12 +371,12 @@ def test_pancakes_that_their_neighbours_overlap_are_not_taken_for_blades():
     for level, size in enumerate([3, 2, 5, 1, 4]):
         left, top, right, bottom = place(level, size)
         canvas.box((left, top - 7, right, bottom + 7), GOLDEN)
-    refusal(canvas.image(), "partly covered")
+    refusal(canvas.image(), "within it may be another")
 
 
 def test_a_pancake_that_barely_shows_against_the_table_is_not_left_out():
     table = (0, TOP + 5 * PITCH + 8, 400, 340), (205, 150, 80)
-    refusal(picture([3, 6, 2, 5, 4, 1], behind=[table]), "partly covered")
+    assert read(picture([3, 6, 2, 5, 4, 1], behind=[table])) == [3, 6, 2, 5, 4, 1]
 
 
 def test_a_spatula_under_the_stack_may_hide_the_rest_of_it():
@@ -380,7 +403,7 @@ def test_a_pile_on_edge_need_not_be_centred_to_the_pixel():
         canvas.box(place(level, size), GOLDEN)
     canvas.box((180, 180, 200, 300), GOLDEN)
     canvas.box((200, 164, 220, 324), GOLDEN)
-    refusal(canvas.image(), "turning over")
+    refusal(canvas.image(), "above it")
 
 
 @pytest.mark.parametrize("frame", [0, 2, 6, 9, 13, 18])
@@ -410,15 +433,11 @@ def test_a_blade_on_one_pancake_does_not_make_a_thin_plate_look_usual():
     assert read(canvas.image()) == SIZES
 
 
-def test_a_frame_above_outlined_pancakes_is_one_of_them_only_if_its_size_is_next():
-    def with_frame(size):
-        canvas = canvas_of([])
-        for level, each in [(-1.9, size), *enumerate(SIZES)]:
-            canvas.box(place(level, each), None, BLACK)
-        return canvas.image()
-
-    assert read(with_frame(2.5)) == SIZES
-    refusal(with_frame(7), "the shape above it")
+def test_a_frame_above_outlined_pancakes_may_be_one_of_them():
+    canvas = canvas_of([])
+    for level, size in [(-1.9, 2.5), *enumerate(SIZES)]:
+        canvas.box(place(level, size), None, BLACK)
+    refusal(canvas.image(), "the shape above it")
 
 
 def test_an_empty_button_is_no_lifted_pancake():
@@ -436,11 +455,13 @@ def test_a_pancake_lifted_aside_is_not_left_out():
 # Other things
 
 
-def test_bars_that_are_flush_left_are_a_chart():
-    rows = zip(range(50, 170, 24), [3, 5, 1, 4, 2], strict=True)
-    assert_no_stack(
-        picture([], behind=[((40, y, 268 + 12 * size, y + 20), GOLDEN) for y, size in rows])
-    )
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("align", "words"), [("left", "flush left"), ("right", "flush right"), ("bottom", "side by")]
+)
+def test_the_bars_of_an_ordinary_chart_are_refused_by_that_cause(align, words, seed):
+    with pytest.raises(UnreadableError, match=words):
+        recognize_image(draw_chart(random.Random(seed), SIZES, align))
 
 
 def test_buttons_of_much_the_same_width_are_a_menu():
@@ -472,27 +493,29 @@ def bars(widths, thickness, colours=(BLACK,), numbered=False):
 
 @pytest.mark.parametrize(
     ("widths", "thickness"),
-    [([160, 120, 80], 24), ([40, 80, 120, 160, 200], 34), ([80, 160, 120, 200], 26)],
+    [([160, 120, 80], 24), ([40, 80, 120, 160, 200], 28), ([80, 160, 120, 200], 26)],
     ids=["filter", "signal", "align-centre"],
 )
-def test_a_few_bars_are_an_icon_unless_colours_or_numbers_tell_otherwise(widths, thickness):
-    refusal(bars(widths, thickness), "may be an icon")
-    ranks = [1 + sorted(widths).index(width) for width in widths]
-    assert read(bars(widths, thickness, RAINBOW)) == ranks
-    assert read(bars(widths, thickness, numbered=True)) == ranks
+def test_a_few_bars_are_an_icon_unless_colours_numbers_or_the_user_say_otherwise(widths, thickness):
+    with pytest.raises(UnreadableError, match=r"may be an icon.*--puzzle pancake"):
+        recognize_image(bars(widths, thickness))
+    stack = Pancakes([1 + sorted(widths).index(width) for width in widths])
+    assert board_in(bars(widths, thickness), "pancake") == stack
+    assert board_in(bars(widths, thickness, RAINBOW)) == stack
+    assert board_in(bars(widths, thickness, numbered=True)) == stack
 
 
 def test_an_icon_may_have_one_stroke_dimmed():
-    refusal(bars([200, 160, 120, 80], 24, [GREY, BLACK, BLACK, BLACK]), "may be an icon")
+    assert board_in(bars([200, 160, 120, 80], 24, [GREY, BLACK, BLACK, BLACK])) is None
 
 
 def test_bare_bars_are_a_stack_if_they_lie_close_or_are_many_and_shuffled():
-    assert read(bars([80, 160, 120, 200], 36)) == [1, 3, 2, 4]
-    assert read(bars([80, 160, 40, 120, 200], 20)) == [2, 4, 1, 3, 5]
+    assert board_in(bars([80, 160, 120, 200], 36)) == Pancakes([1, 3, 2, 4])
+    assert board_in(bars([80, 160, 40, 120, 200], 20)) == Pancakes([2, 4, 1, 3, 5])
 
 
-def test_blocks_are_not_flat_enough_for_pancakes():
-    refusal(bars([80, 40, 120], 40, RAINBOW), "may be an icon")
+def test_large_bare_bars_in_no_order_are_a_stack():
+    assert board_in(rescaled(bars([80, 160, 120, 200], 24), 600)) == Pancakes([1, 3, 2, 4])
 
 
 def test_rules_far_apart_are_no_stack():
@@ -519,7 +542,7 @@ def test_a_slab_that_is_not_centred_is_not_counted():
             [3, 1, 2],
             behind=[(place(3, 4.5, aside=-20), GOLDEN), (place(4, 2.5, aside=20), GOLDEN)],
         ),
-        "may be part of it",
+        "may be another pancake",
     )
 
 
@@ -557,8 +580,8 @@ def test_an_outlined_top_that_runs_off_the_picture_is_not_left_out():
     assert read(image) == [3, 1, 2, 5, 4, 9, 8, 7, 6]
 
 
-def test_a_slab_found_by_its_edges_that_lacks_a_number_is_refused():
+def test_a_slab_pushed_aside_under_the_stack_is_refused():
     canvas = canvas_of([5, 4, 1, 2], labels=[5, 4, 1, 2])
     canvas.box(place(4, 3, aside=38), GOLDEN)
     canvas.box((AXIS + 35, TOP + 4 * PITCH, AXIS + 38, TOP + 5 * PITCH - 4), BLACK)
-    refusal(canvas.image(), "half-hidden")
+    refusal(canvas.image(), "below it")

@@ -1,0 +1,93 @@
+"""Tells pancakes from the plates, toppings and captions that line up with them."""
+
+from exabot.geometry import Box, Image
+from exabot.puzzles.pancake.reader import faces
+from exabot.puzzles.pancake.reader.faces import BLUR_PIXELS, same_length
+from exabot.puzzles.pancake.reader.stacks import MAX_THICKNESS_RATIO, MIN_PANCAKES, Stack
+
+THIN_PLATE_RATIO = 2 / 3
+"""A wide slab under the stack that is thinner than this, against a pancake, is a plate."""
+
+
+def without_plate(image: Image, stack: Stack) -> Stack:
+    """The stack without a table and a plate at its foot, or a topping or caption at its head."""
+    for end in (-1, -1, 0):
+        rest = stack.without(stack[end])
+        if len(rest) >= MIN_PANCAKES and is_no_pancake(image, stack[end], rest):
+            stack = rest
+    return stack
+
+
+def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
+    """Whether a slab that is not in the stack is surely something else.
+
+    Colour alone never settles it, as a pancake may be highlighted.
+    """
+    fits = stack.plus(slab).has_even_widths
+    if faces.has_words(image, slab, stack):
+        return not (fits and stack.continues_with(slab))
+    stands_out = _stands_out(image, slab, stack)
+    if slab.centre.y < stack[-1].y or slab.width <= stack.box.width:
+        is_on_top = 0 < stack.box.y - slab.centre.y < stack.pitch
+        is_a_lump = slab.width < min(stack.narrowest.width / 2, MAX_THICKNESS_RATIO * slab.height)
+        return is_on_top and is_a_lump and stands_out and not fits
+    if slab.height < THIN_PLATE_RATIO * stack.thickness:
+        return True
+    if faces.is_backdrop(image, slab) and not faces.is_backdrop(image, stack.widest):
+        return True
+    if _has_other_form(image, slab, stack):
+        return not fits or stands_out or _is_only_grey(image, slab, stack)
+    is_china = faces.is_grey(image, slab) and not fits
+    return stands_out and (is_china or faces.spans_picture(image, slab))
+
+
+def doubtful_slab(image: Image, stack: Stack) -> Box | None:
+    """A slab of the stack that may be something else."""
+    if stack[-1] == stack.widest and _may_be_a_plate(image, stack):
+        return stack[-1]
+    for slab in stack:
+        rest = stack.without(slab)
+        # An even series of widths vouches for all its slabs but the narrowest and the widest.
+        is_inner = stack.has_even_widths and slab not in (stack.narrowest, stack.widest)
+        if not is_inner and faces.has_words(image, slab, rest):
+            return slab
+        may_be_extra = rest.has_even_widths or faces.is_grey(image, slab)
+        if not stack.has_even_widths and may_be_extra and _stands_out(image, slab, rest):
+            return slab
+    return None
+
+
+def _may_be_a_plate(image: Image, stack: Stack) -> bool:
+    """Whether the lowest slab, which is the widest, juts far out or is drawn unlike the rest."""
+    base, rest = stack[-1], stack.without(stack[-1])
+    juts_out = (
+        base.width - rest.box.width > MAX_THICKNESS_RATIO * rest.width_steps[-1] + BLUR_PIXELS
+    )
+    # Three slabs make no series to jut out of, so then one colour is enough for a pancake.
+    if juts_out and (len(rest) > MIN_PANCAKES or not faces.same_colour(image, stack)):
+        return True
+    # A colour map may end in grey, so among many colours only a dish or an odd width is suspect.
+    may_be_china = faces.is_oval(image, base) or not stack.has_even_widths
+    return (
+        _stands_out(image, base, rest)
+        or _has_other_form(image, base, rest)
+        or (may_be_china and _is_only_grey(image, base, rest))
+    )
+
+
+def _has_other_form(image: Image, slab: Box, stack: Stack) -> bool:
+    """Whether a slab differs from all those of the stack in thickness, outline or being bare."""
+    return (
+        not any(same_length(slab.height, each.height) for each in stack)
+        or faces.is_oval(image, slab) != faces.is_oval(image, stack.widest)
+        or (faces.is_bare(image, slab) and not any(faces.is_bare(image, each) for each in stack))
+    )
+
+
+def _stands_out(image: Image, slab: Box, stack: Stack) -> bool:
+    """Whether the stack has one colour, and the slab another."""
+    return faces.same_colour(image, stack) and not faces.same_colour(image, [slab, *stack])
+
+
+def _is_only_grey(image: Image, slab: Box, stack: Stack) -> bool:
+    return faces.is_grey(image, slab) and not any(faces.is_grey(image, each) for each in stack)
