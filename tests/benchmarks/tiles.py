@@ -5,7 +5,8 @@
 The boards are cut from the photographs and drawings of Debian's gnome-taquin, mate-backgrounds and
 tuxpaint-stamps-default. Each lies among other windows on a 1080p screen, and most are then
 rescaled or saved as JPEG. Each is also offered a wrong goal: another picture, another part of its
-own, or its own mirrored. No tile looks like the blank. Peak memory includes drawing the screens.
+own, its own mirrored, or the screenshot itself. A screenshot with a thumbnail is also read with no
+goal. No tile looks like the blank. Peak memory includes drawing the screens.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from PIL import Image
 
 from exabot.errors import UnreadableError
 from exabot.puzzles.sliding.reader import read_sliding
-from exabot.puzzles.sliding.reader.picture_tiles import read_picture_tiles
+from exabot.puzzles.sliding.reader.picture_tiles import read_by_thumbnail, read_picture_tiles
 from tests.support.screenshots import as_jpeg
 from tests.support.styles.canvas import WHITE, colour
 from tests.support.styles.picture_tiles import (
@@ -96,7 +97,7 @@ class Case:
 
         board = self.style.draw(picture, self.order, columns, self.missing)[0]
         previews = [sized(rng.uniform(100, 400))] * (rng.random() < 0.3)
-        self.image = shot(board, *previews)
+        self.image, self.has_thumbnail = shot(board, *previews), bool(previews)
         scale = rng.choice([1, 1, 0.67, 0.8, 1.25])
         self.image = resized(self.image, 1920 * scale, 1080 * scale)
         if rng.random() < 0.6:
@@ -114,12 +115,17 @@ class Case:
         symmetric = cv2.absdiff(picture, cv2.flip(picture, 1)).mean() < 5
         mirrored = other if symmetric else cv2.flip(picture, 1)
         self.wrong_goal = rng.choice([other, other, part, mirrored]).copy()
+        if not previews and rng.random() < 0.2:
+            self.wrong_goal = self.image
         self.numbered = shot(draw_numbered(rng))
 
-    def is_true(self, board):
+    def outcome(self, board):
+        if isinstance(board, UnreadableError):
+            return "refused"
         rim = max(self.style.frame + self.style.radius // 3, self.style.width // 20)
         truth = self.order, self.missing, self.pieces
-        return board.width == self.columns and looks_the_same(board, *truth, rim)
+        is_true = board.width == self.columns and looks_the_same(board, *truth, rim)
+        return "read" if is_true else "misread"
 
 
 def draw_numbered(rng):
@@ -132,7 +138,7 @@ def timed(read, *pictures):
     """The board or the refusal, and the processor's seconds."""
     started = time.process_time()
     try:
-        result = read(*pictures).board
+        result = seen.board if (seen := read(*pictures)) else UnreadableError("no tiles")
     except UnreadableError as refusal:
         result = refusal.with_traceback(None)
     return result, time.process_time() - started
@@ -152,8 +158,10 @@ def main():
     for seed in range(options.seed, options.seed + options.count):
         case = Case(seed)
         board, spent = timed(read_picture_tiles, case.image, case.goal)
-        refused = isinstance(board, UnreadableError)
-        result = "refused" if refused else "read" if case.is_true(board) else "misread"
+        result = case.outcome(board)
+        if case.has_thumbnail:
+            unaided = case.outcome(timed(read_by_thumbnail, case.image)[0])
+            outcomes.update(["thumbnail", ("thumbnail", unaided)])
         wrong = timed(read_picture_tiles, case.image, case.wrong_goal)[0]
         accepted = not isinstance(wrong, UnreadableError)
         outcomes.update([result, "accepted"] if accepted else [result])
@@ -167,11 +175,15 @@ def main():
             options.keep.mkdir(parents=True, exist_ok=True)
             for name in ("image", "goal", "wrong_goal"):
                 cv2.imwrite(str(options.keep / f"{seed}-{name}.png"), getattr(case, name))
+    report(outcomes, seconds, options.count)
 
+
+def report(outcomes, seconds, count):
     for result in ("read", "refused", "misread"):
-        print(f"{result:8} {outcomes[result]:4} ({outcomes[result] / options.count:6.1%})")
-    for form in FORMS:
-        print(f"goal as {form}: {outcomes[form, 'read']} of {outcomes[form]} read")
+        print(f"{result:8} {outcomes[result]:4} ({outcomes[result] / count:6.1%})")
+    for form in (*FORMS, "thumbnail"):
+        read, misread = outcomes[form, "read"], outcomes[form, "misread"]
+        print(f"goal as {form}: {read} of {outcomes[form]} read, {misread} misread")
     print(f"wrong goal: {outcomes['accepted']} accepted, {outcomes['named']} refused by that cause")
     numbered = median(seconds.pop("numbered"))
     for form, spent in seconds.items():

@@ -36,7 +36,8 @@ def recognize(
     from exabot.terminal.files import PICTURE, check_output
     from exabot.vision.observation import WinBanner
     from exabot.vision.pictures import read_picture
-    from exabot_solver import InputError
+    from exabot_solver import InputError, Sliding
+    from exabot_solver.sliding.solving import alike_tiles
 
     with open_source(image) as (file, name):
         check_output(annotate, PICTURE, [file, goal])
@@ -44,7 +45,7 @@ def recognize(
     # OpenCV is loaded only now, so that a bad picture is refused at once.
     from exabot.drawing import annotation
 
-    target = goal_from_argument(goal)
+    target = goal_from_argument(goal, image)
     try:
         seen = recognize_image(picture, puzzle, target)
     except UnreadableError as refusal:
@@ -69,6 +70,8 @@ def recognize(
         frontend_of(board).show(board)
     else:
         say(str(board))
+    if isinstance(board, Sliding) and board.alike:
+        say(f"# {alike_tiles(board)}")
     if is_watched and isinstance(wins := seen.details.get("win_count"), int):
         say(f"# The game counts {count(wins, 'win')}.")
     return ExitCode.DONE

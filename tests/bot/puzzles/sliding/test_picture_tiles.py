@@ -11,8 +11,8 @@ from exabot.errors import NotFoundError, UnclearError, UnreadableError
 from exabot.geometry import Point
 from exabot.puzzles.sliding.drawing import animation
 from exabot.puzzles.sliding.reader.picture_tiles import (
-    ask_for_goal,
     locate_board,
+    read_by_thumbnail,
     read_picture_tiles,
 )
 from exabot.vision.pictures import load_picture
@@ -52,7 +52,7 @@ def board_of(order, columns=4):
 
 def complaint(image):
     try:
-        ask_for_goal(image)
+        read_by_thumbnail(image)
     except UnreadableError as error:
         return str(error)
     return ""
@@ -101,9 +101,23 @@ def test_forms_of_the_goal(goal):
     assert read_picture_tiles(desktop(tray()), goal()).board == board_of(ORDER)
 
 
-def test_the_screenshot_is_its_own_goal_if_it_shows_a_preview():
-    screen = desktop(tray(), resized(PICTURE, 200, 200))
-    assert read_picture_tiles(screen, screen).board == board_of(ORDER)
+def test_a_thumbnail_in_the_screenshot_is_the_goal():
+    screen = desktop(tray(), resized(PICTURE, 120, 120))
+    assert read_by_thumbnail(screen).board == board_of(ORDER)
+    assert read_picture_tiles(screen, screen.copy()).board == board_of(ORDER)
+
+
+@pytest.mark.parametrize("order", [[*range(10), 11, 14, 12, 13, 10, 15], [*range(14, -1, -1), 15]])
+def test_a_board_is_never_its_own_goal(order):
+    image = tray(order)
+    with pytest.raises(UnreadableError, match="cannot be its own goal"):
+        read_picture_tiles(image, as_jpeg(image, 90))
+
+
+def test_another_screenshot_of_a_scrambled_board_is_no_goal():
+    image = tray([tile for tile in ORDER if tile != 15] + [15])
+    with pytest.raises(UnreadableError, match="goal picture shows scrambled tiles"):
+        read_picture_tiles(image, desktop(image))
 
 
 @pytest.mark.parametrize(
@@ -135,6 +149,33 @@ def test_alike_tiles_are_put_in_an_order_that_can_be_solved(swapped):
     board = read_picture_tiles(tray(order, picture), picture).board
     assert board.tiles[:3] == ((3, 2, 1) if swapped else (1, 2, 3))
     assert is_solvable(board)
+    assert board.alike == ((1, 3),)
+
+
+@pytest.mark.parametrize("goal_is_numbered", [False, True])
+@pytest.mark.parametrize("order", [ORDER, [12, 7, 5, *ORDER[3:]]])
+def test_tiles_that_differ_by_a_printed_number_are_not_alike(order, goal_is_numbered):
+    picture, style = with_plain_pieces(2, 5, 7), TileStyle(120, 120, numbered=True)
+    goal = desktop(tray(range(16), picture, style)) if goal_is_numbered else picture
+    board = read_picture_tiles(tray(order, picture, style), goal).board
+    assert (board, board.alike) == (board_of(order), ())
+
+
+def test_a_board_is_not_solved_while_two_plain_tiles_show_each_other_s_numbers():
+    picture, style = with_plain_pieces(0, 2), TileStyle(120, 120, numbered=True)
+    image, goal = (tray([*start, *range(3, 16)], picture, style) for start in ([2, 1, 0], range(3)))
+    with suppress(UnreadableError):
+        assert read_picture_tiles(image, goal).board.tiles[:3] == (3, 2, 1)
+    assert read_picture_tiles(image, desktop(goal)).board.tiles[:3] == (3, 2, 1)
+
+
+def test_plain_tiles_with_marks_that_are_no_numbers_are_refused():
+    picture = with_plain_pieces(5, 7)
+    image = tray(picture=picture)
+    for x, mark in ((110, "K"), (192, "w")):
+        cv2.putText(image, mark, (x, 45), 0, 0.5, (0, 0, 0), 2)
+    with pytest.raises(UnclearError, match="row 1, column 2 differs from another only by a mark"):
+        read_picture_tiles(image, picture)
 
 
 def test_a_solved_board_with_alike_tiles_is_solved():
@@ -219,7 +260,7 @@ def test_a_board_whose_blank_is_filled_in_at_the_end_is_won():
 @pytest.mark.parametrize("style", STYLES)
 def test_tiles_with_no_goal_ask_for_one(style):
     with pytest.raises(UnreadableError, match=r"4 rows of 4 tiles.*goal picture.*--goal"):
-        ask_for_goal(desktop(tray(style=STYLES[style])))
+        read_by_thumbnail(desktop(tray(style=STYLES[style])))
 
 
 def test_other_pictures_do_not_ask_for_a_goal():

@@ -83,6 +83,12 @@ def test_a_wrong_board_is_refused_with_the_place(changes, reason):
         read_sliding(picture(replaced(ROWS, changes)))
 
 
+@pytest.mark.parametrize(("tile", "place"), [(13, "1, column 1"), (5, "3, column 4")])
+def test_a_hidden_tile_is_named_by_its_place_on_the_whole_board(tile, place):
+    with pytest.raises(UnreadableError, match=f"row {place}"):
+        read_sliding(picture(replaced(ROWS, {tile: 0})))
+
+
 def test_a_grid_without_a_blank_is_no_board():
     with pytest.raises(NotFoundError):
         read_sliding(picture(replaced(ROWS, {0: 16})))
@@ -177,7 +183,7 @@ def test_a_game_of_2048_is_left_to_other_readers():
 def test_a_february_is_no_board_that_counts_from_two():
     weeks = calendar.Calendar().monthdayscalendar(2015, 2)
     assert weeks[0] == [0, 0, 0, 0, 0, 0, 1]
-    with pytest.raises(UnreadableError, match="go on past its edge"):
+    with pytest.raises(UnreadableError, match="not certain"):
         read_sliding(picture(weeks))
 
 

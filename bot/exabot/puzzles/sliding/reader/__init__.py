@@ -24,33 +24,34 @@ from exabot.vision.numbers import Number, read_numbers
 from exabot.vision.observation import Label, Observation, around, choose_board
 from exabot_solver.sliding.rules import BLANK, SIDES, Sliding
 
-_STRAY_LINES = 2
+MAX_CAPTION_LINES = 2
 """How many rows or columns of captions may happen to line up with one side of a board."""
-_FLUSH = (0, -0.5, 0.5)
+ALIGNMENTS = (0, -0.5, 0.5)
 """Numbers may be centred, flush left or flush right."""
-_LEAST_SHARE = 0.55
+MIN_BOARD_SHARE = 0.55
 """Of a lattice's numbers, the board holds at least this share."""
 
-_MOST_LATTICES = 10
+MAX_LATTICES = 10
 """Of one look at the picture, only this many are read; the fullest."""
-_PATIENCE = 250
+MAX_WORDS = 250
 """After this many words, a picture in which some board was seen gets no further look."""
 
 Numbers = dict[Cell, Number]
 
-_SAMPLE = 5
-_MOST_GRIDS = 3
-_FEWEST_COLOURED = 5
+SAMPLE_WORDS = 5
+MAX_GRIDS = 3
+MIN_MULTICOLOURED_NUMBERS = 5
 """With fewer numbers than this, all must be printed alike."""
-_ALL_DIGITS = 10
+SINGLE_DIGIT_CELLS = 10
 """A board of up to this many cells shows only single digits, as any part of a sudoku does."""
-_TALLEST_CAPTION = 0.7
+MAX_CAPTION_HEIGHT_RATIO = 0.7
 """Print beside the board that is lower than this share of the tiles' is not a tile's."""
-_MARKABLE = 8
+MIN_TILES_FOR_MARKED_BLANK = 8
 """With this many tiles, counted from 1, a cell with some other mark, such as X, is the blank."""
-_FURTHEST_OFF = 0.16
+MAX_OFFSET_CELLS = 0.16
 """A number further from its place than this share of a cell is on a tile in motion."""
-_NEAR_TIE, _CLEAR_LEAD = 0.05, 0.06
+NEAR_TIE_DISTANCE = 0.05
+CLEAR_LEAD_DISTANCE = 0.06
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def read_sliding(image: Image) -> Observation[Sliding]:
     fragments: list[NumberGrid] = []
     tried: list[Lattice] = []
     for words in find_words(image):
-        for lattice in heapq.nlargest(_MOST_LATTICES, find_lattices(words), key=len):
+        for lattice in heapq.nlargest(MAX_LATTICES, find_lattices(words), key=len):
             if any(same_place(lattice, other) for other in tried):
                 continue
             tried.append(lattice)
@@ -127,7 +128,7 @@ def read_sliding(image: Image) -> Observation[Sliding]:
         doubts = [doubt for doubt in doubts if _stands(doubt, observations)]
         # A won board may be a picture of the goal, beside one that takes another look to find.
         settled = not doubts and not all(observation.board.won for observation in observations)
-        if settled or ((observations or doubts) and sum(map(len, tried)) > _PATIENCE):
+        if settled or ((observations or doubts) and sum(map(len, tried)) > MAX_WORDS):
             break
     if doubts:
         fullest = max(doubts, key=lambda doubt: len(doubt.grid.offsets))
@@ -136,7 +137,7 @@ def read_sliding(image: Image) -> Observation[Sliding]:
             fullest.place,
         )
     if not observations:
-        raise NotFoundError("the picture shows no sliding board: a grid of numbers with one blank")
+        raise NotFoundError("no sliding board was found: a grid of numbers with one blank")
     return choose_board(observations)
 
 
@@ -163,7 +164,7 @@ def _read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
     """None if it is nothing like a board."""
     if not any(_rectangles(lattice)) or not _starts_like_a_board(image, lattice):
         return None
-    if len(lattice) < _FEWEST_COLOURED and not _printed_alike(image, lattice):
+    if len(lattice) < MIN_MULTICOLOURED_NUMBERS and not _printed_alike(image, lattice):
         return None
     numbers = _read(image, lattice)
     doubts = []
@@ -174,11 +175,24 @@ def _read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
             )
         except DoubtfulBoardError as doubt:
             doubts.append(doubt)
-    if doubts and (
-        isinstance(doubts[0], FragmentError) or _is_unmistakable(doubts[0].grid, numbers)
-    ):
+    if doubts and isinstance(doubts[0], FragmentError):
         raise doubts[0]
+    # A part of the board has faults of its own, and counts its rows and columns differently.
+    for doubt in sorted(doubts, key=lambda doubt: -_fullness(doubt.grid.cells, numbers)):
+        if _is_surely_a_board(doubt.grid, numbers):
+            raise doubt
     return None
+
+
+def _fullness(cells: list[Cell], numbers: Numbers) -> float:
+    """Highest for the whole board: a row of tiles adds to it, and a row of captions takes away."""
+    return len(_tiles_shown(cells, numbers) - {BLANK}) - 0.3 * len(cells)
+
+
+def _tiles_shown(cells: list[Cell], numbers: Numbers) -> set[int]:
+    """The numbers in these cells that a board of their size could have."""
+    shown = {numbers[cell].value for cell in cells if cell in numbers}
+    return {value for value in shown if value <= len(cells)}
 
 
 def _read(image: Image, places: Lattice) -> Numbers:
@@ -186,12 +200,12 @@ def _read(image: Image, places: Lattice) -> Numbers:
     return {cell: number for cell, number in read if number}
 
 
-def _is_unmistakable(grid: NumberGrid, numbers: Numbers) -> bool:
-    """Whether it is surely meant for a board, and is no keypad or list beside another puzzle."""
+def _is_surely_a_board(grid: NumberGrid, numbers: Numbers) -> bool:
+    """Whether the grid is no keypad, and no list beside another puzzle."""
     values = {numbers[cell].value for cell in grid.offsets}
     return (
         min(len(grid.rows), len(grid.columns)) >= 3
-        and median(grid.offsets.values()) < _FURTHEST_OFF / 3
+        and median(grid.offsets.values()) < MAX_OFFSET_CELLS / 3
         and (BLANK in values or len(grid.offsets) < len(grid.cells))
     )
 
@@ -202,20 +216,20 @@ def _second_look(image: Image, grid: NumberGrid, numbers: Numbers) -> Numbers:
     It reads round the board too: with a column overlooked, it could pass for a smaller one.
     """
     copies = Counter(number.value for number in numbers.values())
-    nearby = grid.cells_within(2 if len(grid.cells) <= _ALL_DIGITS else 1)
+    nearby = grid.cells_within(2 if len(grid.cells) <= SINGLE_DIGIT_CELLS else 1)
     unsure = [cell for cell in nearby if cell not in numbers or copies[numbers[cell].value] > 1]
     seen = _read(image, {cell: grid.place(cell) for cell in unsure})
     return {
         cell: number
         for cell, number in seen.items()
         if (cell not in numbers or len(number.distances) > len(numbers[cell].distances))
-        and (cell in grid.cells or number.height > _TALLEST_CAPTION)
+        and (cell in grid.cells or number.height > MAX_CAPTION_HEIGHT_RATIO)
     }
 
 
 def _starts_like_a_board(image: Image, lattice: Lattice) -> bool:
     """A quick look at a few words: are they different numbers, small enough for a board?"""
-    sample = _read(image, dict(islice(lattice.items(), _SAMPLE)))
+    sample = _read(image, dict(islice(lattice.items(), SAMPLE_WORDS)))
     return len({each.value for each in sample.values() if each.value <= 2 * len(lattice)}) >= 3
 
 
@@ -228,14 +242,13 @@ def _grids(lattice: Lattice, numbers: Numbers) -> list[NumberGrid]:
     found = []
     for rows, columns in _rectangles(legible):
         cells = _cells_of(rows, columns)
-        shown = [numbers[cell].value for cell in cells if cell in numbers]
-        own = {value for value in shown if value <= len(cells)}
+        own, legible_cells = _tiles_shown(cells, numbers), len(numbers.keys() & cells)
         if len(own) >= 0.7 * len(cells):
-            rank = len(cells) - len(shown) > 1, -len(shown), len(cells)
+            rank = len(cells) - legible_cells > 1, -legible_cells, len(cells)
             found.append((rank, len(own - {BLANK}), rows, columns))
     found.sort(key=lambda entry: entry[0])
     grids = [(own, grid) for _, own, *spans in found if (grid := _fit_grid(legible, *spans))]
-    tried = grids[:_MOST_GRIDS]
+    tried = grids[:MAX_GRIDS]
     fullest = max(grids, key=lambda entry: entry[0], default=None)
     return [grid for _, grid in tried + ([fullest] if fullest and fullest not in tried else [])]
 
@@ -253,13 +266,13 @@ def _printed_alike(image: Image, lattice: Lattice) -> bool:
 def _tiles(grid: NumberGrid, lattice: Lattice, numbers: Numbers) -> list[int]:
     """The tiles row by row."""
     moving = max(grid.offsets, key=grid.offsets.__getitem__)
-    if grid.offsets[moving] > _FURTHEST_OFF:
+    if grid.offsets[moving] > MAX_OFFSET_CELLS:
         raise DoubtfulBoardError(grid, f"the tile in {grid.name(moving)} is out of line", moving)
     blank = _blank(grid, numbers)
     cells = [cell for cell in grid.cells if cell != blank]
     values = {numbers[cell].value for cell in cells}
     marked = blank in lattice and blank not in numbers
-    if marked and (1 not in values or len(cells) < _MARKABLE):
+    if marked and (1 not in values or len(cells) < MIN_TILES_FOR_MARKED_BLANK):
         raise DoubtfulBoardError(
             grid, f"the tile in {grid.name(blank)} shows no legible number", blank
         )
@@ -276,10 +289,11 @@ def _choose_tiles(grid: NumberGrid, numbers: Numbers, first: int) -> list[int]:
     cells, values = list(numbers), np.arange(first, first + len(numbers))
     costs = np.array([number.doubts(values) for number in numbers.values()])
     try:
-        kinds = assign(costs, values - first, near_tie=_NEAR_TIE, clear_lead=_CLEAR_LEAD)
+        kinds = assign(
+            costs, values - first, near_tie=NEAR_TIE_DISTANCE, clear_lead=CLEAR_LEAD_DISTANCE
+        )
     except MismatchError as error:
-        cell = cells[error.place]
-        fault = f"reads as {numbers[cell].value}, but the tile missing is {values[error.kind]}"
+        cell, fault = _misfit(grid, numbers, values.tolist(), cells[error.place])
     except TieError as error:
         cell, fault = cells[error.place], f"may be {values[error.kind]} or {values[error.rival]}"
     else:
@@ -287,12 +301,29 @@ def _choose_tiles(grid: NumberGrid, numbers: Numbers, first: int) -> list[int]:
     raise DoubtfulBoardError(grid, f"the tile in {grid.name(cell)} {fault}", cell)
 
 
+def _misfit(grid: NumberGrid, numbers: Numbers, tiles: list[int], worst: Cell) -> tuple[Cell, str]:
+    """The cell whose number is repeated or is no tile, and that fault in words.
+
+    The assignment's `worst` cell may be a sound one, which only made room for the cell at fault.
+    """
+    shown = {cell: number.value for cell, number in numbers.items()}
+    copies = Counter(shown.values())
+    suspects = [cell for cell, value in shown.items() if copies[value] > 1 or value not in tiles]
+    cell = max(suspects, key=lambda cell: (cell == worst, numbers[cell].unlikeness))
+    if shown[cell] == BLANK:
+        return next(each for each in grid.cells if each not in shown), "shows no legible number"
+    twins = [grid.name(each) for each in shown if each != cell and shown[each] == shown[cell]]
+    also = f"; {twins[0]} reads the same" if twins else ""
+    missing = min(set(tiles) - copies.keys())
+    return cell, f"reads as {shown[cell]}, but the tile missing is {missing}{also}"
+
+
 def _check_surroundings(grid: NumberGrid, numbers: Numbers, tiles: list[int]) -> None:
     strays = [numbers[cell].value for cell in numbers.keys() - grid.cells]
     next_line = range(max(tiles) + 1, max(tiles) + 2 + max(len(grid.rows), len(grid.columns)))
     if any(0 < stray < min(tiles) or stray in next_line for stray in strays):
         raise DoubtfulBoardError(grid, "its numbers go on past its edge; part of it may be hidden")
-    if len(grid.cells) <= _ALL_DIGITS and sum(2 <= stray <= 9 for stray in strays) > 2:
+    if len(grid.cells) <= SINGLE_DIGIT_CELLS and sum(2 <= stray <= 9 for stray in strays) > 2:
         raise FragmentError(grid, "it seems to be part of a larger table of digits")
 
 
@@ -328,7 +359,7 @@ def _rectangles(lattice: Lattice) -> Iterator[tuple[range, range]]:
     filled[tuple((places - corner).T)] = True
     for rows, columns in product(*map(_spans, filled.shape)):
         part = filled[rows.start : rows.stop, columns.start : columns.stop]
-        if part.sum() >= max(_LEAST_SHARE * len(lattice), 0.7 * part.size):
+        if part.sum() >= max(MIN_BOARD_SHARE * len(lattice), 0.7 * part.size):
             yield _shifted(rows, corner[0]), _shifted(columns, corner[1])
 
 
@@ -341,7 +372,7 @@ def _fit_grid(lattice: Lattice, rows: range, columns: range) -> NumberGrid | Non
     x, y, width, height = np.array([lattice[cell] for cell in cells]).T
     down, top, off_y = _fit_line(row, y + height / 2)
     across, left, off_x = min(
-        (_fit_line(column, x + width / 2 + flush * (width - width.mean())) for flush in _FLUSH),
+        (_fit_line(column, x + width / 2 + flush * (width - width.mean())) for flush in ALIGNMENTS),
         key=lambda fit: fit[2].max(),
     )
     area = Box(left - across / 2, top - down / 2, across * len(columns), down * len(rows))
@@ -362,7 +393,7 @@ def _cells_of(rows: range, columns: range) -> list[Cell]:
 
 
 def _spans(length: int) -> list[range]:
-    trims = product(range(_STRAY_LINES + 1), repeat=2)
+    trims = product(range(MAX_CAPTION_LINES + 1), repeat=2)
     spans = [range(before, length - after) for before, after in trims]
     return [span for span in spans if len(span) in SIDES]
 

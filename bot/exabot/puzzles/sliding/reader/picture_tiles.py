@@ -9,22 +9,34 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from exabot.errors import NotFoundError, UnclearError, UnreadableError
 from exabot.geometry import Box, Image
-from exabot.puzzles.sliding.reader.pieces import ALIKE, PictureBoard, best_pairs, distances, spread
+from exabot.puzzles.sliding.reader.pieces import (
+    ALIKE_LEVELS,
+    PictureBoard,
+    best_pairs,
+    distances,
+    spread,
+)
 from exabot.puzzles.sliding.reader.seams import Floats, Seams, Tiling
 from exabot.vision.observation import Observation, around, choose_board
 from exabot_solver.sliding.rules import BLANK, Sliding
 
-_MOST_TILINGS, _MOST_FRAMES, _MOST_PAIRS, _MOST_TRIES = 60, 70, 40, 3
-_FAVOURITES = 2
+MAX_TILINGS = 60
+MAX_FRAMES = 70
+MAX_PAIRS = 40
+MAX_TRIES = 3
+CLEAREST_GRIDS = 2
 """The grids with the clearest seams are compared with every frame."""
-_ROUGH_MATCH = 0.45
-_CLEARLY_BETTER = 0.8
-_EVERY_SEAM = 0.85
+MAX_ROUGH_MISFIT = 0.45
+MIRROR_MISFIT_RATIO = 0.8
+ALL_SEAMS_CONTRAST = 0.85
 """A grid that cuts each tile in two has less contrast than this."""
+COPY_LEVELS = 12
+"""JPEG changes no part of a much shrunk picture by more than this."""
 
 _Found = tuple[Observation[Sliding], PictureBoard]
 
@@ -41,44 +53,76 @@ class _Match(NamedTuple):
     @property
     def clear(self) -> bool:
         """Whether the seams of the grid show."""
-        return _is_lined(self.tiling, self.contrast)
+        return _shows_seams(self.tiling, self.contrast)
 
 
 def read_picture_tiles(image: Image, goal_image: Image) -> Observation[Sliding]:
     """The board, with its tiles numbered by their places in the goal."""
-    return _find(image, goal_image)[0]
+    return _find_by_goal(image, goal_image)[0]
 
 
 def locate_board(image: Image, goal_image: Image) -> PictureBoard:
     """The board, for reading again and again while it stays in its place."""
-    return _find(image, goal_image)[1]
+    return _find_by_goal(image, goal_image)[1]
 
 
 def read_by_thumbnail(image: Image) -> Observation[Sliding] | None:
-    """For a picture in which no board was read. None if it shows no tiles."""
-    ask_for_goal(image)
-    return None
-
-
-def ask_for_goal(image: Image) -> None:
-    """For a picture in which no board was read: raise `UnreadableError` if it shows tiles."""
-    if grid := _clear_grid(Seams(image)):
-        (area, rows, columns), numbered = grid
-        found = f"there are {rows} rows of {columns} tiles {around(area)}"
-        if numbered:
-            raise UnreadableError(f"{found}, but their numbers cannot be read", area)
-        raise UnreadableError(
-            f"{found}, but no numbers that can be read; if they are cut from a picture, "
-            "give all of it as the goal picture, with --goal",
-            area,
-        )
-
-
-def _find(image: Image, goal_image: Image) -> _Found:
+    """The board whose goal is shown beside it. None if the picture shows no tiles at all."""
     seams = Seams(image)
+    if not any(_shows_seams(*found) for found in seams.tilings(5).items()):
+        return None
+    if board := _find_by_thumbnail(image, seams):
+        return board[0]
+    if not (grid := _clear_grid(seams)):
+        return None
+    (area, rows, columns), numbered = grid
+    found = f"there are {rows} rows of {columns} tiles {around(area)}"
+    if numbered:
+        raise UnreadableError(f"{found}, but their numbers cannot be read", area)
+    raise UnreadableError(
+        f"{found}, but no numbers that can be read and no thumbnail that fits; "
+        "if they are cut from a picture, give all of it as the goal picture, with --goal",
+        area,
+    )
+
+
+def _find_by_goal(image: Image, goal_image: Image) -> _Found:
+    seams = Seams(image)
+    if _are_copies(image, goal_image):
+        if found := _find_by_thumbnail(image, seams):
+            return found
+        raise NotFoundError(
+            "a board cannot be its own goal, and no thumbnail in the picture fits one; "
+            "give the whole picture as the goal"
+        )
+    try:
+        return _find(image, seams, goal_image, Seams(goal_image))
+    except NotFoundError:
+        if not (grid := _clear_grid(seams)):
+            raise
+    area = grid[0].area
+    raise UnreadableError(f"the tiles {around(area)} are not cut from the goal picture", area)
+
+
+def _are_copies(image: Image, other: Image) -> bool:
+    """Whether both are the same picture, perhaps rescaled or saved again."""
+    small = [cv2.resize(each, (64, 64), interpolation=cv2.INTER_AREA) for each in (image, other)]
+    return bool(np.ptp([each[..., :3].mean(axis=2) for each in small], axis=0).max() <= COPY_LEVELS)
+
+
+def _find_by_thumbnail(image: Image, seams: Seams) -> _Found | None:
+    """Parts of any picture nearly fit each other, so a doubt here says nothing about a board."""
+    try:
+        return _find(image, seams, image, seams)
+    except (NotFoundError, UnclearError):
+        return None
+
+
+def _find(image: Image, seams: Seams, goal_image: Image, goal_seams: Seams) -> _Found:
+    """If both are one picture, with one `Seams`, the goal must lie apart from the board."""
     solved: list[_Found] = []
     doubts: list[tuple[_Match, UnclearError]] = []
-    for matches in _matches(seams, goal_image):
+    for matches in _matches(seams, goal_seams, _whole(goal_image)):
         found = _read_each(matches, image, goal_image, doubts)
         if shuffled := [seen for seen, _ in found if not seen.board.won]:
             meant = choose_board(shuffled)
@@ -91,10 +135,7 @@ def _find(image: Image, goal_image: Image) -> _Found:
             return seen, board
     if doubts:
         raise min(doubts, key=lambda doubt: not doubt[0].shuffled)[1]
-    if grid := _clear_grid(seams):
-        area = grid[0].area
-        raise UnreadableError(f"the tiles {around(area)} are not cut from the goal picture", area)
-    raise NotFoundError("the picture shows no sliding board that is cut from the goal picture")
+    raise NotFoundError("no sliding board was found that is cut from the goal picture")
 
 
 def _read_each(
@@ -124,7 +165,7 @@ def _read_each(
             continue
         else:
             # A solved board fits a screenshot of itself however it is cut.
-            if seen.board.won and match.frame not in whole and match.contrast < _EVERY_SEAM:
+            if seen.board.won and match.frame not in whole and match.contrast < ALL_SEAMS_CONTRAST:
                 continue
             if _is_cut_right(seen.board, board, match) and not _is_mirrored(
                 board, match, image, goal_image
@@ -137,7 +178,7 @@ def _is_mirrored(board: PictureBoard, match: _Match, image: Image, goal_image: I
     """Sky and sea fit their mirror image too, if less well, and would be read in reverse."""
     frame = match.frame._replace(x=goal_image.shape[1] - match.frame.right)
     mirrored = PictureBoard(image, match.tiling, goal_image[:, ::-1], frame)
-    return mirrored.misfit < _CLEARLY_BETTER * board.misfit
+    return mirrored.misfit < MIRROR_MISFIT_RATIO * board.misfit
 
 
 def _is_cut_right(board: Sliding, located: PictureBoard, match: _Match) -> bool:
@@ -150,10 +191,14 @@ def _is_cut_right(board: Sliding, located: PictureBoard, match: _Match) -> bool:
     return bool(located.bare[blank]) or match.clear
 
 
-def _matches(seams: Seams, goal_image: Image) -> Iterator[list[_Match]]:
+def _matches(seams: Seams, goal: Seams, whole: list[Box]) -> Iterator[list[_Match]]:
     """Grids and parts of the goal that agree in colour, in rounds of ever wider search."""
-    goal, tilings = Seams(goal_image), seams.tilings(_MOST_TILINGS)
+    tilings = seams.tilings(MAX_TILINGS)
     cells, pieces = cache(seams.colours), cache(goal.colours)
+
+    def may_show(tiling: Tiling, frame: Box) -> bool:
+        """A board is never its own goal."""
+        return goal is not seams or not tiling.area.overlap(frame.grown(-3)).area
 
     def match(tiling: Tiling, frame: Box) -> _Match:
         misfit, shuffled = _rough_fit(cells(tiling), pieces(tiling._replace(area=frame)))
@@ -167,25 +212,28 @@ def _matches(seams: Seams, goal_image: Image) -> Iterator[list[_Match]]:
         wanted = np.array([_palette(pieces(Tiling(frame, 4, 4))) for frame in frames])
         unlike = (distances(shown, wanted) + 4) / (wanted.std(axis=1).mean(axis=1) + 1e-3)
         unlike *= np.linspace(1, 3, len(grids))[:, None]
-        tried = unlike <= np.sort(unlike, None)[:_MOST_PAIRS][-1]
-        tried[:_FAVOURITES] = True
+        allowed = np.array([[may_show(grid, frame) for frame in frames] for grid in grids])
+        unlike[~allowed] = np.inf
+        tried = unlike <= np.sort(unlike, None)[:MAX_PAIRS][-1]
+        tried[:CLEAREST_GRIDS] = True
+        tried &= allowed
         found = [match(grids[one], frames[other]) for one, other in np.argwhere(tried)]
         yield (best := _best(found))
         # A board without gaps that is nearly solved shows few of its seams.
-        if best and best[0].misfit < _ROUGH_MATCH / 2:
+        if best and best[0].misfit < MAX_ROUGH_MISFIT / 2:
             *_, tiling, frame = best[0]
             recut = _best([match(other, frame) for other in tiling.recut()])
             yield [each for each in recut if each not in best]
 
     if tilings:
-        yield from rounds(_whole(goal_image))
-        boxes = [*(tiling.area for tiling in goal.tilings(10)), *goal.frames(_MOST_FRAMES)]
+        yield from rounds(whole)
+        boxes = [*(tiling.area for tiling in goal.tilings(10)), *goal.frames(MAX_FRAMES)]
         if frames := list(dict.fromkeys(boxes)):
             yield from rounds(frames)
 
 
 def _best(matches: list[_Match]) -> list[_Match]:
-    good = [match for match in sorted(matches) if match.misfit < _ROUGH_MATCH]
+    good = [match for match in sorted(matches) if match.misfit < MAX_ROUGH_MISFIT]
     # Part of a board matches the same part of a screenshot of the solved one.
     good = [
         match
@@ -193,7 +241,7 @@ def _best(matches: list[_Match]) -> list[_Match]:
         if not any(match.tiling.is_part_of(o.tiling) for o in good if o.misfit < match.misfit + 0.1)
     ]
     # Whatever is in order, such as a preview, must not crowd out what is shuffled.
-    return good[:_MOST_TRIES] + [match for match in good[_MOST_TRIES:] if match.shuffled][:2]
+    return good[:MAX_TRIES] + [match for match in good[MAX_TRIES:] if match.shuffled][:2]
 
 
 def _whole(image: Image) -> list[Box]:
@@ -216,10 +264,10 @@ def _rough_fit(cells: Floats, pieces: Floats) -> tuple[float, bool]:
     at, shown = best_pairs(apart)
     errors = cells[at] - pieces[shown]
     misfit = (np.sqrt(errors.var(axis=0).mean()) + 0.3 * np.abs(errors.mean()) + 1) / spread(pieces)
-    return misfit, bool(np.any(apart[at, at] > 2 * apart[at, shown] + ALIKE))
+    return misfit, bool(np.any(apart[at, at] > 2 * apart[at, shown] + ALIKE_LEVELS))
 
 
-def _is_lined(tiling: Tiling, contrast: float) -> bool:
+def _shows_seams(tiling: Tiling, contrast: float) -> bool:
     """Whether seams show within it. The outline of any box gives two of its lines each way."""
     return bool(contrast > 0.15 + max(0.4, 2 / (min(tiling.rows, tiling.columns) + 1)))
 
@@ -228,7 +276,9 @@ def _clear_grid(seams: Seams) -> tuple[Tiling, bool] | None:
     """A grid that is surely made of tiles, and whether they are of one colour but for a mark."""
     for tiling, contrast in seams.tilings(5).items():
         side, (short, long) = min(tiling.rows, tiling.columns), sorted(tiling.pitch)
-        if not (_is_lined(tiling, contrast) and side >= 3 and short >= 24 and long < 1.9 * short):
+        if not (
+            _shows_seams(tiling, contrast) and side >= 3 and short >= 24 and long < 1.9 * short
+        ):
             continue
         cells = seams.colours(tiling, parts=6).reshape(-1, 6, 6, 3)
         rims = np.hstack([cells[:, 0], cells[:, -1], cells[:, :, 0], cells[:, :, -1]])

@@ -3,6 +3,7 @@
 A *cell* is a place on the board, and a *piece* is the part of the goal that one tile bears.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import cv2
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from exabot.errors import NotFoundError, UnclearError
 from exabot.geometry import Box, Image
+from exabot.puzzles.sliding.reader.badges import printed_numbers
 from exabot.puzzles.sliding.reader.seams import Floats, Tiling
 from exabot.vision.assignment import Kinds, MismatchError, TieError, assign
 from exabot.vision.observation import Label, Observation, around
@@ -28,14 +30,19 @@ _BRIGHTNESS = np.array([0.11, 0.59, 0.30], np.float32)
 _TONES = 0.5 * np.eye(3, dtype=np.float32) + 0.5 * _BRIGHTNESS
 """JPEG smears colour but keeps brightness, so a difference in brightness counts for more."""
 
-ALIKE, _VISIBLE = 1.5, 12
-"""Pieces are alike if they differ by fewer colour levels than this on the whole, and anywhere."""
-_NEAR_TIE, _CLEAR_LEAD = 3, 0.5
-_CLOSE_MATCH = 0.3
+ALIKE_LEVELS = 1.5
+"""Alike pieces differ by less than this on average."""
+VISIBLE_LEVELS = 12
+"""Alike pieces differ nowhere by this much."""
+NEAR_TIE_LEVELS = 3
+CLEAR_LEAD_LEVELS = 0.5
+MAX_MISFIT_SHARE = 0.3
 """Cells are nearer to their own pieces than this share of the pieces' spread."""
-_MOST_SPOILT = 0.12
+MAX_HIDDEN_SHARE = 0.12
 """The share of a tile that a pointer, a number or a glint may hide."""
 _FORBIDDEN = 1e6
+MAX_BETTER_NEIGHBOURS_SHARE = 0.2
+"""In a whole picture, hardly any piece continues another better than its true neighbour does."""
 
 
 def distances(cells: Patches | Floats, pieces: Patches | Floats) -> Floats:
@@ -161,13 +168,13 @@ class PictureBoard:
         error = np.quantile(np.abs(cells[at] - pieces[shown]).max(axis=3), 0.7, axis=0)
         self._clear = np.pad((error <= 2 * np.quantile(error, 0.3) + 1)[1:-1, 1:-1], 1)
         self._pieces, self._faces = pieces, pieces[:, self._clear]
-        self._alike = distances(self._faces, self._faces) < ALIKE
-        for piece, alike in zip(self._faces, self._alike, strict=True):
-            alike[alike] = np.abs(self._faces[alike] - piece).max(axis=(1, 2)) < _VISIBLE
-        self._kinds: Kinds = np.linalg.matrix_power(self._alike, len(pieces)).argmax(axis=1)
+        are_alike = distances(self._faces, self._faces) < ALIKE_LEVELS
+        for piece, alike in zip(self._faces, are_alike, strict=True):
+            alike[alike] = np.abs(self._faces[alike] - piece).max(axis=(1, 2)) < VISIBLE_LEVELS
+        self._kinds: Kinds = np.linalg.matrix_power(are_alike, len(pieces)).argmax(axis=1)
         column = pieces.reshape(-1, _SAMPLES, 3)
         edges = cv2.morphologyEx(column, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
-        self._leeway = _VISIBLE + 0.5 * edges.reshape(pieces.shape[:3])[:, self._clear]
+        self._leeway = VISIBLE_LEVELS + 0.5 * edges.reshape(pieces.shape[:3])[:, self._clear]
         self.bare = _is_bare(cells)
         """By cell: whether it was empty from side to side, but for any sign."""
 
@@ -176,26 +183,37 @@ class PictureBoard:
         cells = self._cutter.cut(self._cutter.crop(image))
         apart = distances(cells[:, self._clear], self._faces)
         at, shown = best_pairs(apart)
-        spoilt = self._spoilt(cells[at], shown) > _MOST_SPOILT
+        hidden = self._hidden_share(cells[at], shown) > MAX_HIDDEN_SHARE
         fits = np.sort(apart[at, shown])[: -1 - len(at) // 5]
-        if spoilt.mean() > 0.3 or np.sqrt(np.mean(fits**2)) + 1 > _CLOSE_MATCH * spread(
+        if hidden.mean() > 0.3 or np.sqrt(np.mean(fits**2)) + 1 > MAX_MISFIT_SHARE * spread(
             self._faces
         ):
             raise NotFoundError("the sliding board no longer shows the goal picture", self.area)
-        if spoilt.any():
+        if hidden.any():
             # Of the two cells that show no piece, a bare one is the blank.
-            odd = [at[spoilt.argmax()], *np.setdiff1d(range(len(cells)), at)]
+            odd = [at[hidden.argmax()], *np.setdiff1d(range(len(cells)), at)]
             cell = odd[_is_bare(cells[odd]).argmin()]
             raise self._doubt(cell, "is hidden, sliding, or not in the goal picture")
         blank = self._blank(cells, apart, expected)
         costs = self._preferences(cells, apart, blank, expected)
         costs[self._held_kinds(apart, blank)[:, None] != self._kinds] = _FORBIDDEN
-        board = _numbered(self._solvable_order(costs, blank), blank, self._cutter.columns)
+        pieces: Kinds = lap.lapjv(costs)[1]
+        tiles = [cell for cell in range(len(cells)) if cell != blank]
+        groups = [[c for c in tiles if self._kinds[pieces[c]] == kind] for kind in set(self._kinds)]
+        alike = [group for group in groups if len(group) > 1]
+        if not expected:  # In play, `expected` keeps track of which tile is which.
+            printed = self._printed_pieces(image, tiles, pieces)
+            pieces[list(printed)] = list(printed.values())
+            alike = [group for group in alike if len(set(group) - printed.keys()) > 1]
+            for group in alike:
+                self._check_unmarked(cells, group, pieces)
+        self._make_solvable(pieces, costs, blank, alike)
+        board = _numbered(pieces, blank, self._cutter.columns, alike)
         placed = [(tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK]
         labels = tuple(Label(str(tile), self._cutter.box(cell)) for tile, cell in placed)
         return Observation(board, self.area, labels, numbered=False)
 
-    def _spoilt(self, cells: Patches, pieces: Kinds) -> Floats:
+    def _hidden_share(self, cells: Patches, pieces: Kinds) -> Floats:
         """The share of each cell that is unlike its piece. A tile may be lit up by the pointer."""
         faces = self._faces[pieces]
         error, detail = cells[:, self._clear] - faces, faces.std(axis=1, keepdims=True)
@@ -209,19 +227,21 @@ class PictureBoard:
         holders = np.full(len(cells), blank)
         holders[shown] = at
         fits = apart[holders, range(len(cells))]
-        spoilt = self._spoilt(cells[[blank]], np.array([missing]))[0]
+        hidden = self._hidden_share(cells[[blank]], np.array([missing]))[0]
         bare = _is_bare(cells)[blank]
-        if spoilt <= _MOST_SPOILT and (not bare or fits[missing] < 2 * fits[shown].max() + ALIKE):
+        if hidden <= MAX_HIDDEN_SHARE and (
+            not bare or fits[missing] < 2 * fits[shown].max() + ALIKE_LEVELS
+        ):
             # Every piece shows: the goal has a blank too, or the game has filled it in.
-            in_order = bool(np.all(apart.diagonal() <= apart.min(axis=1) + ALIKE))
+            in_order = bool(np.all(apart.diagonal() <= apart.min(axis=1) + ALIKE_LEVELS))
             if in_order and expected:
                 return expected.goal_tiles.index(BLANK)
             missing = self._blank_of_goal(in_order)
             blank = int(holders[missing])
-        elif spoilt < 0.5 and not bare and not (expected and expected.won):
+        elif hidden < 0.5 and not bare and not (expected and expected.won):
             # A game that is won may be fading its missing piece in.
             raise self._doubt(blank, "is partly hidden")
-        if np.delete(apart[blank] < 1.5 * fits + ALIKE, missing).any():
+        if np.delete(apart[blank] < 1.5 * fits + ALIKE_LEVELS, missing).any():
             raise self._doubt(blank, "may be the blank, but it looks just like a tile")
         return blank
 
@@ -229,6 +249,10 @@ class PictureBoard:
         """The one bare corner that does not continue the pieces beside it."""
         grid = self._pieces.reshape(self._cutter.rows, -1, _SAMPLES, _SAMPLES, 3)
         numbers, bare = np.arange(len(self._pieces)).reshape(grid.shape[:2]), _is_bare(self._pieces)
+        if _is_scrambled(grid):
+            raise UnclearError(
+                "the goal picture shows scrambled tiles; give the whole picture as the goal"
+            )
         jumps = {}
         for down, across in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
             turned, corner = grid[::down, ::across, ::down, ::across], numbers[::down, ::across]
@@ -237,7 +261,7 @@ class PictureBoard:
             jump = np.quantile(np.abs([beside, below]).max(axis=2), 0.25)
             jumps[int(corner[0, 0])] = jump * bare[corner[0, 0]]
         second, first = sorted(jumps, key=jumps.__getitem__)[-2:]
-        if jumps[first] > 2 * jumps[second] + _VISIBLE / 2:
+        if jumps[first] > 2 * jumps[second] + VISIBLE_LEVELS / 2:
             return first
         if in_order:
             raise NotFoundError("the picture is whole", self.area)
@@ -253,7 +277,9 @@ class PictureBoard:
         by_kind = np.full_like(costs, _FORBIDDEN)
         np.minimum.at(by_kind.T, self._kinds, costs.T)
         try:
-            return assign(by_kind, self._kinds, near_tie=_NEAR_TIE, clear_lead=_CLEAR_LEAD)
+            return assign(
+                by_kind, self._kinds, near_tie=NEAR_TIE_LEVELS, clear_lead=CLEAR_LEAD_LEVELS
+            )
         except (MismatchError, TieError) as error:
             raise self._doubt(error.place, "looks too much like another tile") from None
 
@@ -270,25 +296,50 @@ class PictureBoard:
         costs += 0.005 * np.abs(places[:, None] - places).sum(axis=2) ** 2
         costs -= 0.1 * np.eye(len(cells))
         # Games leave out the last piece, or else the first.
-        costs[blank, [0, -1]] -= ALIKE, 2 * ALIKE
+        costs[blank, [0, -1]] -= ALIKE_LEVELS, 2 * ALIKE_LEVELS
         if expected:
             homes = [expected.goal_tiles.index(tile) for tile in expected.tiles]
-            costs[range(len(cells)), homes] -= 2 * ALIKE
+            costs[range(len(cells)), homes] -= 2 * ALIKE_LEVELS
             costs[blank, expected.goal_tiles.index(BLANK)] = -100
         return costs
 
-    def _solvable_order(self, costs: Floats, blank: int) -> Kinds:
-        """The piece in each cell. If no moves lead there, two alike tiles change places."""
-        pieces: Kinds = lap.lapjv(costs)[1]
+    def _printed_pieces(self, image: Image, tiles: list[int], pieces: Kinds) -> dict[int, int]:
+        """By cell, the piece that the tile's number names, if the numbers fit the pieces shown."""
+        numbers = printed_numbers(image, {cell: self._cutter.box(cell) for cell in tiles})
+        readings = [{}]
+        for first in (1, 0):
+            named = {
+                cell: number - first
+                for cell, number in numbers.items()
+                if 0 <= number - first < len(pieces)
+                if np.median(abs(self._faces[number - first] - self._faces[pieces[cell]]))
+                < ALIKE_LEVELS
+            }
+            if sorted(named.values()) == sorted(pieces[list(named)]):
+                readings.append(named)
+        return max(readings, key=len)
+
+    def _check_unmarked(self, cells: Patches, group: list[int], pieces: Kinds) -> None:
+        """Refuse alike tiles that each bear a mark of their own. A pointer marks only one."""
+        marks = (cells[group] - self._pieces[pieces[group]])[:, 2:-2, 2:-2]
+        faintest = (
+            np.abs(marks - np.median(marks, axis=(1, 2), keepdims=True)).max(axis=(1, 2, 3)).min()
+        )
+        if min(faintest, np.ptp(marks, axis=0).max()) > 2 * VISIBLE_LEVELS:
+            fault = "differs from another only by a mark that is not legible as its number"
+            raise self._doubt(group[0], fault)
+
+    def _make_solvable(
+        self, pieces: Kinds, costs: Floats, blank: int, alike: list[list[int]]
+    ) -> None:
+        """If no moves lead to this order of the pieces, exchange two in cells that look alike."""
         # Each move is one swap, and takes the blank one step.
         steps = (self._cutter.places[blank] - self._cutter.places[pieces[blank]]).sum()
-        if (np.triu(pieces[:, None] > pieces).sum() + round(steps)) % 2:
+        if alike and (np.triu(pieces[:, None] > pieces).sum() + round(steps)) % 2:
             extra = costs[:, pieces] - costs[range(len(pieces)), pieces][:, None]
-            swaps = np.where(self._alike[np.ix_(pieces, pieces)], extra + extra.T, np.inf)
-            swaps[blank] = swaps[:, blank] = swaps[np.diag_indices_from(swaps)] = np.inf
-            one, other = divmod(int(swaps.argmin()), len(pieces))
+            pairs = (pair for group in alike for pair in combinations(group, 2))
+            one, other = min(pairs, key=lambda pair: extra[pair] + extra[pair[::-1]])
             pieces[[one, other]] = pieces[[other, one]]
-        return pieces
 
     def _doubt(self, cell: int, fault: str) -> UnclearError:
         row, column = divmod(cell, self._cutter.columns)
@@ -299,16 +350,32 @@ class PictureBoard:
         )
 
 
+def _is_scrambled(grid: Patches) -> bool:
+    """Whether pieces, by row and column, often continue a stranger better than their neighbour."""
+    shares = []
+    for turned in (grid, grid.transpose(1, 0, 3, 2, 4)):
+        pieces = turned.reshape(-1, _SAMPLES, _SAMPLES, 3)
+        jumps = np.abs(pieces[:, None, 3:-3, -3] - pieces[:, 3:-3, 2]).mean(axis=(2, 3))
+        np.fill_diagonal(jumps, np.inf)
+        lefts = np.arange(len(pieces)).reshape(turned.shape[:2])[:, :-1].ravel()
+        own = jumps[lefts, lefts + 1]
+        shares += list((jumps[lefts] + ALIKE_LEVELS < 0.9 * own[:, None]).mean(axis=1))
+    return bool(np.median(shares) > MAX_BETTER_NEIGHBOURS_SHARE)
+
+
 def _is_bare(patches: Patches) -> NDArray[np.bool_]:
     """Whether each is of one colour all round, just inside any frame."""
     inner = patches[:, 2:-2, 2:-2]
     ring = np.hstack([inner[:, 0], inner[:, -1], inner[:, :, 0], inner[:, :, -1]])
     off = np.abs(ring - np.median(ring, axis=1, keepdims=True)).max(axis=2)
-    return np.asarray((off > _VISIBLE * 2 / 3).mean(axis=1) < 0.1)
+    return np.asarray((off > VISIBLE_LEVELS * 2 / 3).mean(axis=1) < 0.1)
 
 
-def _numbered(pieces: Kinds, blank: int, columns: int) -> Sliding:
+def _numbered(pieces: Kinds, blank: int, columns: int, alike: list[list[int]]) -> Sliding:
     """Tiles count on without a gap, from 2 if it is the first piece that is missing."""
     missing = pieces[blank]
     goal = np.insert(np.arange(1, len(pieces)) + (missing == 0), missing, BLANK)
-    return Sliding(goal[pieces].reshape(-1, columns).tolist(), goal.reshape(-1, columns).tolist())
+    tiles = goal[pieces]
+    groups = sorted(tuple(sorted(tiles[cells].tolist())) for cells in alike)
+    rows, goal_rows = (each.reshape(-1, columns).tolist() for each in (tiles, goal))
+    return Sliding(rows, goal_rows, alike=tuple(groups))
