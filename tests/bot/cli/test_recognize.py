@@ -54,5 +54,5 @@ def test_a_failure_to_draw_does_not_hide_the_refusal(tmp_path, monkeypatch):
     result = exabot(
         "recognize", "-", "--annotate", tmp_path / "why.png", "--json", stdin=blank_png(300, 200)
     )
-    assert "the picture shows no" in result.json["error"]
+    assert "pancake stack" in result.json["error"]
     assert "disk full" in result.err

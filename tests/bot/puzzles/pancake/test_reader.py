@@ -294,8 +294,8 @@ def test_a_topping_is_left_out():
 
 def test_a_button_in_line_with_the_pancakes_is_left_out_unless_its_size_is_next():
     def with_button(size):
-        canvas = canvas_of([*SIZES, size], [*[GOLDEN] * 6, GREY])
-        canvas.text(AXIS, TOP + 6 * PITCH + THICKNESS / 2, "New game", 14, BLACK)
+        canvas = canvas_of([*SIZES, size])
+        canvas.text(AXIS, TOP + 6 * PITCH + THICKNESS / 2, "Reshuffle", 14, BLACK)
         return canvas.image()
 
     assert read(with_button(2.5)) == SIZES

@@ -71,10 +71,7 @@ def are_plain(image: Image, slabs: Sequence[Box]) -> bool:
 
 def has_words(image: Image, slab: Box, others: Sequence[Box]) -> bool:
     """Whether the slab bears more print than a number, and far more than any of the others."""
-    # A narrow slab may be only a part of a word.
-    width = max(slab.width, 4 * slab.height)
-    line = slab._replace(x=slab.centre.x - width / 2, width=width)
-    length, *usual = (_strokes(image, each).sum() for each in (line, *others))
+    length, *usual = (_strokes(image, each).sum() for each in (slab, *others))
     return bool(length > max(1.3 * slab.height, 2 * max(usual)))
 
 

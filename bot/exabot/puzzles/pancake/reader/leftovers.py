@@ -107,7 +107,7 @@ def _partly_covered(image: Image, stack: Stack, segmentation: Segmentation) -> I
 def _patches_on_axis(image: Image, stack: Stack) -> Iterator[Box]:
     """Centred patches of one colour that are as thick as a pancake, however faint."""
     # A median filter wipes out grid lines, pegs and the noise of JPEG.
-    smooth = np.asarray(cv2.medianBlur(image, min(9, int(stack.thickness / 6) * 2 + 3)))
+    smooth = np.asarray(cv2.medianBlur(image, min(9, int(stack.thickness / 6) * 2 + 3)), np.uint8)
     # The middle of a pancake may be under a number or a peg.
     columns = stack.box.centre.x + np.array([0, min(stack.thickness, stack.narrowest.width) / 2])
     for y in range(0, len(smooth), max(1, int(stack.thickness / 4))):

@@ -49,7 +49,10 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
         rest = stack.without(slab)
         # An even series of widths vouches for all its slabs but the narrowest and the widest.
         is_inner = stack.has_even_widths and slab not in (stack.narrowest, stack.widest)
-        if not is_inner and faces.has_words(image, slab, rest):
+        # A narrow slab may be a few letters out of a longer caption.
+        width = max(slab.width, 4 * slab.height)
+        line = slab._replace(x=slab.centre.x - width / 2, width=width)
+        if not is_inner and faces.has_words(image, line, rest):
             return slab
         may_be_extra = rest.has_even_widths or faces.is_grey(image, slab)
         if not stack.has_even_widths and may_be_extra and _stands_out(image, slab, rest):

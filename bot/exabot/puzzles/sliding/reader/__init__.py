@@ -178,9 +178,8 @@ def _read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
     if doubts and isinstance(doubts[0], FragmentError):
         raise doubts[0]
     # A part of the board has faults of its own, and counts its rows and columns differently.
-    for doubt in sorted(doubts, key=lambda doubt: -_fullness(doubt.grid.cells, numbers)):
-        if _is_surely_a_board(doubt.grid, numbers):
-            raise doubt
+    if doubts := [doubt for doubt in doubts if _is_surely_a_board(doubt.grid, numbers)]:
+        raise max(doubts, key=lambda doubt: _fullness(doubt.grid.cells, numbers))
     return None
 
 

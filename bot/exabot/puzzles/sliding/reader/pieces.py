@@ -306,7 +306,7 @@ class PictureBoard:
     def _printed_pieces(self, image: Image, tiles: list[int], pieces: Kinds) -> dict[int, int]:
         """By cell, the piece that the tile's number names, if the numbers fit the pieces shown."""
         numbers = printed_numbers(image, {cell: self._cutter.box(cell) for cell in tiles})
-        readings = [{}]
+        readings: list[dict[int, int]] = [{}]
         for first in (1, 0):
             named = {
                 cell: number - first
