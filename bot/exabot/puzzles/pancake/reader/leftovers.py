@@ -37,7 +37,7 @@ def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack
     """The stack without its plate and with its faint pancakes, if nothing like one is left over."""
     stack = without_plate(image, found)
     leftovers = _leftovers(image, stack, segmentation)
-    if (filled := _filled(stack, leftovers)) != stack:
+    if (filled := _filled(image, stack, leftovers)) != stack:
         stack, leftovers = filled, _leftovers(image, filled, segmentation)
     if leftovers:
         y = leftovers[0].centre.y
@@ -171,12 +171,16 @@ def _is_same_slab(shape: Box, slab: Box) -> bool:
     return slab.contains(shape.centre) and shape.width < 1.1 * slab.width + 2 * EDGE_PIXELS
 
 
-def _filled(stack: Stack, leftovers: list[Box]) -> Stack:
+def _filled(image: Image, stack: Stack, leftovers: list[Box]) -> Stack:
     """The stack with those leftovers that lie where its next pancakes would."""
     filled = stack
     for slab in sorted(leftovers, key=lambda slab: abs(slab.centre.y - stack.box.centre.y)):
         if filled.continues_with(slab):
             filled = filled.plus(slab)
+    # Stray lines can outline a shape, so a hollow one must have a width between two others.
+    extremes = {filled.narrowest, filled.widest}.difference(stack)
+    if any(faces.is_hollow(image, slab, FILL_TOLERANCE_LEVELS[0]) for slab in extremes):
+        return stack
     # A faint shape's width is less sure, so it must suit the series, or be far from all others.
     is_distinct = filled.width_steps[0] > 2 * EDGE_PIXELS and filled.widest in stack
     is_sure = filled.has_even_widths or (is_distinct and not stack.has_even_widths)
