@@ -185,6 +185,4 @@ def read_board(frontends: Sequence[Frontend], image: Image, goal: Goal = None) -
         if found := frontend.read_fallback(image):
             return replace(found, board=with_goal(found.board, goal))
     *others, last = (frontend.noun for frontend in frontends)
-    raise (
-        NotFoundError(f"the picture shows no {', '.join(others)} or {last}") if others else absence
-    )
+    raise (NotFoundError(f"no {', '.join(others)} or {last} was recognised") if others else absence)
