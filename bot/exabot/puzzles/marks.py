@@ -76,6 +76,7 @@ def _crossed_out_arc(tail: complex, tip: complex, unit: float) -> list[Polygon]:
     barbs = (cmath.rect(3 * unit, heading + turn) for turn in (-cmath.pi / 6, cmath.pi / 6))
     arms = (cmath.rect(3.5 * unit, turn) for turn in (-cmath.pi / 4, cmath.pi / 4))
     return [
+        _bar(tail - unit, tail + unit, 2 * unit),
         *(_bar(place(start), place(start + 0.6 / dashes), 0.7 * unit) for start in starts),
         *(_bar(tip - barb, tip, 0.7 * unit) for barb in barbs),
         *(_bar(place(0.5) - arm, place(0.5) + arm, 1.6 * unit) for arm in arms),
