@@ -22,7 +22,6 @@ from exabot.terminal.files import (
 )
 from exabot.vision.observation import Goal, GoalPicture, Seen, WinBanner
 from exabot_solver import InputError, parse_board
-from exabot_solver.batch import parse_batch
 from exabot_solver.board import Board
 from exabot_solver.errors import Choice, ChoiceError, NotTextError
 from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, PUZZLES, puzzle_meant
@@ -102,22 +101,6 @@ def goal_from_argument(argument: str | None, board_argument: str = "") -> Goal:
     return as_goal(_board_from_file(name, content, puzzle, None, DEFAULT_METHOD))
 
 
-def boards_in_batch(
-    file: BufferedReader, puzzle: str | None, goal: Goal, method: str = DEFAULT_METHOD
-) -> Iterator[tuple[int, Board[Any] | InputError]]:
-    """The number of each board's first line, with the board or its fault."""
-    try:
-        for line, _, board in parse_batch(file, puzzle, written_goal(goal), method=method):
-            if isinstance(board, ChoiceError):
-                # This is a batch already.
-                choices = [choice for choice in board.choices if not choice.batch]
-                yield line, in_flags(ChoiceError(board.fault, choices))
-            else:
-                yield line, board
-    except ChoiceError as doubt:
-        raise in_flags(doubt) from doubt
-
-
 def _names_file(argument: str) -> bool:
     is_there = argument == STANDARD_INPUT or os.path.lexists(argument)
     return is_there or bool(_FILE_NAME.fullmatch(argument))
@@ -175,5 +158,5 @@ def written_goal(goal: Goal) -> str | None:
 def in_flags(error: InputError) -> InputError:
     """The same fault, with its choices as they are made on the command line."""
     if isinstance(error, ChoiceError):
-        return InputError(error.worded("add --puzzle {}", "use --batch"))
+        return InputError(error.worded("--{} {}".format, "use --batch"))
     return error

@@ -1,44 +1,31 @@
-"""From a file to its many boards. The first few settle which puzzle the doubtful ones are."""
+"""From a file to its many boards. The first few settle one shape and one puzzle for them all."""
 
 import io
-import os
 import re
-import stat
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from more_itertools import peekable
 
-from exabot_solver.batch.splitting import SAMPLE, split_batch, upcoming
-from exabot_solver.errors import ChoiceError, InputError
-from exabot_solver.parsing import (
-    Passage,
-    check_method,
-    is_plain,
-    is_whole,
-    only_puzzle,
-    puzzles_of,
-    read_board,
-)
+from exabot_solver.batch.fitting import SAMPLE_BOARDS, Sample
+from exabot_solver.batch.rows import Row, read_rows, upcoming
+from exabot_solver.batch.shapes import LABEL, counts_in
+from exabot_solver.board_text import readings_of
+from exabot_solver.errors import InputError
 from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, KnownBoard, puzzle_meant, with_goal
-from exabot_solver.text.lines import (
-    all_words,
-    is_permutation,
-    split_lines,
-    split_rows,
-    stream_lines,
-)
+from exabot_solver.text.fields import parse_columns
+from exabot_solver.text.lines import split_rows, stream_lines
+from exabot_solver.text.readings import UNCHECKED
 
-_MOST_LINES_COUNTED = 100
+_FILLED_LINE = re.compile(rb"^[^#\n\w]*\w.*\n", re.MULTILINE)
+_GOAL = re.compile(r"\b(goal|target)\b", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
     """One board of a batch, or the fault that stands in its place."""
 
     line: int
-    id: str | int | None
+    id: str | None
     board: KnownBoard | InputError
 
 
@@ -51,82 +38,74 @@ def parse_batch(
     skip: int | None = None,
     columns: str | None = None,
 ) -> Iterator[Entry]:
-    """The number of each board's first line, with the board or its `InputError`.
+    """Each board as it is read. A doubt about the whole file is raised before any of them.
 
-    If the first boards leave the puzzle or the columns in doubt, that is raised before any result.
+    `skip` is lines to leave out at the top, and `columns` the board's fields, such as `2-10`.
     """
-    meant = puzzle_meant(puzzle, goal=goal, method=method)
+    fields = None if columns is None else parse_columns(columns)
+    preferred = puzzle_meant(puzzle, goal=goal, method=method)
+    meant = preferred if preferred == CATCH_ALL else puzzle_meant(puzzle, goal=goal)
+    arrived = len(_FILLED_LINE.findall(file.peek())) - (skip or 0)
+    rows = peekable(read_rows(stream_lines(file), skip or 0))
+    if not rows:
+        return
+    early = [] if file.seekable() else _rows_to_answer_at_once(rows, arrived, meant)
+    sample = Sample(peekable(early) if early else rows, meant, skip is not None, fields)
+    fit = sample.choose(preferred)
+    above = [] if fit.shape.headings else sample.top[: fit.shape.skip]
+    has_goal_above = goal is None and (LABEL.match(rows[0].line.text) or _names_goal(above))
 
-    def result(passage: Passage, usual: str | None = None) -> Entry:
+    total = 0
+    for block in fit.shape.blocks(rows, may_wait=not early):
+        line, total = block[0].line, total + 1
         try:
-            if meant and not puzzle and goal is None:
-                check_method(passage.text, meant, method)
-            return Entry(passage.number, None, with_goal(read_board(passage, meant, usual), goal))
+            if early and LABEL.match(line.text):
+                raise line.fault("on a pipe, this must stand on the same line as its board")
+            if has_goal_above and not _names_goal(block):
+                raise line.fault("the file starts with a goal; give each board its own, or none")
+            board: KnownBoard | InputError = with_goal(fit.read(block, meant), goal)
         except InputError as fault:
-            return Entry(passage.number, None, fault)
-
-    passages = peekable(split_batch(stream_lines(file), meant, _may_wait(file)))
-    answered: list[Passage] = []
-    # Nothing that follows can change a board with its own marks, so it waits for nothing.
-    while not meant and len(answered) < SAMPLE and passages and _has_marks(passages.peek().text):
-        answered.append(next(passages))
-        yield result(answered[-1])
-    usual = None if meant or not passages else _usual_puzzle(answered, passages)
-    for passage in passages:
-        yield result(passage, usual)
+            board = fault
+        yield Entry(line.number, fit.shape.id_of(block), board)
+    for row in above:
+        if (counts := counts_in(row)) and total not in counts:
+            miscount = InputError(f"line {row.line.number} does not count the {total:,} boards")
+            yield Entry(block[-1].line.number + 1, None, miscount)
 
 
-def _may_wait(file: io.BufferedReader) -> bool:
-    """A program on a pipe may want each answer before it sends more, unless it sends labels."""
-    with suppress(OSError):
-        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            return True
-    return bool(re.search(rb"(?im)^\s*(goal|target|cell)", file.peek().replace(b"\0", b"")))
+def boards_in(text: str, meant: str | None) -> list[KnownBoard]:
+    """The first boards of a text that reads as a batch without a slip, in any way."""
+    if not (rows := peekable(read_rows(text.splitlines()))):
+        return []
+    sample = Sample(rows, meant, has_skip=False, fields=None)
+    whole = (fit.readings for fit in sample.fits() if not fit.slips and sample.is_certain(fit))
+    return [reading.board for reading in next(whole, [])]
 
 
-def _has_marks(text: str) -> bool:
-    return bool(only_puzzle(text)) and is_whole(text, None)
+def _rows_to_answer_at_once(rows: "peekable[Row]", arrived: int, meant: str | None) -> list[Row]:
+    """The rows that have arrived, if each is a board whatever follows.
 
-
-def count_boards(text: str, meant: str | None) -> int:
-    """How many boards a text holds, if it is beyond doubt a batch of them. Else 0."""
-    with suppress(InputError):
-        passages = list(split_batch(text.splitlines()[:_MOST_LINES_COUNTED], meant))
-        if all(not each.fault and is_plain(each.text, meant) for each in passages):
-            return len(passages)
-    return 0
-
-
-def _usual_puzzle(answered: Sequence[Passage], coming: "peekable[Passage]") -> str | None:
-    """The puzzle of most of a batch's first boards, so that a mistyped one passes for no stack.
-
-    If one of them could be two puzzles, and the others do not say which, that is raised.
+    A program on a pipe may wait for an answer before it sends more.
     """
-    sample = [*answered, *upcoming(coming, 2 - len(answered))]
-    if not all(only_puzzle(each.text) and is_plain(sample[0].text, None) for each in sample):
-        sample = [*answered, *upcoming(coming, SAMPLE - len(answered))]
-    usual = _majority([each.text for each in sample])
-    for passage in [] if answered else sample:
-        if len(puzzles := puzzles_of(passage.text)) > 1 and usual not in puzzles:
-            try:
-                read_board(passage, None)
-            except ChoiceError as doubt:
-                raise ChoiceError(f"line {passage.number}: {doubt.fault}", doubt.choices) from None
-    return usual
+    early = []
+    for row in upcoming(rows, SAMPLE_BOARDS):
+        found, words = readings_of(row.source, meant), row.line.words
+        is_stack = bool(words) and any(each.puzzle == CATCH_ALL for each in found)
+        if is_stack and found[0].kind == UNCHECKED:
+            is_board = bool(meant) and len(words) > 2 and words[0] not in ("0", "1")
+        else:
+            # A header or an index starts with 0, and a row of a grid may be a 2x2.
+            is_board = (
+                words[0] != "0" if is_stack else len(words) != 4 or bool(split_rows([row.line])[1:])
+            )
+        if len(found) != 1 or not is_board:
+            return []
+        early.append(row)
+        # One stack may be the first row of a grid, but two cannot.
+        if len(early) >= max(arrived, 2 if is_stack and not meant else 1):
+            break
+    return early
 
 
-def _majority(texts: Sequence[str]) -> str | None:
-    """The puzzle that most of the texts are for certain."""
-    read = [(only_puzzle(text), all_words(split_rows(split_lines(text)))) for text in texts]
-    stacks = [words for puzzle, words in read if puzzle == CATCH_ALL]
-    marked = Counter(puzzle for puzzle, _ in read if puzzle not in (None, CATCH_ALL))
-    if not marked:
-        # Among stacks of 0 to n, one may be as long as a square by chance.
-        from_zero = sum(is_permutation(words, [0]) for words in stacks)
-        return CATCH_ALL if 2 * from_zero > len(texts) else None
-    # A row that is as long as the boards, or that stands among blocks, is one of them mistyped.
-    lengths = {len(words) for puzzle, words in read if puzzle in marked}
-    has_blocks = any("\n" in text and is_whole(text, None) for text in texts)
-    against = 0 if has_blocks else sum(len(words) not in lengths for words in stacks)
-    ((name, votes),) = marked.most_common(1)
-    return name if votes > max(against, marked.total() / 2) else None
+def _names_goal(rows: Sequence[Row]) -> bool:
+    return any(_GOAL.search(row.source) for row in rows)

@@ -7,7 +7,16 @@ from contextlib import suppress
 
 from exabot_solver.errors import Choice, ChoiceError, InputError, quoted
 from exabot_solver.sliding.tiles import BLANK, SIDES, Rows, checked_rows, flatten, in_rows
-from exabot_solver.text.lines import Line, all_words, is_permutation, split_rows, whole_number
+from exabot_solver.text.fields import counts_up
+from exabot_solver.text.lines import (
+    Line,
+    all_words,
+    is_permutation,
+    is_set_apart,
+    separators_of,
+    split_rows,
+    whole_number,
+)
 from exabot_solver.text.readings import Reading, Text, shown
 
 Size = tuple[int, int]
@@ -19,8 +28,11 @@ SIZE = re.compile(
     r"(?<![\w.])(\d\d?)[x×](\d\d?)(?![\w.])|^\D*(\d\d?) [x×] (\d\d?)\D*$|\b(\d+)-puzzle\b",
     re.IGNORECASE,
 )
-_STAND_INS = ("x", "b", "e", "-1", "none", "null", "?", "□")
+_STAND_INS = ("x", "b", "e", "-1", "none", "null", "nan", "?", "□")
 """These could be slips, so one is the blank only on a board that has no other."""
+_BESIDE_TILE_ZERO = ("-1", "none", "null")
+"""The blanks of programs whose tiles count from 0. Any other sign beside a 0 may be a slip."""
+_MIN_LABELLED_CELLS = 6
 _HEXADECIMAL = {f"{value:x}": str(value) for value in range(16)}
 _PACKED = re.compile(r"[\dxbe_.*]{4,10}|(?=.*[a-f].*[a-f])[\da-fx_.*]{12,16}")
 _TILES = re.compile(r"\W*([\d_]|[xbe]\b|none|null).*\d.*", re.IGNORECASE)
@@ -57,6 +69,10 @@ def _below_size(text: Text) -> Reading | None:
 def _tiles_alone(text: Text) -> Reading | None:
     """A row for each row of the board, or all the tiles of a square on one line or in a column."""
     rows = tile_rows(text.rows)
+    if len(rows) == 1 and not (text.is_meant or is_square(rows[0].words)):
+        return None
+    if len(rows) == 1 and is_set_apart(separators_of(rows[0].text)[1:-1]):
+        raise rows[0].word_fault(text.rows[0].words[0], "is set apart, so it may be no tile")
     if not text.is_meant and len(text.rows) == 1:
         return _if_whole(rows)
     if not text.is_meant and len(all_words(rows)) == len(rows):
@@ -71,6 +87,22 @@ def _tiles_alone(text: Text) -> Reading | None:
     return _reading(board)
 
 
+def _in_labelled_table(text: Text) -> Reading | None:
+    """A whole board below the labels of its columns, or beside those of its rows, or both."""
+    if len(text.lines) < 2:
+        return None
+    rows = text.lines[1:] if counts_up(text.lines[0].words) else text.lines
+    tables = [rows] if rows != text.lines else []
+    if counts_up([word for row in rows for word in row.words[:1]]):
+        tables.append([row._replace(words=row.words[1:]) for row in rows])
+    for table in tables:
+        is_grid = len(table) > 1 and len({len(row.words) for row in table}) == 1
+        is_large = is_grid and table[0].words[1:] and len(all_words(table)) >= _MIN_LABELLED_CELLS
+        if is_large and (reading := _if_whole(tile_rows(table))):
+            return reading._replace(edit="leave out the labels")
+    return None
+
+
 def _among_numbers(text: Text) -> Reading | None:
     """A whole board with an index or an answer beside it. No one can say which is which."""
     words = text.rows[0].words
@@ -78,7 +110,7 @@ def _among_numbers(text: Text) -> Reading | None:
         return None
     runs = [[*word] for word in words if len(word) in (9, 16)]
     if len(words) > 9 and not is_permutation(words):
-        sides = range(3, math.isqrt(len(words) - 1) + 1)
+        sides = range(3, math.isqrt(len(words) - 1) + 1)[-2:]
         runs += [words[start : start + side**2] for side in sides for start in range(3)]
     for run in runs:
         if is_square(run) and is_permutation(_respelt(run, "0"), [BLANK]):
@@ -87,7 +119,7 @@ def _among_numbers(text: Text) -> Reading | None:
     return None
 
 
-LAYOUTS = (_below_size, _tiles_alone, _among_numbers)
+LAYOUTS = (_below_size, _tiles_alone, _in_labelled_table, _among_numbers)
 
 
 def tile_rows(rows: Sequence[Line]) -> list[Line]:
@@ -184,6 +216,11 @@ def _respelt(signs: Sequence[str], blank: str) -> list[str]:
     stand_ins = [word for word in words if word in _STAND_INS]
     if len(stand_ins) == 1 and blank not in words and BLANK not in map(whole_number, words):
         words[words.index(stand_ins[0])] = blank
+    elif len(stand_ins) == 1 and stand_ins[0] in _BESIDE_TILE_ZERO:
+        tiles = [word for word in words if word not in stand_ins]
+        if is_permutation(tiles, [0]):
+            # A board's blank is 0, so its tiles are numbered again from 1.
+            return [blank if word in stand_ins else str(int(float(word)) + 1) for word in words]
     return words
 
 
@@ -195,7 +232,10 @@ def _tile(word: str, row: Line) -> int:
 
 def _checked(tiles: Sequence[Sequence[int]], rows: Sequence[Line]) -> Rows:
     """The board, or its fault with the line where it shows."""
-    seen, place, most = set[int](), "", len(flatten(tiles))
+    seen, place, most = set[int](), "", sum(map(len, tiles))
+    is_grid = len(tiles) in SIDES and len(tiles[0]) in SIDES and len({*map(len, tiles)}) == 1
+    if is_grid and seen.union(*tiles) == {*range(most)}:
+        return tuple(map(tuple, tiles))
     for row, own in zip(rows, tiles, strict=True):
         if len(own) != len(tiles[0]):
             raise row.fault(

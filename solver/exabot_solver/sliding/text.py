@@ -26,6 +26,7 @@ SETTING = re.compile(
 )
 # Digits, or four different hexadecimal letters that spell no common word.
 _PACKED_ROW = re.compile(r"[a-f_.x]*\d[\da-f_.x]*|(?!face|cafe|fade|deaf)(?!.*(.).*\1)[a-f_.x]{4}")
+_WORDS = re.compile(r"[^\W\d]{4}")
 _HASH = re.compile(r"(?<![^\s,;|/])#(?=[\d \t\r,;|/]*$)(?!\d)", re.MULTILINE)
 
 
@@ -47,7 +48,9 @@ def claims(text: Text) -> bool:
 
 
 def _with_goal(layout: Form, text: Text) -> Reading | None:
-    board, goal = _split_off_goal(text) if text.is_meant or text.lines[1:] else (text, None)
+    # Any text that names a goal is claimed.
+    has_words = text.is_meant and _WORDS.search(text.source)
+    board, goal = _split_off_goal(text) if has_words else (text, None)
     reading = layout(board)
     if reading and reading.board:
         return reading._replace(board=Sliding(reading.board, goal))
@@ -63,7 +66,9 @@ def _hash_as_blank(text: Text) -> Reading | None:
         words = all_words(rows := split_rows(lines))
         # `3 1 2 # 2` is how a stack is written with its answer.
         if len(rows) > 1 or (len(words) >= 9 and words[-2] != "_"):
-            for attempt in attempts("", _PLAIN_FORMS, Text(lines, rows, is_meant=True)):
+            for attempt in attempts(
+                "", _PLAIN_FORMS, Text(lines, rows, is_meant=True, source=source)
+            ):
                 if isinstance(attempt, Reading):
                     return attempt._replace(edit="write 0 for the '#', which starts a comment")
     return None

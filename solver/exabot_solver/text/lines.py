@@ -12,20 +12,34 @@ from exabot_solver.errors import InputError, NotTextError, quoted
 
 MOST_TEXT_BYTES = 1_000_000
 """For one board, or one line of a batch. The largest boards take a few thousand."""
-LONGEST_LINE = 30_000
+MAX_LINE_CHARACTERS = 30_000
 """Without its comment. It holds the tallest stack, in the longest decimals."""
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 """Stands for bytes in some legacy code page, which do no harm in a title or a comment."""
 JSON_START = re.compile(r"""^[ \t\ufeff]*(\{\s*["'][^"'\n]*["']\s*:)""", re.MULTILINE)
+SPREADSHEET_ERROR = re.compile(
+    r"""#(?:N/A|N[VD]|DIV/0!|[A-ZА-Я]{3,}[!?]|#{2,}(?=[,;\t]\d))(?=[\s,;"|]*(?:$|[\d#]))"""
+)
+COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR.pattern}|(?<=[a-z] )#\d+[:,;\t])(?<!#)#.*")
+"""A `#` starts one, but not in `#N/A` or in `Case #1:`."""
+ITEM_NUMBER = re.compile(r"\s*(\d+[:)]\s|\d+\.\s(?!.*\d\.(\s|$))|\[\d+\]\s(?!\s*\[))(?=\s*\S)")
+"""The number in front of an item of a list: `1.`, `1)`, `1:` or R's `[1]`."""
 
+_WRAPPED_LINE_CHARACTERS = 60
+"""NumPy goes on to the next line only when a list has grown longer than this."""
+_SCALAR = re.compile(r"\b(?:np|numpy)\.\w+\(([^\s()\[\]]*)\)")
+_CONSTRUCTOR = re.compile(
+    r"\b(\w+\.)?(array|matrix|tensor|c)(?=\()|,? *\b(dtype=[^\s,)]+|shape=\([^)]*\))"
+)
+_SPACES = re.compile(r"[^\S\t]+")
 _WORD = re.compile(r"""[^\s,;|"'\[\](){}]+""")
 _DASHED = re.compile(r"(?<![\w.-])(\d{1,3}|[_x])((-| - )(\d{1,3}|[_x])){2,}(?![\w.-])")
 _COLOUR_OR_DOS_END = re.compile(r"\x1b\[[\d;]*m|\x1a")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
-_LOOK_ALIKES = dict(zip("−–、،“”„‘’│┃║─━═", '--,,"""\'\'|||---', strict=True))
-_RULER = re.compile(r"[\s,;]*|[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w*\s*")
-BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
-_ROW_BREAK = re.compile(r"/|[\])}][\s,;]*[\[({]")
+_LOOK_ALIKES = dict(zip("−–—、،“”„‘’│┃║─━═", '---,,"""\'\'|||---', strict=True))
+_RULER = re.compile(r"[\s,;]*|sep=.|[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w*\s*")
+_BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
+_ROW_BREAK = re.compile(r"(?<!\b[nN])/|[\])}][\s,;]*[\[({]")
 _BOXED_WORDS = re.compile(r"(\s*\[ {0,3}[^\s,\[\]]{0,3} {0,3}\]){3,}\s*")
 _LABEL = re.compile(r"\s*\w+( \w+)?\s*[:=]")
 # Bounded, so that every match is a finite number that Python agrees to convert.
@@ -40,8 +54,6 @@ class Line(NamedTuple):
     text: str
     words: list[str]
     """In lower case."""
-    source: str = ""
-    """In a batch: as it was given, with its comment."""
 
     @classmethod
     def of(cls, number: int, text: str) -> Self:
@@ -51,10 +63,6 @@ class Line(NamedTuple):
     def lone_number(self) -> int | None:
         """The whole number that is all that the line holds."""
         return whole_number(self.words[0]) if len(self.words) == 1 else None
-
-    @property
-    def is_word(self) -> bool:
-        return self.text.strip().isalpha()
 
     def fault(self, message: str) -> InputError:
         return InputError(f"line {self.number}: {message}")
@@ -93,14 +101,36 @@ def stream_lines(file: io.BufferedReader) -> Iterator[str]:
 def split_lines(text: str, first_number: int = 1) -> list[Line]:
     """The lines that hold anything but a comment or a ruler."""
     text = _BEYOND_ASCII.sub(lambda sign: _folded(sign[0]), unicodedata.normalize("NFC", text))
-    bare = (line.partition("#")[0] for line in _COLOUR_OR_DOS_END.sub("", text).splitlines())
+    text = _COLOUR_OR_DOS_END.sub("", text)
+    if "(" in text or "dtype" in text:
+        text = _CONSTRUCTOR.sub(lambda name: " " * len(name[0]), _SCALAR.sub(r"\1", text))
+    bare = (COMMENT.sub("", line) if "#" in line else line for line in text.splitlines())
     lines = [
         Line.of(number, _DASHED.sub(lambda row: row[0].replace("-", ","), line))
         for number, line in enumerate(bare, first_number)
         if not _RULER.fullmatch(line)
     ]
     # With nothing to frame, `+-+` is a word.
-    return [line for line in lines if not BOX_EDGE.fullmatch(line.text)] or lines
+    return _join_lists([line for line in lines if not _BOX_EDGE.fullmatch(line.text)] or lines)
+
+
+def _join_lists(lines: Sequence[Line]) -> list[Line]:
+    """Join each flat list that was printed with an item a line, or wrapped for its length."""
+    joined = list(lines[:1])
+    for line in lines[1:]:
+        above = joined[-1]
+        goes_on = len(line.words) < 2 or len(above.text) > _WRAPPED_LINE_CHARACTERS
+        is_open = goes_on and len(above.text) <= MAX_LINE_CHARACTERS and _is_open(above.text)
+        if is_open and not {*"[("} & {*line.text}:
+            joined[-1] = Line(above.number, f"{above.text} {line.text}", above.words + line.words)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _is_open(text: str) -> bool:
+    """Whether the last bracket in it opens a list."""
+    return max(map(text.rfind, "[(")) > max(map(text.rfind, "])"))
 
 
 @lru_cache(maxsize=1024)
@@ -121,9 +151,6 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
     """
     if len(lines) > 1 and all(_BOXED_WORDS.fullmatch(line.text) for line in lines):
         return [Line.of(line.number, re.sub(r"\[ *\]", "_", line.text)) for line in lines]
-    if lines and lines[0].text.strip() in ("[", "(") and all(len(ln.words) < 2 for ln in lines):
-        # Lists that were printed with a line for each item.
-        lines = [Line.of(lines[0].number, " ".join(line.text for line in lines))]
     rows = []
     for line in lines:
         parts = _ROW_BREAK.split(line.text)
@@ -133,6 +160,16 @@ def split_rows(lines: Sequence[Line]) -> list[Line]:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def separators_of(text: str) -> list[str]:
+    """What stands before, between and after the words, but for spaces."""
+    return _SPACES.sub("", _WORD.sub("\0", text)).split("\0")
+
+
+def is_set_apart(separators: Sequence[str]) -> bool:
+    """Whether the first differs from all the others, as after the index in `0, 3 1 2`."""
+    return len({*separators[1:]}) == 1 < len({*separators})
 
 
 def all_words(lines: Iterable[Line]) -> list[str]:

@@ -15,7 +15,11 @@ from exabot_solver.text.lines import Line
 Item = TypeVar("Item")
 
 SEVERAL = Choice("several boards", batch=True)
-_LONGEST_BOARD_SHOWN = 60
+UNCHECKED = "stacks of any sizes"
+"""The kind of a reading that proves nothing, since a header or a row of a grid passes too."""
+DECLARED = "JSON objects"
+"""The kind of a reading whose text names its puzzle."""
+_MAX_SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Text:
     is_meant: bool = False
     """Whether the puzzle is settled, by an option or by marks that only it has."""
     title: Sequence[Line] = ()
+    """What is left out above the board, or as a number in front of it."""
     source: str = ""
     """The whole text as it was given."""
 
@@ -42,6 +47,8 @@ class Reading(NamedTuple):
     edit: str = ""
     """How to write it, so that no other form of its puzzle fits."""
     puzzle: str = ""
+    kind: str = ""
+    """What it checks itself as, in the plural. By default, as one of its puzzle's boards."""
 
 
 Form = Callable[[Text], Reading | None]
@@ -54,7 +61,9 @@ def attempts(puzzle: str, forms: Iterable[Form], text: Text) -> list[Attempt]:
     for form in forms:
         try:
             if reading := form(text):
-                found.append(reading._replace(puzzle=puzzle))
+                found.append(
+                    reading._replace(puzzle=puzzle, kind=reading.kind or f"{puzzle} boards")
+                )
         except InputError as fault:
             # A first row with many slips may have passed for prose.
             for line in () if isinstance(fault, ChoiceError) else text.title[-1:]:
@@ -79,14 +88,14 @@ def one_board(found: Sequence[Attempt]) -> Any:
             edit if puzzles.count(puzzle) > 1 or not board else "",
             puzzle if len(set(puzzles)) > 1 else "",
         )
-        for board, meaning, edit, puzzle in readings.values()
+        for board, meaning, edit, puzzle, _ in readings.values()
     ]
     raise ChoiceError("this can be read in more than one way", choices)
 
 
 def shown(rows: Iterable[Iterable[object]]) -> str:
     """A board on one short line, for a message."""
-    return quoted(" / ".join(" ".join(map(str, row)) for row in rows), _LONGEST_BOARD_SHOWN)
+    return quoted(" / ".join(" ".join(map(str, row)) for row in rows), _MAX_SHOWN_CHARACTERS)
 
 
 def each(values: object, read: Callable[[Any], Item]) -> list[Item]:

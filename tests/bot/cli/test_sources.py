@@ -12,7 +12,7 @@ ONE_LINE = "1 2 3 4 0 5 7 8 6"
 TEXTBOOK = "2 8 3/1 6 4/7 0 5"
 
 
-@pytest.mark.parametrize("kind", ["boards", "readings"])
+@pytest.mark.parametrize("kind", ["boards", "readings", "saved"])
 def test_the_texts_of_the_reference_data(reference_data, kind):
     folder = reference_data / kind
     for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
@@ -25,7 +25,7 @@ def test_the_texts_of_the_reference_data(reference_data, kind):
             (record,) = records
             assert (result.code, record["status"]) == (2, "error"), name
             message = record["error"].replace(str(folder / name), "")
-            assert all(words in message for words in expected.get("error_names", ["'#'"])), name
+            assert all(words in message for words in expected.get("error_names", [])), name
             continue
         lengths = [len(r["moves"]) if r["status"] == "solved" else r["status"] for r in records]
         assert (result.code, lengths if is_batch else lengths[0]) == (0, expected["moves"]), name
@@ -36,17 +36,17 @@ def test_the_texts_of_the_reference_data(reference_data, kind):
     "words", [["solve", ONE_LINE], ["hint", ONE_LINE], ["solve", "--batch", "-"]]
 )
 def test_two_readings_are_an_error_that_names_the_flags(words):
-    result = exabot(*words, stdin=f"2 1\n{ONE_LINE}\n".encode())
+    result = exabot(*words, stdin=f"{ONE_LINE}\n".encode())
     assert (result.code, result.out) == (2, "")
     assert "add --puzzle sliding" in result.err
     assert "add --puzzle pancake" in result.err
 
 
 def test_a_late_doubt_in_a_batch_is_an_error_of_its_line():
-    lines = ("2 1\n" * 20 + f"{ONE_LINE}\n1 2/0 3").encode()
+    lines = ("2 1\n" * 20 + f"{ONE_LINE}\n3 1 2").encode()
     *_, doubt, last = exabot("solve", "--batch", "-", "--json", stdin=lines).json_lines
     assert "--puzzle sliding" in doubt["error"]
-    assert (last["puzzle"], last["line"]) == ("sliding", 22)
+    assert (last["puzzle"], last["line"]) == ("pancake", 22)
 
 
 @pytest.mark.parametrize(
@@ -56,11 +56,15 @@ def test_a_refusal_gives_its_advice_in_flags(text, advice):
     assert advice in exabot("solve", text).err
 
 
-@pytest.mark.parametrize("option", [("--goal", "blank-last"), ("--method", "astar")])
+@pytest.mark.parametrize("option", [("--goal", "blank-last"), ("--method", "three-cycle")])
 def test_a_goal_or_a_method_says_which_puzzle_is_meant(option):
     for source in ([ONE_LINE], ["--batch", "-"]):
         result = exabot("solve", *source, *option, "--json", stdin=ONE_LINE.encode())
-        assert (result.json["moves"], result.json["directions"], result.err) == ([5, 6], "LU", "")
+        assert (result.json["puzzle"], result.json["status"], result.err) == (
+            "sliding",
+            "solved",
+            "",
+        )
 
 
 @pytest.mark.parametrize(
@@ -92,7 +96,7 @@ def test_a_goal_is_a_name_a_text_or_a_file(command, tmp_path):
 
 def test_a_picture_takes_a_goal_and_can_be_one():
     picture = Path(__file__).parents[3] / "fixtures" / "sliding" / "3x3.png"
-    assert exabot("solve", picture, "--goal", picture, "--json").json["moves"] == []
+    assert "cannot be its own goal" in exabot("solve", picture, "--goal", picture).err
     assert exabot("solve", "5 0 4/7 8 1/6 3 2", "--goal", picture, "--json").json["moves"] == [4]
 
 
@@ -107,6 +111,6 @@ def test_a_word_is_a_missing_file_unless_an_option_says_that_it_is_a_stack(word)
 
 
 def test_a_sliding_method_does_not_make_a_stack_an_eight_puzzle():
-    result = exabot("solve", "3 1 2 4 9 5 7 8 6", "--method", "astar")
+    result = exabot("solve", "3 1 2 4 9 5 7 8 6", "--method", "three-cycle")
     assert (result.code, result.out) == (2, "")
     assert "--puzzle sliding" in result.err

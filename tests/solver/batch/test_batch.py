@@ -1,63 +1,78 @@
+"""A batch has one shape, and a doubt about it is raised before any result."""
+
 import io
 import json
+import re
 
 import pytest
 
-from exabot_solver import InputError, Pancakes, Sliding, batch, parse_board
+from exabot_solver import InputError, Pancakes, Sliding, parse_board
+from exabot_solver.batch import parse_batch
 from exabot_solver.text.lines import MOST_TEXT_BYTES
 from tests.support.boards import DEAL, IN_PROGRESS
 
+# The second ends in 2, so that its index could as well be its first tile.
+TILES = [[1, 2, 3, 4, 0, 5, 7, 8, 6], [4, 1, 3, 7, 0, 5, 8, 6, 2], [0, 1, 2, 3, 4, 5, 6, 7, 8]]
+GRIDS = [Sliding([tiles[:3], tiles[3:6], tiles[6:]]) for tiles in TILES]
+WIDE = [Sliding([[4, 1, 2], [0, 5, 3]]), Sliding([[1, 2, 3], [4, 0, 5]])]
+AIMED = [Sliding(board.rows, "snail") for board in GRIDS]
+DEALS = [parse_board(DEAL), parse_board(" ".join(reversed(DEAL.split())))]
+SIZES = [[3, 1, 2], [2, 4, 3, 1], [1, 3, 2]]
+STACKS = [Pancakes(sizes) for sizes in SIZES]
 
-def parse_batch(*given):
-    return ((entry.line, entry.board) for entry in batch.parse_batch(*given))
+
+def entries(text, puzzle=None, **options):
+    data = text.encode() if isinstance(text, str) else text
+    return parse_batch(io.BufferedReader(io.BytesIO(data)), puzzle, **options)
 
 
-def as_file(data):
-    return io.BufferedReader(io.BytesIO(data))
+def read(text, puzzle=None, **options):
+    return [entry.board for entry in entries(text, puzzle, **options)]
+
+
+def doubt(text, puzzle=None, **options):
+    """What is raised before the first result."""
+    with pytest.raises(InputError) as error:
+        next(entries(text, puzzle, **options))
+    return error.value
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_each_line_gives_its_board_or_its_fault(encoding, newline):
-    lines = ["# boards", "2 1 # one flip", "", "2 x", "1 2/0 3", IN_PROGRESS.replace("\n", "/")]
-    results = dict(parse_batch(as_file(newline.join(lines).encode(encoding))))
-    assert str(results.pop(4)).startswith("line 4: 'x'")
-    assert results == {
-        2: Pancakes([2, 1]),
-        5: Sliding([[1, 2], [0, 3]]),
-        6: parse_board(IN_PROGRESS),
-    }
+    lines = ["# boards", "2 1 # one flip", "", "2 x", "3 1 2"]
+    first, bad, last = entries(newline.join(lines).encode(encoding))
+    assert (first, last) == ((2, None, Pancakes([2, 1])), (5, None, STACKS[0]))
+    assert str(bad.board).startswith("line 4: 'x'")
 
 
-@pytest.mark.parametrize("bad", [b"1 " * 2 * MOST_TEXT_BYTES, b"\xff\xfd", b"1 2\0 3"], ids=len)
-def test_the_line_after_an_unreadable_one_is_read(bad):
-    (_, fault), after = parse_batch(as_file(bad + b"\n2 1\n"))
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *(b"1 " * 2 * MOST_TEXT_BYTES, b"\xff\xfd", b"1 2\0 3", b"not a board", b"[3, 1", b"7"),
+        *(b'"3 1 1', b'{"stack": [1', b"[]", b"#N/A,1,2", b"30 10 20", b"1 2/0 3", b"1 0 2"),
+    ],
+    ids=lambda bad: bad[:20],
+)
+def test_a_bad_line_gets_an_error_and_the_rest_go_on(bad):
+    first, fault, last = read(b"3 1 2\n" + bad + b"\n2 4 3 1\n")
     assert isinstance(fault, InputError)
-    assert after == (2, Pancakes([2, 1]))
+    assert [first, last] == STACKS[:2]
 
 
-def test_a_batch_is_streamed_and_its_file_left_open():
-    file = as_file(b"2 1\n" * 1_000_000)
+@pytest.mark.parametrize(
+    "data", [b"2 1\n" * 1_000_000, b"[\n" + b" [2, 1],\n" * 500_000], ids=["lines", "one list"]
+)
+def test_a_batch_is_streamed_and_its_file_left_open(data):
+    file = io.BufferedReader(io.BytesIO(data))
     results = parse_batch(file)
-    assert next(results) == (1, Pancakes([2, 1]))
+    assert next(results).board == Pancakes([2, 1])
     results.close()
-    assert file.tell() < 1_000_000
+    assert file.tell() < 100_000
 
 
-def read_batch(text, puzzle=None):
-    return [board for _, board in parse_batch(as_file(text.encode()), puzzle)]
-
-
-def doubt(text, puzzle=None):
-    """What is raised before the first result."""
-    with pytest.raises(InputError) as error:
-        next(parse_batch(as_file(text.encode()), puzzle))
-    return str(error.value)
-
-
-# The second ends in 2, so that its index could as well be its first tile.
-TILES = [[1, 2, 3, 4, 0, 5, 7, 8, 6], [4, 1, 3, 7, 0, 5, 8, 6, 2], [0, 1, 2, 3, 4, 5, 6, 7, 8]]
-STACKS = [[3, 1, 2], [2, 4, 3, 1], [1, 3, 2]]
+def test_a_list_on_too_long_a_line_loses_no_board_unnoticed():
+    assert "at most 1,000,000 bytes" in str(doubt(json.dumps([[2, 1]] * MOST_TEXT_BYTES)))
 
 
 def table(header, layout, boards):
@@ -68,187 +83,164 @@ def table(header, layout, boards):
     return "\n".join([header, *(line(*entry) for entry in enumerate(boards, 1))])
 
 
-TABLES = [
-    ("3", "{spaced}"),
-    ("stack", "{spaced}"),
-    ("Our 3 boards", "{spaced}"),
-    ("", "{i} {spaced}"),
-    ("", "{i}: {spaced}"),
-    ("", "{i}) {list}"),
-    ("", "{i},{spaced},14"),
-    ("", "{i}\t{spaced}\t14"),
-    ("", "{list} -> 14"),
-    ("", "9, {spaced}"),
-    ("", "{spaced}\t4"),
-    ("", "{i} {spaced} 14"),
-    ("id board length", "{i} {spaced} 14"),
-    ("Results of 2024,\nsep=,\nboard,length", '"{list}",14'),
-    ("```text", "{spaced}"),
-    ("board,length", '"{list}",14'),
-    ("puzzle_id;state;cost", "a{i};{packed};14"),
-    ("id,a,b,c,moves", "{i},{commas},14"),
-]
-
-
-@pytest.mark.parametrize(("header", "layout"), TABLES)
-def test_counts_headers_and_columns_are_no_part_of_the_boards(header, layout):
-    assert read_batch(table(header, layout, STACKS)) == [Pancakes(stack) for stack in STACKS]
-    boards = read_batch(table(header, layout, TILES), "sliding")
-    assert [list(board.tiles) for board in boards] == TILES
-    assert 'puzzle="sliding"' in doubt(table(header, layout, TILES))
-
-
-@pytest.mark.parametrize("layout", ["{spaced} 14", "{i} {spaced} 12 14 52000", "{packed},14"])
-def test_columns_that_only_a_sliding_board_gives_away(layout):
-    text = table("", layout, TILES)
-    assert [list(board.tiles) for board in read_batch(text, "sliding")] == TILES
-    assert 'puzzle="sliding"' in doubt(text)
-
-
-def test_a_count_above_each_stack_and_one_above_them_all():
-    for total in ("", "2\n"):
-        assert read_batch(f"{total}3\n3 1 2\n2\n2 1") == [Pancakes([3, 1, 2]), Pancakes([2, 1])]
-
-
-def test_a_wrong_count_is_an_error_after_the_boards():
-    *boards, fault = read_batch("5\n2 1\n3 1 2")
-    assert boards == [Pancakes([2, 1]), Pancakes([3, 1, 2])]
-    assert "the count on line 1 is 5, but 2 follow" in str(fault)
+@pytest.mark.parametrize(
+    ("header", "layout", "first_id"),
+    [
+        ("stack", "{spaced}", None),
+        ("Our 3 boards", "{spaced}", None),
+        ("Puzzle instances", "{spaced}", None),
+        ("id,board,length", "{commas}", None),
+        ("```text", "{spaced}", None),
+        ("", "{i} {spaced}", "1"),
+        ("", "{i}: {spaced}", "1"),
+        ("", "{i}. {commas}", "1"),
+        ("", "{i}) {list}", "1"),
+        ("", "board{i} = {list}", "board1"),
+        ("", "Case {i}:\n{spaced}", "Case 1"),
+        ("", "Case #{i}: {spaced}", "Case #1"),
+        ("", "- {list}", None),
+        ("", "{i},{spaced},14", "1"),
+        ("", "alpha{i},{packed},easy", "alpha1"),
+        ("", "{i}\t{spaced}\t14", "1"),
+        ("", "{list} -> 14", None),
+        ("", "{spaced}\t4", None),
+        ("", "{i} {spaced} 14", "1"),
+        ("id board length", "{i} {spaced} 14", "1"),
+        ("Results of 2024,\nsep=,\nboard,length", '"{list}",14', None),
+        ("puzzle_id;state;cost", "a{i};{packed};14", "a1"),
+        ("size,board,name", '9,{spaced},"no. #{i}"', "no. #1"),
+        ("nr;brett;züge", "{i};{spaced};14", "1"),
+        ("| id | board |\n|---|---|", "| {i} | {spaced} |", "1"),
+        ("", '{{"id": "b{i}", "state": {list}}}', "b1"),
+    ],
+)
+def test_titles_and_other_columns_are_no_part_of_the_boards(header, layout, first_id):
+    stacks, tiles = (table(header, layout, boards) for boards in (SIZES, TILES))
+    assert (read(stacks), read(tiles, "sliding")) == (STACKS, GRIDS)
+    assert next(entries(stacks)).id == next(entries(tiles, "sliding")).id == first_id
+    assert 'puzzle="sliding"' in str(doubt(tiles))
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "puzzle", "firsts"),
     [
-        "1 9 4 4\n2 7 7 1\n3 5 2 8",
-        "3 1 2 2\n2 1 3 1\n3 2 1 1",
-        "4 2 4 1 3\n3 3 1 2\n3 2 1 3",
-        "10, 40, 30 20, 50",
-        "15 22; 3",
-        "stack size\n30 10 20\n20 10 5",
-        "length,width,height\n30,10,20\n20,10,5",
+        ("1 2 1 3\n2 3 1 2", "pancake", [[1, 2, 1, 3], [2, 1, 3]]),
+        ("1 2 1 3\n2 3 1 2\n3 3 2 1", "pancake", [[1, 2, 1, 3], [2, 1, 3]]),
+        ("0,30,10,20\n1,20,10,5", "pancake", [[0, 30, 10, 20], [30, 10, 20]]),
+        ("3 1 2 2\n2 1 3 1\n3 2 1 1", "pancake", [[3, 1, 2, 2], [3, 1, 2]]),
+        ("0,1,2\n30,10,20\n20,10,5", "pancake", [[0, 1, 2], [30, 10, 20]]),
+        ("# from 0\n0 1 2\n2 0 1\n1 0 2", None, [[0, 1, 2], [2, 0, 1]]),
+        ("Monday\n3 1 2\n2 1 3", "pancake", ["monday", [3, 1, 2]]),
+        ("2 5\n3 1 2 5 4\n5 4 1 2 3", "pancake", [[2, 5], [3, 1, 2, 5, 4]]),
+        ("length,width,height\n30,10,20\n20,10,5", "pancake", [[30, 10, 20]]),
+        ("1 2 1 3\n2 3 1 2", None, [[2, 1, 3]]),
+        ("3 1 2,2 3 1\n2 1 3,3 2 1\n1 3 2,2 1 3", None, [[3, 1, 2], [2, 3, 1]]),
     ],
 )
-def test_what_may_be_a_column_of_stacks_is_asked_before_any_result(text):
-    assert "put the header 'board' above them" in doubt(text)
-    lines = [line for line in text.splitlines() if line[0].isdigit()]
-    boards = read_batch("\n".join(["board", *(f"[{line}]" for line in lines)]))
-    assert boards == [parse_board(f"[{line}]") for line in lines]
+def test_each_choice_of_a_doubt_has_the_options_that_settle_it(text, puzzle, firsts):
+    found = []
+    for choice in doubt(text, puzzle).choices:
+        given = {"skip": choice.skip, "columns": choice.columns}
+        options = {name: value for name, value in given.items() if value != ""}
+        found.append(read(text, choice.puzzle or puzzle, **options)[0])
+    assert found == [Pancakes(sizes) for sizes in firsts]
 
 
 @pytest.mark.parametrize(
-    "text",
+    "text", ["30 10 20\n5 5 40\n7 1 9", "312\n2 1\nstack\nhello\nab", "stack\n2.5 1\n4 4"]
+)
+def test_lists_that_do_not_check_themselves_are_stacks_only_if_asked_for(text):
+    assert 'puzzle="pancake"' in str(doubt(text))
+    lines = text.removeprefix("stack\n").splitlines()
+    assert read(text, "pancake") == read(text, method="naive") == [*map(parse_board, lines)]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "stacks"),
     [
-        "312\n2 1\nstack\nhello",
-        "word\nhello",
-        "1 2 3\n2 1 3\n3 1 2",
-        "3, 1 2\n2;1",
-        "312\n231\n4123",
-        "30 10 20\n5 5 40\n7 1 9",
-        "1 2/0 3\n3 1 2",
+        ("word,flips\nhello,3\nworld,4", {}, ["hello", "world"]),
+        ("id,a,b,c,moves\n7,30,10,20,2", {}, [[30, 10, 20]]),
+        ("2\n3\n30 10 20\n2\n5 1", {}, [[30, 10, 20], [5, 1]]),
+        ("2\n3\n1\n\n4\n1\n3\n2", {}, [[2, 3, 1], [4, 1, 3, 2]]),
+        ("7: 30, 10, 20\n9: 5, 1", {"columns": "2-"}, [[30, 10, 20], [5, 1]]),
+        ("9 9\n\n7;30 10 20;2", {"skip": 1, "columns": "2"}, [[30, 10, 20]]),
+        ("5 5 5\nid,stack\na,30 10", {"skip": 1}, [[30, 10]]),
+        ("[7, 30, 10, 20, 2]", {"columns": "2-4"}, [[30, 10, 20]]),
     ],
 )
-def test_lines_that_are_whole_boards_stay_whole(text):
-    assert read_batch(text) == [parse_board(line) for line in text.splitlines()]
+def test_a_header_a_count_or_an_option_shows_where_any_stack_stands(text, options, stacks):
+    assert read(text, "pancake", **options) == [Pancakes(sizes) for sizes in stacks]
 
 
-@pytest.mark.parametrize("header", ["id board length", "id,board,length", "n,a,b", "stack,moves"])
-def test_no_header_cuts_a_column_from_a_board(header):
-    for layout in ("{spaced}", "{commas}"):
-        assert read_batch(table(header, layout, STACKS)) == [Pancakes(stack) for stack in STACKS]
-        boards = read_batch(table(header, layout, TILES), "sliding")
-        assert [list(board.tiles) for board in boards] == TILES
+@pytest.mark.parametrize("columns", ["0", "3-2", "a", "-2", "1,2", ""])
+def test_columns_that_make_no_sense_are_refused(columns):
+    assert "the columns are written" in str(doubt("3 1 2", columns=columns))
 
 
-def test_a_word_above_numbers_is_not_solved_as_a_stack():
-    fault, board = read_batch("Monday\n2 1")
-    assert "header or a stack" in str(fault)
-    assert board == Pancakes([2, 1])
+@pytest.mark.parametrize(
+    ("text", "puzzle", "cause"),
+    [
+        ("3 1 2\n1 2/0 3", None, "line 2: the sliding board .* a batch of stacks"),
+        (f"{GRIDS[0]}\n\n{DEAL}\n\n{GRIDS[1]}\n\n{DEAL}", None, "line 5: a fresh deal does not"),
+        ("1 2 3\n4 0 5\n7 8 8", None, "missing: 6"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 14 0", "sliding", "missing: 15"),
+        ("3 1 2\n6 4 5", None, "there is no blank"),
+        (f"3 1 2\n2 1\n{GRIDS[1]}", None, "line 3: '4 1 3' is neither"),
+        ("3\n2\n3\n1\n4\n4\n1\n3\n2", "pancake", "stands alone"),
+        ("id,board\n1,3 1 1", None, "line 2: '3 1 1' is neither"),
+    ],
+)
+def test_a_file_of_no_one_shape_gets_an_error_that_names_the_cause(text, puzzle, cause):
+    assert re.search(cause, str(doubt(text, puzzle)))
 
 
-@pytest.mark.parametrize("text", ["3 1 2\n2 1\n0", "Homework\n\n3\n1\n2\n\n2\n1"])
-def test_a_small_number_on_its_own_is_no_stack(text):
-    assert "stands alone" in str(read_batch(text)[-1])
+def test_json_objects_name_their_puzzles_so_they_may_be_mixed():
+    boards = [*GRIDS, *DEALS, *AIMED, Pancakes([30, 10]), parse_board(IN_PROGRESS)]
+    for indent in (None, 1):
+        assert read("\n".join(json.dumps(b.to_json(), indent=indent) for b in boards)) == boards
 
 
-@pytest.mark.parametrize("item", ["{}", '{{"stack": {}}}'])
-def test_the_boards_may_stand_in_one_list(item):
-    text = ",\n  ".join(item.format(stack) for stack in STACKS)
-    assert read_batch(f"[\n  {text}\n]") == [Pancakes(stack) for stack in STACKS]
+def test_a_count_of_the_boards_must_be_right():
+    assert read("2\n3 1 2\n2 4 3 1") == read("2\n3\n3 1 2\n4\n2 4 3 1") == STACKS[:2]
+    fault, *boards = read("5\n3 1 2\n2 4 3 1")
+    assert ("not the count" in str(fault), boards) == (True, STACKS[:2])
+    *boards, fault = read("50\n" + "3 1 2\n" * 49)
+    assert ("does not count the 49" in str(fault), boards) == (True, STACKS[:1] * 49)
 
 
-@pytest.mark.parametrize("puzzle", [None, "sliding"])
-def test_a_goal_below_its_start_does_not_go_to_the_next_board(puzzle):
-    text = "start: 1 2 3 4 0 5 7 8 6\ngoal: snail\nstart: 4 1 3 7 0 5 8 6 2\ngoal: blank-last"
-    assert read_batch(text, puzzle) == [AIMED[0], GRIDS[1]]
+def test_a_row_that_lacks_a_field_is_not_cut():
+    assert "header has 4 fields, not 3" in str(read(",0,1,2\n0,3,1,2\n1,2,3,1\n3,1,2")[-1])
 
 
-def test_goals_below_boards_on_one_line_are_theirs():
-    first, second = read_batch("1 2/0 3\ngoal: snail\n2 1/0 3\ngoal: blank-first")
-    assert first == Sliding([[1, 2], [0, 3]], "snail")
-    assert second == Sliding([[2, 1], [0, 3]], "blank-first")
-
-
-def test_a_goal_far_down_a_file_is_its_boards(tmp_path):
-    (path := tmp_path / "boards.txt").write_text("1 2/0 3\n" * 2000 + "goal: snail")
-    with path.open("rb") as file:
-        *_, (_, last) = parse_batch(file)
-    assert last == Sliding([[1, 2], [0, 3]], "snail")
-
-
-def test_a_row_with_x_for_its_blank_is_no_size():
-    assert read_batch("1 2 3\n4 x 5\n7 8 6\n" * 2) == [GRIDS[0]] * 2
-
-
-def test_a_header_shows_the_column_of_a_word():
-    assert read_batch("word,flips\nhello,3\nworld,4") == [Pancakes("hello"), Pancakes("world")]
-
-
-def test_on_a_single_line_an_index_may_as_well_be_a_slip():
-    (fault,) = read_batch("1 1 2 3 4 0 5 7 8 6", "sliding")
-    assert "10 tiles" in str(fault)
-
-
-def test_a_size_above_each_line_is_no_stack():
-    text = "\n".join(f"3\n{' '.join(map(str, tiles))}" for tiles in TILES[:2])
-    assert read_batch(text) == read_batch(text, "sliding") == GRIDS[:2]
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "start: {0}\ngoal: snail",
+        "goal: snail\n{0}",
+        "{0} goal: 1 2 3 8 0 4 7 6 5",
+        "Start:\n{1}\n\nGoal:\n1 2 3\n8 0 4\n7 6 5\n",
+        '{{"board": "{0}", "goal": [1, 2, 3, 8, 0, 4, 7, 6, 5]}}',
+    ],
+)
+def test_each_board_may_have_its_goal(layout):
+    texts = [layout.format(" ".join(map(str, board.tiles)), board) for board in GRIDS]
+    assert read("\n".join(texts)) == AIMED
 
 
 def test_a_column_of_goals_gives_each_board_its_goal():
     text = "start,goal,length\n283164705,123804765,5\n123456780,123456780,0"
-    assert [board.goal for board in read_batch(text)] == ["snail", "blank-last"]
+    assert [board.goal for board in read(text)] == ["snail", "blank-last"]
 
 
-def test_a_line_without_its_index_is_not_cut():
-    *_, fault = read_batch("1 3 1 2\n2 2 3 1\n3 1 3 2\n2 4 1 3")
-    assert "lacks a column" in str(fault)
+def test_a_goal_far_down_a_file_is_its_boards():
+    assert read("1 2/0 3\n" * 100 + "goal: snail")[-1] == Sliding([[1, 2], [0, 3]], "snail")
 
 
-@pytest.mark.parametrize("layout", ["{i}, {spaced}", "{list} 2", '"{spaced}";2', "{spaced}\t2"])
-def test_a_column_is_set_apart_from_stacks_of_any_sizes(layout):
-    stacks = [[30, 10, 20], [5, 5, 40]]
-    assert read_batch(table("", layout, stacks)) == [Pancakes(stack) for stack in stacks]
+@pytest.mark.parametrize("top", ["goal: snail", "All with the goal snail"])
+def test_a_goal_at_the_top_is_not_lost_on_the_boards(top):
+    assert "give each board its own" in str(read(f"{top}\n{GRIDS[0]}\n\n{GRIDS[1]}")[-1])
 
 
-@pytest.mark.parametrize(
-    ("title", "stack"),
-    [("Puzzle instances", "30 10 20"), ("Shortest stacks", "30 10 20"), ("Stack size", "3 1 2")],
-)
-def test_a_title_of_words_that_could_head_columns_cuts_nothing(title, stack):
-    assert read_batch(f"{title}\n{stack}\n{stack}") == [parse_board(stack)] * 2
-
-
-@pytest.mark.parametrize("bad", ["not a board", "1 2 3 4 5", "1 2 3 4 0 5 7 8 6 6"])
-def test_a_bad_first_line_is_no_header_and_sets_no_columns(bad):
-    fault, good = read_batch(f"{bad}\n1 2 3 4 0 5 7 8 6", "sliding")
-    assert isinstance(fault, InputError)
-    assert list(good.tiles) == TILES[0]
-
-
-GRIDS = [Sliding([tiles[:3], tiles[3:6], tiles[6:]]) for tiles in TILES]
-WIDE = [Sliding([[4, 1, 2], [0, 5, 3]]), Sliding([[1, 2, 3], [4, 0, 5]])]
-AIMED = [Sliding(board.rows, "snail") for board in GRIDS]
-DEALS = [parse_board(DEAL), parse_board(" ".join(reversed(DEAL.split())))]
-GAMES = [parse_board(IN_PROGRESS), *DEALS]
 BLOCKS = {
     "apart": lambda texts: "\n\n".join(texts),
     "touching": lambda texts: "\n".join(texts),
@@ -258,33 +250,27 @@ BLOCKS = {
     "commented": lambda texts: "\n".join(f"# next\n{text}" for text in texts),
     "ruled": lambda texts: "\n-----\n".join(texts),
     "double-spaced": lambda texts: "\n".join(texts).replace("\n", "\n\n"),
+    "in quotes": lambda texts: "id,board\n" + "\n".join(f'a,"{text}"' for text in texts),
 }
 
 
 @pytest.mark.parametrize("layout", BLOCKS)
-@pytest.mark.parametrize("boards", [GRIDS, GRIDS[:1], GRIDS * 30, WIDE, AIMED, DEALS])
+@pytest.mark.parametrize("boards", [GRIDS, GRIDS[:1], GRIDS * 9, WIDE, AIMED, DEALS])
 def test_lines_that_together_make_boards_are_those_boards(layout, boards):
     text = BLOCKS[layout]([str(board) for board in boards])
-    assert read_batch(text) == read_batch(text, boards[0].puzzle) == boards
+    assert read(text) == read(text, boards[0].puzzle) == boards
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        str,
-        lambda board: json.dumps(board.to_json(), indent=1),
-    ],
-)
-def test_blocks_that_stand_apart_may_differ(written):
-    boards = [*GRIDS, *WIDE, *GAMES, *AIMED]
-    assert read_batch("\n\n".join(map(written, boards))) == boards
+@pytest.mark.parametrize("boards", [[*GRIDS, *WIDE, *AIMED], [parse_board(IN_PROGRESS), *DEALS]])
+def test_blocks_that_stand_apart_may_differ_in_size(boards):
+    assert read("\n\n".join(map(str, boards))) == boards
 
 
 @pytest.mark.parametrize("size", ["{0}", "{0} {0}", "{0}x{0}", "size: {0}"])
 def test_each_block_may_have_its_size(size):
     boards = [*GRIDS, Sliding([[1, 2], [0, 3]])] if size != "{0} {0}" else GRIDS
     text = "\n".join(f"{size.format(board.width)}\n{board}" for board in boards)
-    assert read_batch(text) == read_batch(f"{len(boards)}\n{text}") == boards
+    assert read(text) == read(f"{len(boards)}\n{text}") == boards
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n"])
@@ -293,34 +279,9 @@ def test_each_block_may_have_its_size(size):
 def test_a_bad_block_gets_an_error_and_the_rest_go_on(between, place, bad):
     texts = [str(board) for board in GRIDS[:2]]
     texts.insert(place, bad)
-    results = read_batch(between.join(texts))
+    results = read(between.join(texts))
     assert isinstance(results.pop(place), InputError)
     assert results == GRIDS[:2]
-
-
-def test_squares_of_different_sizes_may_touch():
-    boards = [GRIDS[0], parse_board("fc_d5e8a97b41623"), Sliding([[1, 2], [0, 3]]), GRIDS[1]]
-    assert read_batch("\n".join(map(str, boards))) == boards
-
-
-@pytest.mark.parametrize("above", ["3 1 2\n2 1", "1 2 3 4 x 5 7 8 6", DEAL.replace("\n", " ")])
-def test_a_grid_below_boards_on_one_line_is_no_stacks(above):
-    assert read_batch(f"{above}\n{GRIDS[1]}") == [*read_batch(above), GRIDS[1]]
-
-
-@pytest.mark.parametrize("text", ["3 1 2\n6 4 5", "1 2 3\n4 5 6\n# 7 8\n\n1 2 3\n4 # 6\n7 5 8"])
-def test_rows_that_may_be_part_of_a_board_are_no_stacks(text):
-    assert not any(isinstance(result, Pancakes) for result in read_batch(text))
-
-
-def test_one_mistyped_grid_is_no_batch_of_stacks():
-    (fault,) = read_batch("1 2 3\n4 0 5\n7 8 8")
-    assert "missing: 6" in str(fault)
-
-
-@pytest.mark.parametrize("text", ["2\n3\n1\n\n4\n1\n3\n2", "3\n2\n3\n1\n4\n4\n1\n3\n2"])
-def test_stacks_in_columns(text):
-    assert read_batch(text, "pancake") == [Pancakes([2, 3, 1]), Pancakes([4, 1, 3, 2])]
 
 
 @pytest.mark.parametrize("place", range(3))
@@ -328,28 +289,22 @@ def test_stacks_in_columns(text):
 def test_a_mistyped_board_among_others_is_no_stack(place, bad):
     lines = ["1 2 3 4 x 5 7 8 6", "4 1 3 7 x 5 8 6 2"]
     lines.insert(place, bad)
-    results = read_batch("\n".join(lines))
+    results = read("\n".join(lines))
     assert isinstance(results.pop(place), InputError)
     assert results == GRIDS[:2]
-    assert 'puzzle="sliding"' in doubt("\n".join(lines).replace("x", "0"))
+    assert 'puzzle="sliding"' in str(doubt("\n".join(lines).replace("x", "0")))
 
 
 def test_among_stacks_from_zero_a_square_one_is_a_stack_too():
     stacks = [[2, 0, 1], [3, 1, 0, 2], [4, 2, 0, 1, 3]]
-    assert read_batch(table("", "{spaced}", stacks)) == [Pancakes(stack) for stack in stacks]
-
-
-def test_a_goal_above_the_first_board_is_not_lost_on_the_others():
-    first, second = read_batch(f"goal: snail\n{GRIDS[0]}\n\n{GRIDS[1]}")
-    assert first == AIMED[0]
-    assert "give each its own" in str(second)
+    assert read(table("", "{spaced}", stacks)) == [Pancakes(stack) for stack in stacks]
 
 
 class Typed(io.RawIOBase):
-    """A pipe whose writer waits for an answer."""
+    """A pipe that gives a line at a time. Its writer waits for an answer, unless it has closed."""
 
-    def __init__(self, text):
-        self.lines = text.encode().splitlines(keepends=True)
+    def __init__(self, text, closes=False):
+        self.lines = text.encode().splitlines(keepends=True) + [b""] * 99 * closes
 
     def readable(self):
         return True
@@ -364,21 +319,35 @@ class Typed(io.RawIOBase):
     ("text", "puzzle", "count"),
     [
         ("3 1 2\n", "pancake", 1),
-        ("3 1 2\n1 2/0 3\n", None, 2),
-        ("3 1 2\n4 0 2 1 3\n2 1\n", None, 3),
+        ("30 10 20\n1 1\n", "pancake", 2),
+        ("3 1 2\n2 1\n1 2\n", None, 3),
         ("1 2/0 3\n", None, 1),
-        ("1 2 3 4 0 5 7 8 6\n", "sliding", 1),
+        ("[[1, 2], [0, 3]]\n", None, 1),
+        ("# first\n1 2 3 4 0 5 7 8 6\n", "sliding", 1),
         ('{"stack": [2, 1]}\n', None, 1),
         (" ".join(DEAL.split()) + "\n", None, 1),
-        (f"{GRIDS[0]}\n\n1 2 3\n", None, 1),
     ],
 )
-def test_a_plain_board_is_answered_without_waiting_for_more(text, puzzle, count):
+def test_a_plain_board_on_a_pipe_is_answered_without_waiting_for_more(text, puzzle, count):
     results = parse_batch(io.BufferedReader(Typed(text)), puzzle)
-    assert not any(isinstance(next(results)[1], InputError) for _ in range(count))
+    assert not any(isinstance(next(results).board, InputError) for _ in range(count))
 
 
-def test_a_mistyped_grid_among_boards_on_one_line_is_no_stacks():
-    board, fault = read_batch("1 2 3 4 x 5 7 8 6\n\n1 2 3\n4 5 6\n7 7 8\n")
-    assert board == GRIDS[0]
-    assert "repeated: 7" in str(fault)
+@pytest.mark.parametrize(
+    ("text", "puzzle"),
+    [
+        (f"{GRIDS[0]}\n", None),
+        ("1 2 3 4\n5 6 7 0\n", "sliding"),
+        ("0,1,2\n3,1,2\n2,3,1\n", "pancake"),
+        (",0,1,2\n0,3,1,2\n", "pancake"),
+        ("0,3,1,2\n1,2,3,1\n2,1,3,2\n", None),
+    ],
+)
+def test_a_slow_pipe_reads_as_a_file_does(text, puzzle):
+    results = parse_batch(io.BufferedReader(Typed(text, closes=True)), puzzle)
+    assert [entry.board for entry in results] == read(text, puzzle)
+
+
+def test_a_goal_that_trails_its_board_on_a_pipe_is_an_error():
+    _, late = parse_batch(io.BufferedReader(Typed("1 2/0 3\ngoal: snail\n", closes=True)))
+    assert "same line as its board" in str(late.board)

@@ -33,6 +33,7 @@ def refusal(text, puzzle=None, **options):
         ("3 1 2 -1 4 5 6 7 8", [3, 1, 2, -1, 4, 5, 6, 7, 8]),
         ("312 405 678", [312, 405, 678]),
         ("2 1 3 0", [2, 1, 3, 0]),
+        ("6, 0, 1, 3, 4, 2, -1, 7, 5", [6, 0, 1, 3, 4, 2, -1, 7, 5]),
         ("4 1 2; 0 5 3", [4, 1, 2, 0, 5, 3]),
         ("4 2 3 5 0 6 7 8 9", [4, 2, 3, 5, 0, 6, 7, 8, 9]),
     ],
@@ -71,6 +72,7 @@ def test_the_error_shows_each_reading_and_carries_the_choices():
         ("3\n9\n1\n2", "pancake", "leave out the count"),
         ("2\n1\n3\n\n3\n1\n2", "pancake", "several boards"),
         ("20\n10\n\n30\n10", "pancake", "second column"),
+        ("0\n30\n10\n20", "pancake", "a header"),
         ("aB", None, "capitals"),
         ("2 6 3\n1 4 5", None, "add the missing row"),
         ("4 1 2\n# 5 3", None, "'4 1 2 / 0 5 3'"),
@@ -87,12 +89,12 @@ def test_what_else_a_text_may_mean_is_asked(text, puzzle, words):
 
 
 def test_a_method_chooses_between_readings_but_makes_no_new_one():
-    assert parse_board("2 1 3 0", method="astar") == Sliding([[2, 1], [3, 0]])
+    assert parse_board("2 1 3 0", method="three-cycle") == Sliding([[2, 1], [3, 0]])
     assert parse_board("2 1 3 0", method="naive") == Pancakes([2, 1, 3, 0])
-    assert AS_SLIDING in refusal("2 1 3 4", method="astar")
-    assert parse_board("2 1 3 4", "sliding", method="astar") == Sliding([[2, 1], [3, 0]])
+    assert AS_SLIDING in refusal("2 1 3 4", method="three-cycle")
+    assert parse_board("2 1 3 4", "sliding", method="three-cycle") == Sliding([[2, 1], [3, 0]])
     with pytest.raises(InputError, match="does not fit a pancake board"):
-        solve("2 1 3 4", method="astar")
+        solve("2 1 3 4", method="three-cycle")
 
 
 @pytest.mark.parametrize(

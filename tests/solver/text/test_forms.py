@@ -3,9 +3,10 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
-from exabot_solver import Pancakes, Sliding, Solitaire, parse_board
+from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board
 from tests.support.boards import DEAL, IN_PROGRESS
 
 GRID = Sliding([[1, 2, 3], [4, 0, 5], [7, 8, 6]])
@@ -27,10 +28,12 @@ SAMPLES = {
     DEAL: Solitaire.dealt(DEAL.split()),
     IN_PROGRESS: MID_GAME,
     "1 2 3\n4 0 5\n7 8 6": GRID,
-    "3 10 2 2": Pancakes([3, 10, 2, 2]),
-    "helloworld": Pancakes("helloworld"),
+    "3 1 4 2": Pancakes([3, 1, 4, 2]),
     "769248135": Pancakes([7, 6, 9, 2, 4, 8, 1, 3, 5]),
 }
+
+
+UNCHECKED = {"3 10 2 2": Pancakes([3, 10, 2, 2]), "helloworld": Pancakes("helloworld")}
 
 
 def spaced_with(separator):
@@ -73,7 +76,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_as_the_clean_board(form):
-    for text, board in SAMPLES.items():
+    for text, board in (SAMPLES if "title" in form else SAMPLES | UNCHECKED).items():
         assert parse_board(FORMS[form](text)) == board
         assert parse_board(FORMS[form](text), board.puzzle) == board
 
@@ -130,10 +133,44 @@ def test_the_goal_reaches_the_board():
         ("c a b", None, "cab"),
         ("hearts", None, "hearts"),
         ("блины", None, "блины"),
-        ("Pancakes\nhello", None, "hello"),
+        ("1. 3 1 2", None, [3, 1, 2]),
+        ("4) 3 1 2", None, [3, 1, 2]),
+        ("[1] 3 1 2", None, [3, 1, 2]),
+        ("1. 3. 2.", None, [1, 3, 2]),
+        ("sizes <- c(30, 10, 20)", None, [30, 10, 20]),
+        ("3, 1 2 5, 4", None, [3, 1, 2, 5, 4]),
+        ("{'stack': [30, 10]}", None, [30, 10]),
+        ('{"puzzle": "pancake", "board": "3 1 2 0", "line": 1}', None, [3, 1, 2, 0]),
         ("30\n1\n20", "pancake", [30, 1, 20]),
         ("hi!", "pancake", "hi!"),
     ],
 )
 def test_pancake_forms(text, puzzle, stack):
     assert parse_board(text, puzzle) == Pancakes(stack)
+
+
+@pytest.mark.parametrize(
+    ("given", "puzzle", "board"),
+    [
+        ([3, 1, 2], None, Pancakes([3, 1, 2])),
+        ((30, 2.5), None, Pancakes([30, 2.5])),
+        ([312], None, Pancakes([312])),
+        ([3, -1, 2], "pancake", Pancakes([3, -1, 2])),
+        (np.arange(1000, 0, -1), None, Pancakes(range(1000, 0, -1))),
+        (GRID.rows, None, GRID),
+        (np.array(GRID.rows, np.uint8), None, GRID),
+        (list(np.array(GRID.rows)), None, GRID),
+        (np.array(GRID.tiles), "sliding", GRID),
+        ([[1, 2, 3], [4, None, 5], [7, 8, 6]], None, GRID),
+        (np.array(DEAL.split()), None, SAMPLES[DEAL]),
+        (SAMPLES[DEAL].columns, None, SAMPLES[DEAL]),
+    ],
+)
+def test_a_list_or_an_array_is_read_as_its_text_is(given, puzzle, board):
+    assert parse_board(given, puzzle) == board
+
+
+@pytest.mark.parametrize("given", [[], [True, False], GRID.tiles, [[1, 2], [3]], [2, float("nan")]])
+def test_a_list_that_is_no_one_board_is_refused(given):
+    with pytest.raises(InputError):
+        parse_board(given)
