@@ -22,6 +22,7 @@ def pictures(tmp_path, monkeypatch):
     whole = painting(random.Random(1))
     shot, _ = TileStyle().draw(whole, [(tile or 9) - 1 for tile in BOARD.tiles], 3, 8)
     named = {"whole": whole, "shot": shot, "other": painting(random.Random(2))}
+    named["numbered"] = picture_of(BOARD)
     for name, picture in named.items():
         (tmp_path / f"{name}.png").write_bytes(encode_picture(picture, "PNG"))
     return named
@@ -32,6 +33,23 @@ def test_each_command_reads_the_board_by_its_goal():
     assert parse_board(exabot("recognize", *line).out) == BOARD
     assert exabot("hint", *line, "--json").json["best"] == 7
     assert "down twice, left, up, left" in exabot("solve", *line).out
+
+
+def test_alike_tiles_are_named_and_no_other_goal_is_advised(pictures, tmp_path):
+    def solved(whole):
+        shot, _ = TileStyle().draw(whole, [0, 1, 2, 4, 3, 5, 6, 7, 8], 3, 8)
+        for name, picture in (("whole", whole), ("shot", shot)):
+            (tmp_path / f"{name}.png").write_bytes(encode_picture(picture, "PNG"))
+        return exabot("solve", "shot.png", "--goal", "whole.png", "--json").json
+
+    result = solved(whole := pictures["whole"])
+    assert result["status"] == "unsolvable"
+    assert "goal" not in result["message"]
+    whole[:164, :324] = (200, 150, 40)
+    assert "Tiles 1 and 2 look alike" in solved(whole)["message"]
+    assert (
+        "# Tiles 1 and 2 look alike" in exabot("recognize", "shot.png", "--goal", "whole.png").out
+    )
 
 
 def test_the_api_takes_a_picture_a_name_or_a_board_as_the_goal(pictures, tmp_path):
@@ -48,6 +66,8 @@ def test_the_api_takes_a_picture_a_name_or_a_board_as_the_goal(pictures, tmp_pat
         (["shot.png"], "--goal"),
         (["shot.png", "--goal", "other.png"], "not cut from the goal picture"),
         (["shot.png", "--goal", "whole.png", "--puzzle", "pancake"], "no choice of goals"),
+        (["shot.png", "--goal", "shot.png"], "cannot be its own goal"),
+        (["numbered.png", "--goal", "numbered.png"], "cannot be its own goal"),
         (["1 2/0 3", "--goal", "whole.png"], "whole.png shows no numbered board"),
     ],
 )
