@@ -30,12 +30,24 @@ class NotReadyError(RuntimeError):
 
 
 class NoGameError(NotReadyError):
-    """The screen can be captured, and no game was found on it."""
+    """The screen can be captured, and no game that can be played was found on it."""
 
-    def __init__(self, fault: object, advice: str = "") -> None:
-        advice = advice or "Open the game and leave all of its board uncovered."
-        super().__init__(f"No game is in view: {fault}.\n{advice}")
+    def __init__(self, fault: UnreadableError | str, advice: str = "") -> None:
+        what, usual_advice = "No game is in view", "Open the game and leave its board uncovered."
+        if isinstance(fault, UnreadableError) and not isinstance(fault, NotFoundError):
+            what = "A board is in view, but cannot be read"
+            usual_advice = "Show all of it, large, with nothing on it selected or covered."
+        super().__init__(f"{what}: {fault}.\n{advice or usual_advice}")
         self.fault = fault
+
+
+class OtherWindowError(NotReadyError):
+    """A board shows in a window that the user has not chosen."""
+
+    def __init__(self, title: str, advice: str) -> None:
+        where = repr(title) if title else "a window with no title"
+        super().__init__(f"A board shows in {where}. {advice}")
+        self.without_title = f"A board shows in another window. {advice}"
 
 
 class UnavailableError(NotReadyError):

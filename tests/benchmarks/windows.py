@@ -1,4 +1,4 @@
-"""What knowing the windows costs a move, and how soon Escape frees the button, on Xvfb.
+"""What knowing the windows costs a move, and how soon Escape frees the button, under Openbox.
 
 python -m tests.benchmarks.windows
 """
@@ -14,7 +14,7 @@ from exabot.desktop import open_screen, x11
 from exabot.geometry import Box
 from tests.support.command_line import COMMAND
 from tests.support.replica import replica, running, wait_for
-from tests.support.xvfb import virtual_display
+from tests.support.xvfb import choose, virtual_display, window_manager
 
 TABLE = Box(313, 126, 1295, 822)
 CALLS, TAPS = 1000, 5
@@ -52,14 +52,15 @@ def main():
     data = Path(os.environ["EXABOT_REFERENCE_DATA"])
     with virtual_display(1920, 1080) as display, tempfile.TemporaryDirectory() as folder:
         os.environ.update(DISPLAY=display, XDG_STATE_HOME=folder)
-        with replica(data, display, Path(folder), "--fps", 20) as referee:
+        with window_manager(), replica(data, display, Path(folder), "--fps", 20) as referee:
             with open_screen() as screen:
+                choose(screen, TABLE)
                 capture = cpu_milliseconds(lambda: screen.grab(TABLE))
-                screen.attach(TABLE)
-                listing = cpu_milliseconds(lambda: screen.game.foreign(TABLE))
-                guard = cpu_milliseconds(lambda: screen.game.require_pointer(TABLE.centre))
+                listing = cpu_milliseconds(lambda: screen.game.covers(screen.game.window))
+                guard = cpu_milliseconds(lambda: screen.check_press(TABLE.centre))
             print(
-                f"CPU: a capture {capture:.2f} ms, its windows {listing:.2f}, a press {guard:.2f}"
+                f"CPU: a capture {capture:.2f} ms, of it the windows {listing:.2f}; "
+                f"the check before a press {guard:.2f}"
             )
             with x11.connection() as server:
                 taps = [escape(server, referee) for _ in range(TAPS)]

@@ -16,6 +16,7 @@ from unittest.mock import MagicMock
 import numpy as np
 import pytest
 
+from exabot.desktop.windows import _program
 from exabot.geometry import Box, Point
 from exabot.play.devices import SystemClock
 
@@ -24,7 +25,8 @@ UPPER_LEFT = Box(-800, -120, 800, 600)
 DESKTOP = Box(-800, -120, 1440, 600)
 LEFT_DOWN, LEFT_UP, RIGHT_DOWN, RIGHT_UP = 2, 4, 8, 16
 GAME, COVER = 1, 2
-LAYERED, CAPTUREBLT = 0x0008_0000, 0x4000_0000
+TITLES = {GAME: "EXAPUNKS", COVER: "Terminal"}
+CAPTUREBLT = 0x4000_0000
 NOMINAL_RESOLUTION = 1 << 4
 
 
@@ -78,8 +80,8 @@ class FakeWindows(FakeSystem):
 
     def install(self, patch):
         ignored = "CreateCompatibleDC DeleteDC DeleteObject GdiFlush GetWindowDC ReleaseDC"
-        ignored += " SelectObject IsWindow IsWindowVisible DwmGetWindowAttribute ClientToScreen"
-        ignored += " GetLayeredWindowAttributes"
+        ignored += " SelectObject IsWindowVisible DwmGetWindowAttribute ClientToScreen"
+        ignored += " GetDC"
         functions = dict.fromkeys(ignored.split(), succeed) | {
             "SetProcessDPIAware": lambda: self._declare_dpi("system"),
             "SetProcessDpiAwareness": lambda n: self._declare_dpi({2: "per monitor"}[n]),
@@ -106,17 +108,19 @@ class FakeWindows(FakeSystem):
             "SetConsoleMode": lambda _, mode: setattr(self, "console_mode", mode),
             "CreateFileW": lambda *_: self._count_handle(+1),
             "GetAncestor": lambda window, _: window.value,
-            "GetWindowLongW": lambda window, _: LAYERED if window.value == COVER else 0,
+            "GetWindowLongW": lambda *_: 0,
+            "GetWindowTextW": lambda window, text, _: setattr(text, "value", TITLES[window.value]),
             "SetConsoleCtrlHandler": self._set_console_handler,
             "SetThreadExecutionState": lambda state: self.execution_states.append(state) or 1,
             "GetForegroundWindow": lambda: self.stack[0],
-            "GetWindowThreadProcessId": succeed,
+            "GetWindowThreadProcessId": lambda window, to: setattr(to._obj, "value", window.value),
             "OpenProcess": lambda *_: self._count_handle(+1),
             "OpenProcessToken": self._open_token,
             "GetTokenInformation": self._get_elevation,
             "CloseHandle": lambda _: self._count_handle(-1),
         }
         library = Library(functions)
+        _program.cache_clear()
         windll = SimpleNamespace(user32=library, shcore=library, kernel32=library)
         patch.setattr(ctypes, "WinDLL", lambda *_, **__: library, raising=False)
         patch.setattr(ctypes, "PyDLL", lambda _: library)
@@ -128,9 +132,9 @@ class FakeWindows(FakeSystem):
     def _declare_dpi(self, kind):
         self.dpi_awareness = self.dpi_awareness or kind
 
-    def _next_window(self, _parent, after, _kind, title):
+    def _next_window(self, _parent, after, _kind, _title):
         later = self.stack[self.stack.index(after.value) + 1 :] if after else self.stack
-        return next((w for w in later if title is None or (w, title) == (GAME, "EXAPUNKS")), None)
+        return next(iter(later), None)
 
     def _get_rect(self, _window, rect):
         rect._obj.right, rect._obj.bottom = PRIMARY.right, PRIMARY.bottom
@@ -202,6 +206,7 @@ class FakeMac(FakeSystem):
         self.screen_recording = self.accessibility = True
         self.asked_for_recording = self.capture_fails = False
         self.accessibility_options = {}
+        self.input_monitoring, self.minimised = True, []
         self.lag = 0
         self._unreported = []
         self.scale = 1
@@ -212,6 +217,7 @@ class FakeMac(FakeSystem):
             {
                 "CGPreflightScreenCaptureAccess": lambda: self.screen_recording,
                 "CGRequestScreenCaptureAccess": lambda: setattr(self, "asked_for_recording", True),
+                "CGPreflightListenEventAccess": lambda: self.input_monitoring,
                 "AXIsProcessTrustedWithOptions": lambda _: self.accessibility,
                 "CGEventSourceKeyState": lambda _, key: key in self.keys,
                 "CGGetActiveDisplayList": self._list_displays,
@@ -249,22 +255,36 @@ class FakeMac(FakeSystem):
         front = kit.NSWorkspace.sharedWorkspace().frontmostApplication()
         front.processIdentifier = lambda: self.stack[0]
         kit.NSRunningApplication.runningApplicationWithProcessIdentifier_ = lambda window: (
-            MagicMock(activateWithOptions_=lambda _: self.raise_window(window))
+            MagicMock(
+                activateFromApplication_options_=lambda *_: self.raise_window(window),
+                bundleIdentifier=lambda: None,
+            )
         )
         return kit
 
-    def _list_windows(self, *_):
-        return [
-            {
-                "kCGWindowNumber": window,
-                "kCGWindowOwnerPID": window,
-                "kCGWindowOwnerName": "EXAPUNKS" if window == GAME else "Terminal",
+    def _list_windows(self, only_on_screen, _):
+        def described(number, process, name):
+            return {
+                "kCGWindowNumber": number,
+                "kCGWindowOwnerPID": process,
+                "kCGWindowOwnerName": TITLES[process],
+                "kCGWindowName": name,
                 "kCGWindowBounds": dict(zip(["X", "Y", "Width", "Height"], PRIMARY, strict=True)),
                 "kCGWindowAlpha": 1.0,
                 "kCGWindowLayer": 0,
             }
-            for window in self.stack
-        ]
+
+        if only_on_screen:
+            return [described(each, each, TITLES[each]) for each in self.stack]
+        titled = [described(each, each, TITLES[each]) for each in {*self.stack, *self.minimised}]
+        return [described(99, GAME, ""), *titled]  # SDL keeps an untitled window off the screen.
+
+    def _window_image(self, box, which, window, _options):
+        """Its red is the window's number, and its rows are padded."""
+        assert which == "including window"
+        image = paint(box[0], box[1], box[2] + 3, box[3])
+        image[..., 2] = window
+        return SimpleNamespace(pixels=image, width=box[2])
 
     def _quartz(self):
         return SimpleNamespace(
@@ -277,6 +297,15 @@ class FakeMac(FakeSystem):
             kCGWindowListOptionAll=0,
             kCGWindowListOptionOnScreenOnly=1,
             CGWindowListCopyWindowInfo=self._list_windows,
+            kCGWindowListOptionIncludingWindow="including window",
+            kCGWindowImageBoundsIgnoreFraming=1,
+            CGRectMake=lambda *box: box,
+            CGWindowListCreateImage=self._window_image,
+            CGImageGetWidth=lambda image: image.width,
+            CGImageGetHeight=lambda image: len(image.pixels),
+            CGImageGetBytesPerRow=lambda image: image.pixels.strides[0],
+            CGImageGetDataProvider=lambda image: image.pixels,
+            CGDataProviderCopyData=np.ndarray.tobytes,
             CGMainDisplayID=succeed,
             CGDisplayPixelsWide=lambda _: PRIMARY.width,
             CGDisplayPixelsHigh=lambda _: PRIMARY.height,
@@ -350,9 +379,10 @@ def fake_system(request):
 def opened_desktop():
     """The screen and the mouse, as they are once a board has been found on the primary monitor."""
     from exabot.desktop import open_mouse, open_screen
+    from tests.support.xvfb import choose
 
     with open_screen() as screen, open_mouse(screen) as mouse:
-        screen.attach(screen.areas()[0])
+        choose(screen, screen.areas()[0])
         yield screen, mouse
 
 
@@ -369,7 +399,8 @@ def sit_at(monkeypatch):
 
     def sit_at(*deals, **quirks):
         desktop = desktop_with(*(deals or [endgame(seed, 3) for seed in (1, 2, 3)]), **quirks)
-        desktop.game = MagicMock(box=None, titled=lambda: None, summon=lambda *_: False)
+        desktop.game = MagicMock(box=None, choice=MagicMock(chosen=None, game_was_open=False))
+        desktop.grab_desktop = desktop.grab
         desktop.hears_keys, desktop.only_in_the_game, desktop.strip = True, False, []
         for name in ("open_screen", "open_mouse"):
             monkeypatch.setattr(f"exabot.desktop.{name}", lambda *_: nullcontext(desktop))

@@ -33,8 +33,8 @@ class Script:
         pass
 
 
-def frame_of(image, x=0, y=0, foreign=()):
-    return Frame(image, Box(x, y, image.shape[1], image.shape[0]), foreign)
+def frame_of(image, x=0, y=0, retake=None):
+    return Frame(image, Box(x, y, image.shape[1], image.shape[0]), retake=retake)
 
 
 def reading_of(image):

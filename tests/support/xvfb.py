@@ -46,13 +46,27 @@ def openbox(xvfb, monkeypatch, tmp_path):
     monkeypatch.setenv("XAUTHORITY", os.devnull)
     for folder in ("CONFIG", "CACHE"):
         monkeypatch.setenv(f"XDG_{folder}_HOME", str(tmp_path))
+    with window_manager():
+        yield display
+
+
+@contextmanager
+def window_manager():
+    """Openbox, on the display that DISPLAY names."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(["openbox", "--startup", "echo ready"], **pipes) as manager:
         try:
             assert b"ready\n" in manager.stdout
-            yield display
+            yield
         finally:
             manager.kill()
+
+
+def choose(screen, board):
+    """Have exabot play in the window at the board's centre, as `--region` there would."""
+    screen.game.choice.region = board
+    next(screen.search())
+    screen.attach(board)
 
 
 def xdotool(*arguments):

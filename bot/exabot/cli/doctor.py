@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from exabot.cli.exits import ExitCode
-from exabot.cli.options import AsJson, Debug, Monitor, Region, Wait, box_of, examples
+from exabot.cli.options import AsJson, Debug, Monitor, Region, Wait, WindowOption, box_of, examples
 from exabot.puzzles import DEFAULT, live_game
 from exabot.terminal.console import command, count, note, say, say_json
 
@@ -21,6 +21,7 @@ EXAMPLES = examples("doctor", "doctor --monitor 2", "doctor --report report.zip 
 
 
 def doctor(
+    window: WindowOption = None,
     monitor: Monitor = None,
     region: Region = None,
     wait: Wait = 0,
@@ -44,7 +45,7 @@ def doctor(
     check_output(report, REPORT)
     if wait:
         note(f"Looking for the game, for up to {wait:g} s.")
-    with checked(partial(_find_game, wait=wait), monitor, box) as checks:
+    with checked(partial(_find_game, wait=wait, window=window), monitor, box) as checks:
         ready, results = all(check.ok for check in checks), list(map(asdict, checks))
         code = ExitCode.DONE if ready else ExitCode.NOT_READY
         # While the screen is still the one that was checked.
@@ -77,14 +78,14 @@ def _print_checks(checks: list["Check"]) -> None:
             say(indent(check.advice, " " * len(label)))
 
 
-def _find_game(screen: "RealScreen", wait: float) -> str:
+def _find_game(screen: "RealScreen", wait: float, window: str | None) -> str:
     from exabot.cli.looking import looking_for
     from exabot.play.devices import SystemClock
     from exabot.play.tracker import observe
     from exabot.vision.observation import WinBanner
 
     game = live_game()
-    with looking_for(screen, DEFAULT, game):
+    with looking_for(screen, DEFAULT, game, "run", window):
         seen = observe(game, screen, SystemClock(), wait=wait)
     is_won = isinstance(seen.board, WinBanner)
     state = "under the win banner" if is_won else "and every card was read"

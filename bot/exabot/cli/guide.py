@@ -3,17 +3,23 @@
 It asks before it looks, since once the game is in front the terminal has lost the keyboard.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from textwrap import fill
 
+from exabot import desktop
 from exabot.cli.exits import ExitCode
+from exabot.cli.hint import hint
+from exabot.cli.looking import stray_table
 from exabot.cli.run import SUGGESTED_RESUME, Request, carry_out
 from exabot.errors import NoCounterError, NotReadyError
+from exabot.play.player import Options
 from exabot.terminal.console import ask, command, ring, say
 
 _ACHIEVEMENT = 100
 _RUN = Request(resume=SUGGESTED_RESUME)
 _YES, _NO = ("", "y", "yes"), ("n", "no", "q", "quit")
+_COACH = ("c", "coach", "coach me")
 _COLUMNS = 79
 
 
@@ -23,7 +29,13 @@ def guide() -> int:
         "solitaire in the game: exabot brings it to the front, and you can walk away."
     )
     say(f"For all else that it does: {command('--help')}\n")
-    if not _confirm(f"Play until the game shows {_ACHIEVEMENT} wins?"):
+    say(f"  Enter  play for me, until the game shows {_ACHIEVEMENT} wins")
+    say("  c      coach me: I move the cards, and exabot marks the best move\n")
+    while (answer := ask("Which? [Enter/c] ")) not in (None, *_YES, *_NO, *_COACH):
+        say("Please press Enter, or type c.")
+    if answer in _COACH:
+        return _until_ready(lambda window: hint(watch=True, wait=Options().wait, window=window))
+    if answer not in _YES:
         say("Nothing was played.")
         return ExitCode.DONE
     try:
@@ -41,10 +53,14 @@ def guide() -> int:
 
 
 def _play(request: Request) -> int:
-    """The wins, of as many tries as the player wants while the machine is not ready."""
+    return _until_ready(lambda window: carry_out(replace(request, window=window)).wins)
+
+
+def _until_ready(attempt: Callable[[str | None], int]) -> int:
+    """Make as many attempts as the player wants while the machine is not ready."""
     while True:
         try:
-            return carry_out(request).wins
+            return attempt(_offer_other_window())
         except NotReadyError as error:
             fault = error
         finally:
@@ -54,10 +70,19 @@ def _play(request: Request) -> int:
             raise fault
 
 
-def _confirm(question: str) -> bool:
-    while (answer := ask(f"{question} [Y/n] ")) not in (None, *_YES, *_NO):
+def _offer_other_window() -> str | None:
+    """The title of another window than the game's, if it shows the table and the player says so."""
+    with desktop.open_screen() as screen:
+        title = stray_table(screen)
+    if title:
+        _tell(f"\nEXAPUNKS is not open, but a board shows in {title!r}.")
+    return title if title and _confirm("Use that window?", usual=False) else None
+
+
+def _confirm(question: str, usual: bool = True) -> bool:
+    while (answer := ask(f"{question} [{'Y/n' if usual else 'y/N'}] ")) not in (None, *_YES, *_NO):
         say("Please type y or n.")
-    return answer in _YES
+    return usual if answer == "" else answer in _YES
 
 
 def _ask_number(question: str, usual: int) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exabot.cli.exits import ExitCode, explain
 from exabot.desktop.signals import uninterrupted
-from exabot.errors import NotReadyError, UnreadableError
+from exabot.errors import NotReadyError, OtherWindowError, UnreadableError
 from exabot.play.devices import Clock
 from exabot.play.player import Tally
 from exabot.reports.privacy import anonymous
@@ -63,6 +63,8 @@ def _conclude(
 ) -> list[str]:
     """Save what is to be saved, and return what to tell the user."""
     code, message = explain(error) if error else (ExitCode.DONE, "")
+    if isinstance(error, OtherWindowError):
+        message = error.without_title
     failed = code not in (ExitCode.DONE, ExitCode.STOPPED, ExitCode.PIPE_CLOSED)
     outcome: Json = {"exit_code": int(code), "message": anonymous(message)}
     figures = tally.to_json(recorder.seconds)

@@ -18,6 +18,7 @@ from exabot.cli.options import (
     NoStrip,
     PuzzleOption,
     Region,
+    WindowOption,
     box_of,
     examples,
     seconds_option,
@@ -35,7 +36,7 @@ EXAMPLES = examples(
     "run --until 100 --resume 15",
     "run --games 3 --record run.zip",
     "run --dry-run",
-    "run --puzzle sliding",
+    "run --puzzle sliding --window fifteen",
 )
 SUGGESTED_RESUME = 15
 _PLAN_SECONDS = 1
@@ -52,6 +53,7 @@ class Request:
     games: Annotated[int | None, _number("How many games to win.  [default: 1]")] = None
     until: Annotated[int | None, _number("Play until the game's win counter shows this.")] = None
     dry_run: Annotated[bool, Option("--dry-run", help="Show the plan and play nothing.")] = False
+    window: WindowOption = None
     monitor: Monitor = None
     region: Region = None
     wait: Annotated[
@@ -145,7 +147,7 @@ def run(**flags: Any) -> int:
 
 def carry_out(request: Request) -> "Tally":
     region = box_of(request.region)
-    from exabot.cli.looking import WAY_TO_THE_TABLE, looking_for
+    from exabot.cli.looking import looking_for
     from exabot.cli.reporting import reported
     from exabot.cli.scoreboard import scoreboard
     from exabot.cli.sources import goal_from_argument
@@ -163,6 +165,7 @@ def carry_out(request: Request) -> "Tally":
         options = request.options(puzzle, game)
         asked = asdict(options) | {"puzzle": puzzle, "goal": goal and str(goal)}
         asked |= {"dry_run": request.dry_run, "monitor": request.monitor, "region": region}
+        asked |= {"window": request.window is not None}
         with (
             reported(request.record, asked, clock, tally, extras, request.how_to_carry_on) as log,
             open_screen(request.monitor, region) as screen,
@@ -170,17 +173,15 @@ def carry_out(request: Request) -> "Tally":
             log.describe(screen)
             note(f"Looking for the game, for up to {options.wait:g} s.")
             if request.dry_run:
-                with looking_for(screen, puzzle, game):
+                with looking_for(screen, puzzle, game, "run", request.window):
                     seen = observe(game, screen, clock, options.wait, log)
                 _show_plan(seen, options.until, extras if request.as_json else None)
                 return tally
             with (
                 open_mouse(screen) as mouse,
                 scoreboard(options, tally, clock, screen, mouse, not request.no_strip) as board,
-                looking_for(screen, puzzle, game) as is_elsewhere,
+                looking_for(screen, puzzle, game, "run", request.window, board.ask, board.on_news),
             ):
-                if is_elsewhere:
-                    board.ask(WAY_TO_THE_TABLE)
                 listener = Listeners(log, board)
                 Player(game, options, screen, log.watch(mouse), clock, tally, listener).play()
     return tally

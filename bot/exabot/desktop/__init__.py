@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
@@ -11,9 +11,10 @@ from exabot.desktop.mouse import RealMouse
 from exabot.desktop.screen import RealScreen
 from exabot.desktop.signals import stop_on_signals, stoppable
 from exabot.desktop.strip import open_strip
+from exabot.desktop.system import System
 from exabot.desktop.wayland import ConsentError
-from exabot.desktop.window import GameWindow, System
-from exabot.errors import NotReadyError, StuckError
+from exabot.desktop.window import GameWindow
+from exabot.errors import NotReadyError
 from exabot.geometry import Box
 from exabot.play.devices import SystemClock
 
@@ -24,24 +25,19 @@ __all__ = ["ConsentError", "open_mouse", "open_screen", "open_strip", "stop_on_s
 def open_screen(monitor: int | None = None, region: Box | None = None) -> Iterator[RealScreen]:
     """Open the screen for looking at one region, one monitor (the first is 1) or everything.
 
-    A game that comes forward meanwhile stays there only if it was played without a fault.
-    Otherwise there is something to read in the terminal.
+    Afterwards the terminal comes back to the front, since it tells how things ended.
     """
     with _open_system() as system:
         game = GameWindow(system, SystemClock())
         kind = wayland.WaylandScreen if isinstance(system, wayland.XwaylandSystem) else RealScreen
         with closing(kind(monitor, region, game)) as screen:
             # A wrong choice, or a display that forbids capture, is better reported now than later.
-            screen.grab(screen.areas()[-1])
+            screen.grab_desktop(screen.areas()[-1])
             try:
                 yield screen
-            except (NotReadyError, StuckError):
-                game.was_played = False
-                raise
             finally:
-                if not game.was_played:
-                    with suppress(NotReadyError):
-                        game.hand_back()
+                with suppress(NotReadyError):
+                    game.hand_back()
 
 
 @contextmanager
@@ -61,12 +57,22 @@ def open_mouse(screen: RealScreen) -> Iterator[RealMouse]:
         mouse = _new_mouse(screen.game)
         screen.game.idle_seconds = mouse.idle_seconds
         opened.callback(mouse.release_all)
-        stop = opened.enter_context(stoppable("Stopped by Escape."))
-        keys = screen.game.system.hearing_keys(
-            lambda key: stop() if key == "escape" else mouse.hear_key(key)
-        )
-        mouse.hears_keys = opened.enter_context(keys)
+        mouse.hears_keys = opened.enter_context(stop_on_escape(screen, mouse.hear_key))
         yield mouse
+
+
+@contextmanager
+def stop_on_escape(
+    screen: RealScreen, on_other_key: Callable[[str], None] = lambda _: None
+) -> Iterator[bool]:
+    """Escape, in any window, raises `StoppedError` in the block. Gives whether keys are heard."""
+    with (
+        stoppable("Stopped by Escape.") as stop,
+        screen.game.system.hearing_keys(
+            lambda key: stop() if key == "escape" else on_other_key(key)
+        ) as hears_keys,
+    ):
+        yield hears_keys
 
 
 @contextmanager
@@ -80,11 +86,8 @@ def _open_system() -> Iterator[System]:
         yield macos.MacSystem()
     else:
         with x11.connection() as display:
-            if x11.is_xwayland(display):
-                yield wayland.XwaylandSystem(display)
-            else:
-                system = x11.X11System(display)
-                system.lists_all = not system.is_gnome()
+            kind = wayland.XwaylandSystem if x11.is_xwayland(display) else x11.X11System
+            with closing(kind(display)) as system:
                 yield system
 
 

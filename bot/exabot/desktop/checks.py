@@ -11,7 +11,7 @@ from exabot.desktop.screen import RealScreen, black_capture_advice, is_black
 from exabot.desktop.wayland import WaylandMouse, WaylandScreen
 from exabot.errors import MouseTakenError, NotReadyError, UnreadableError
 from exabot.geometry import Box, Point
-from exabot.play.devices import Mouse, Screen, SystemClock, poll
+from exabot.play.devices import Mouse, SystemClock, poll
 
 SETTLING_SECONDS = 10.0
 """How long the hand that started the command may go on moving."""
@@ -49,7 +49,7 @@ def checked(
         else:
             game = _check("game", lambda: find_game(screen), _GAME_ADVICE)
             checks = [
-                *_permission_checks(screen.game.titled()),
+                *_permission_checks(screen.game.tried.id if screen.game.tried else None),
                 _check("display", lambda: _describe_display(screen)),
                 _check("capture", lambda: _try_capture(screen)),
                 _check("mouse", lambda: _try_mouse(screen), _MOUSE_ADVICE),
@@ -99,8 +99,8 @@ def _describe_display(screen: RealScreen) -> str:
     return screen.describe() + note
 
 
-def _try_capture(screen: Screen) -> str:
-    frames = (screen.grab(area) for area in screen.areas())
+def _try_capture(screen: RealScreen) -> str:
+    frames = (screen.grab_desktop(area) for area in screen.areas())
     frame = next((frame for frame in frames if not is_black(frame)), None)
     if frame is None:
         raise NotReadyError(f"The capture is all black.\n{black_capture_advice()}")

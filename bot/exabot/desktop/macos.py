@@ -2,15 +2,17 @@
 
 import ctypes
 import subprocess
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from exabot.desktop.mouse import polling_keys
-from exabot.desktop.window import SMALLEST_SIDE, System, Window
+from exabot.desktop.system import System, Window
 from exabot.errors import NotReadyError
-from exabot.geometry import Box, Point
+from exabot.geometry import Box, Image, Point
 
 _KEYS = range(128)
 _KEY_NAMES = {53: "escape", 123: "left", 124: "right", 125: "down", 126: "up"}
@@ -28,22 +30,30 @@ class MacSystem(System):
         self._kit.NSApplication.sharedApplication().setActivationPolicy_(_NOT_IN_THE_DOCK)
 
     def windows(self) -> list[Window]:
-        return [
-            Window(each["kCGWindowNumber"], _box(each), _box(each), _is_see_through(each))
-            for each in self._list(self._quartz.kCGWindowListOptionOnScreenOnly)
-            if each["kCGWindowAlpha"]
+        """Only the list of those on screen is in order. An app may own unseen, untitled ones."""
+        shown = self._list(self._quartz.kCGWindowListOptionOnScreenOnly)
+        numbers = {each["kCGWindowNumber"] for each in shown}
+        return [_describe(each, in_view=True) for each in shown if each["kCGWindowAlpha"]] + [
+            _describe(each, in_view=False)
+            for each in self._list(self._quartz.kCGWindowListOptionAll)
+            if each["kCGWindowNumber"] not in numbers and each.get("kCGWindowName")
         ]
 
-    def titled(self, title: str) -> int | None:
-        for each in self._list(self._quartz.kCGWindowListOptionAll):
-            program = each.get("kCGWindowOwnerName")
-            is_named = title in (each.get("kCGWindowName"), program) and program != "Finder"
-            if is_named and min(_box(each)[2:]) >= SMALLEST_SIDE:
-                return int(each["kCGWindowNumber"])
-        return None
-
-    def exists(self, window: int) -> bool:
-        return self._owner(window) is not None
+    def capture(self, window: Window, part: Box) -> Image | None:
+        quartz = self._quartz
+        with self._objc.autorelease_pool():
+            image = quartz.CGWindowListCreateImage(
+                quartz.CGRectMake(*part),
+                quartz.kCGWindowListOptionIncludingWindow,
+                window.id,
+                quartz.kCGWindowImageBoundsIgnoreFraming,
+            )
+            if not image or not (width := quartz.CGImageGetWidth(image)):
+                return None
+            data = bytes(quartz.CGDataProviderCopyData(quartz.CGImageGetDataProvider(image)))
+            shape = quartz.CGImageGetHeight(image), width, 4
+            strides = quartz.CGImageGetBytesPerRow(image), 4, 1
+        return np.ndarray(shape, np.uint8, data, strides=strides).copy()
 
     def window_at(self, place: Point) -> int | None:
         # AppKit counts upwards from the foot of the primary display.
@@ -54,49 +64,60 @@ class MacSystem(System):
     def focused(self) -> int | None:
         """The front window of the active program, which AppKit learns of only as its loop turns."""
         self._kit.NSRunLoop.currentRunLoop().runUntilDate_(self._kit.NSDate.date())
-        program = self._kit.NSWorkspace.sharedWorkspace().frontmostApplication()
-        for each in self._list(self._quartz.kCGWindowListOptionOnScreenOnly):
-            if program and each["kCGWindowOwnerPID"] == program.processIdentifier():
-                return int(each["kCGWindowNumber"])
-        return None
+        if not (program := self._kit.NSWorkspace.sharedWorkspace().frontmostApplication()):
+            return None
+        its_own = (each for each in self.windows() if each.process == program.processIdentifier())
+        return next((each.id for each in its_own if each.in_view and each.is_large), None)
 
     def bring_forward(self, window: int) -> None:
         running = self._kit.NSRunningApplication.runningApplicationWithProcessIdentifier_
-        if not (owner := self._owner(window)) or not (program := running(owner)):
+        found = next((each for each in self.windows() if each.id == window), None)
+        if not found or not (program := running(found.process)):
             return
-        program.activateWithOptions_(self._kit.NSApplicationActivateIgnoringOtherApps)
-        if program.bundleIdentifier() and all(each.id != window for each in self.windows()):
+        front = self._kit.NSWorkspace.sharedWorkspace().frontmostApplication()
+        if front and hasattr(program, "activateFromApplication_options_"):
+            # Since macOS 14 a program is activated only on behalf of the one in front.
+            program.activateFromApplication_options_(front, 0)
+        else:
+            program.activateWithOptions_(self._kit.NSApplicationActivateIgnoringOtherApps)
+        if program.bundleIdentifier() and not found.in_view:
             # Like a click in the Dock, this also restores a minimised window.
             subprocess.run(["open", program.bundleURL().path()], capture_output=True, check=False)
 
     def button_is_down(self) -> bool:
         return bool(self._quartz.CGEventSourceButtonState(_WHOLE_SESSION, 0))
 
-    def hearing_keys(self, on_key: Callable[[str], None]) -> AbstractContextManager[bool]:
+    @contextmanager
+    def hearing_keys(self, on_key: Callable[[str], None]) -> Iterator[bool]:
         # PyDLL keeps the interpreter's lock, which a busy run would not give back for each key.
-        is_down = ctypes.PyDLL(_path("CoreGraphics")).CGEventSourceKeyState
+        graphics = ctypes.PyDLL(_path("CoreGraphics"))
+        is_down = graphics.CGEventSourceKeyState
         is_down.restype = ctypes.c_bool
-        return polling_keys(
+        with polling_keys(
             lambda: {key for key in _KEYS if is_down(_WHOLE_SESSION, key)}, _KEY_NAMES, on_key
-        )
+        ):
+            # Without the Input Monitoring permission, every key seems to be up.
+            yield _is_allowed(graphics, "CGPreflightListenEventAccess")
 
     def _list(self, which: int) -> list[dict[str, Any]]:
         # With no event loop to empty it, the list of every capture would be kept for ever.
         with self._objc.autorelease_pool():
             return list(self._quartz.CGWindowListCopyWindowInfo(which, 0) or ())
 
-    def _owner(self, window: int) -> int | None:
-        listed = self._list(self._quartz.kCGWindowListOptionAll)
-        owners = (each["kCGWindowOwnerPID"] for each in listed if each["kCGWindowNumber"] == window)
-        return next(owners, None)
 
-
-def _box(window: dict[str, Any]) -> Box:
-    return Box(*(window["kCGWindowBounds"][side] for side in ("X", "Y", "Width", "Height")))
-
-
-def _is_see_through(window: dict[str, Any]) -> bool:
-    return bool(window["kCGWindowAlpha"] < 1 or window["kCGWindowLayer"] != _ORDINARY_LAYER)
+def _describe(window: dict[str, Any], in_view: bool) -> Window:
+    box = Box(*(window["kCGWindowBounds"][side] for side in ("X", "Y", "Width", "Height")))
+    program = window.get("kCGWindowOwnerName", "")
+    return Window(
+        window["kCGWindowNumber"],
+        box,
+        box,
+        str(window.get("kCGWindowName") or program),
+        program.lower(),
+        window["kCGWindowOwnerPID"],
+        in_view,
+        is_ordinary=window["kCGWindowLayer"] == _ORDINARY_LAYER,
+    )
 
 
 def capture_every_pixel() -> None:
@@ -108,8 +129,7 @@ def capture_every_pixel() -> None:
 
 def require_screen_recording() -> None:
     graphics = ctypes.cdll.LoadLibrary(_path("CoreGraphics"))
-    asks_permission = hasattr(graphics, "CGPreflightScreenCaptureAccess")
-    if asks_permission and not _ask(graphics, "CGPreflightScreenCaptureAccess"):
+    if not _is_allowed(graphics, "CGPreflightScreenCaptureAccess"):
         # Only a program that has asked once is listed in the settings.
         _ask(graphics, "CGRequestScreenCaptureAccess")
         raise _missing("Screen Recording", "see the screen")
@@ -127,6 +147,11 @@ def require_accessibility() -> None:
 
 def _path(framework: str) -> str:
     return f"/System/Library/Frameworks/{framework}.framework/{framework}"
+
+
+def _is_allowed(library: ctypes.CDLL, question: str) -> bool:
+    """An older macOS, which lacks the question, needs no permission either."""
+    return not hasattr(library, question) or _ask(library, question)
 
 
 def _ask(library: ctypes.CDLL, question: str, *arguments: object) -> bool:

@@ -1,12 +1,15 @@
 """The real screen, through mss."""
 
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from exabot.desktop import x11
+from exabot.desktop.system import Window
 from exabot.desktop.window import GameWindow
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Image, Point
@@ -22,14 +25,16 @@ _BLACK_SAMPLE_STEP = 5
 
 
 class RealScreen(Screen):
-    """A `Screen`, for use on one thread."""
+    """A `Screen` that shows only the window that may be played. It is for use on one thread."""
 
     def __init__(self, monitor: int | None, region: Box | None, game: GameWindow) -> None:
         if monitor is not None and region is not None:
             raise InputError("--monitor and --region both say where to look: give only one")
         self.game = game
+        self.on_missed: Callable[[], None] = lambda: None
+        """Called after each search that found no board."""
         self._monitor = monitor
-        self._region = region
+        self._region = game.choice.region = region
         self._connect()
 
     def areas(self) -> list[Box]:
@@ -43,18 +48,40 @@ class RealScreen(Screen):
         # The whole desktop comes last, for a window that straddles two monitors.
         return list(dict.fromkeys([self._primary, *self.monitors, self._desktop]))
 
+    def search(self) -> Iterator[Frame]:
+        area = self.areas()[-1]
+        for window in self.game.tour(area):
+            # Where the pixels are the window's own, a board can be found under another window.
+            covers = () if self.game.system.plays_from_window else self.game.covers(window)
+            yield self._frame_of(window, area, covers)
+        self.on_missed()
+
     def grab(self, region: Box) -> Frame:
+        """Cut to the game's window too. While that is out of view, the frame is black."""
+        box, window = self._on_desktop(region), self.game.window
+        if window is None or not window.in_view:
+            return _black(box)
+        return self._frame_of(window, box, self.game.covers(window))
+
+    def grab_desktop(self, region: Box) -> Frame:
+        """All that shows there, in whichever window."""
         from mss import ScreenShotError
 
-        if not (part := region.overlap(self._desktop)).area:
-            raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
-        box = part.widened
-        self.game.before_capture()
+        box = self._on_desktop(region)
         try:
-            return Frame(self._pixels(box), box, self.game.foreign(box))
+            return Frame(self._pixels(box), box, retake=lambda: None)
         except (ScreenShotError, AssertionError) as error:  # The second is a lost X server.
             self._reconnect()
             raise _unavailable("The screen could not be captured", error) from error
+
+    def absence(self) -> str | None:
+        window = self.game.window
+        if self.game.choice.chosen is None or (window and window.in_view):
+            return None
+        return f"the game's window is {'minimised' if window else 'closed'}"
+
+    def check_press(self, place: Point) -> None:
+        self.game.require_pointer(place)
 
     def attach(self, board: Box) -> None:
         self.game.attach(board)
@@ -69,6 +96,27 @@ class RealScreen(Screen):
 
     def close(self) -> None:
         _disconnect(self._capture)
+
+    def _on_desktop(self, region: Box) -> Box:
+        if not (part := region.overlap(self._desktop)).area:
+            raise UnavailableError(f"The area to watch, {_describe(region)}, has left the screen.")
+        return part.widened
+
+    def _frame_of(self, window: Window, box: Box, covers: tuple[Box, ...]) -> Frame:
+        if not (part := box.overlap(window.box)).area:
+            return _black(box)
+        part, system = part.widened, self.game.system
+        foreign = tuple(each for cover in covers if (each := cover.overlap(part)).area)
+        own_pixels = partial(system.capture, window, part)
+        if not system.plays_from_window:
+            frame = Frame(self.grab_desktop(part).image, part, foreign, retake=own_pixels)
+        elif (image := own_pixels()) is not None:
+            frame = Frame(image, part, foreign)
+        else:
+            return _black(part)
+        for each in foreign:
+            frame.image[frame.to_desktop.inverse.box(each).widened.slices] = 0
+        return frame
 
     def _pixels(self, box: Box) -> Image:
         shot = self._capture.grab((int(box.x), int(box.y), int(box.right), int(box.bottom)))
@@ -109,6 +157,10 @@ class RealScreen(Screen):
                 f"The region {_describe(region)} is not on any monitor. Found {self.describe()}."
             )
         return region.overlap(self._desktop)
+
+
+def _black(box: Box) -> Frame:
+    return Frame(np.zeros((int(box.height), int(box.width), 4), np.uint8), box)
 
 
 def is_black(frame: Frame) -> bool:

@@ -7,13 +7,14 @@ pointer is only while the pointer is over one of them.
 import math
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from exabot.desktop.mouse import ARRIVAL_SECONDS, RealMouse, wait_until
 from exabot.desktop.screen import RealScreen
-from exabot.desktop.window import SMALLEST_SIDE, GameWindow
+from exabot.desktop.system import SMALLEST_SIDE_PIXELS
+from exabot.desktop.window import GameWindow
 from exabot.desktop.x11 import X11System, XWindow, asking
 from exabot.errors import NotReadyError, UnavailableError
 from exabot.geometry import Box, Image, Point
@@ -26,7 +27,6 @@ _ROUNDING = 1.5
 """How far a scaled display may put the pointer from the pixel that was asked for."""
 _IDLE_MONITOR = "org.gnome.Mutter.IdleMonitor"
 _IDLE_MONITOR_PATH = "/org/gnome/Mutter/IdleMonitor/Core"
-_COLOUR_DEPTHS = (24, 32)
 
 
 class ConsentError(NotReadyError):
@@ -34,6 +34,8 @@ class ConsentError(NotReadyError):
 
 
 class XwaylandSystem(X11System):
+    lists_all = False
+
     def window_at(self, place: Point) -> int | None:
         """Only the pointer, once it is there, can tell: over a Wayland window it is in none."""
         with asking():
@@ -41,6 +43,9 @@ class XwaylandSystem(X11System):
         if math.dist(place, (pointer.root_x, pointer.root_y)) > NUDGE:
             return super().window_at(place)
         return self._client_at(pointer.child, place)
+
+    def _redirect(self, window: XWindow) -> None:
+        """Xwayland keeps each window's pixels apart already."""
 
 
 class WaylandScreen(RealScreen):
@@ -50,33 +55,12 @@ class WaylandScreen(RealScreen):
         return f"{super().describe()} (Wayland: only the windows of X11 programs are seen)"
 
     def _pixels(self, box: Box) -> Image:
-        from mss.linux.xcbhelpers import XProtoError
-
-        image = np.zeros((int(box.height), int(box.width), 4), np.uint8)
-        for window in self._showing_in(box):
+        image, system = np.zeros((int(box.height), int(box.width), 4), np.uint8), self.game.system
+        for window in reversed(system.windows()):
             part = window.box.overlap(box)
-            # A window that has just closed or shrunk is missing from this one frame.
-            with suppress(XProtoError):
-                image[part.moved(-box.x, -box.y).slices] = self._pixels_of(window, part)
+            if window.in_view and part.area and (own := system.capture(window, part)) is not None:
+                image[part.moved(-box.x, -box.y).slices] = own
         return image
-
-    def _showing_in(self, box: Box) -> list[XWindow]:
-        showing: list[XWindow] = []
-        for window in reversed(cast(X11System, self.game.system).windows()):
-            part = window.box.overlap(box)
-            if part.area and window.depth in _COLOUR_DEPTHS:
-                showing = [window] if part == box else [*showing, window]
-        return showing
-
-    def _pixels_of(self, window: XWindow, part: Box) -> Image:
-        from mss.linux.xcbgen import Drawable, Visualid
-
-        # mss offers only the root window, but its X11 back end copies from any that it is given.
-        back_end: Any = self._capture._impl
-        back_end.drawable = Drawable(window.id)
-        back_end.drawable_depth = window.depth
-        back_end.drawable_visual_id = Visualid(window.visual)
-        return super()._pixels(part.moved(-window.box.x, -window.box.y))
 
 
 class WaylandMouse(RealMouse):
@@ -157,9 +141,10 @@ class WaylandMouse(RealMouse):
         """A place where the pointer would be seen and is not yet, clear of a central dialog."""
         with self._guarded():
             desktop = Box(0, 0, *self._gui.size())
-        for box in filter(None, [self._game.box, *(w.box for w in self._game.system.windows())]):
+        shown = (each.box for each in self._game.system.windows() if each.in_view)
+        for box in filter(None, [self._game.box, *shown]):
             box = box.overlap(desktop)
-            if min(box.width, box.height) >= SMALLEST_SIDE:
+            if min(box.width, box.height) >= SMALLEST_SIDE_PIXELS:
                 break
         else:
             raise UnavailableError(

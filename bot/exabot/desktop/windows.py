@@ -1,21 +1,29 @@
 """Microsoft Windows: its windows and keys, and what it needs beyond mss and pyautogui."""
 
 import ctypes
+import struct
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from ctypes import byref
-from ctypes.wintypes import BYTE, DWORD, HANDLE, HWND, POINT, RECT
+from ctypes.wintypes import DWORD, HANDLE, HWND, POINT, RECT
+from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import Any
 
+import numpy as np
+
 from exabot.desktop.mouse import RealMouse, polling_keys
-from exabot.desktop.window import GameWindow, System, Window
+from exabot.desktop.system import System, Window
+from exabot.desktop.window import GameWindow
 from exabot.errors import NotReadyError, UnavailableError
-from exabot.geometry import Box, Point
+from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Arrow
 
 WS_EX_LAYERED, WS_EX_TRANSPARENT = 0x0008_0000, 0x20
+_WS_EX_TOOLWINDOW = 0x80
+_SRCCOPY = 0x00CC_0020
+_PW_CLIENTONLY, _PW_RENDERFULLCONTENT = 1, 2
 _GA_ROOT = 2
 _GWL_EXSTYLE = -20
 _DWMWA_CLOAKED = 14
@@ -28,25 +36,32 @@ _KEYEVENTF_EXTENDEDKEY, _KEYEVENTF_KEYUP = 1, 2
 _IS_DOWN, _WAS_PRESSED = 0x8000, 1
 _BUTTONS, _KEYS = (1, 2), range(8, 255)
 _KEY_CODES = {"escape": 0x1B, "left": 0x25, "up": 0x26, "right": 0x27, "down": 0x28}
+_BLANK_SAMPLE_STEP = 16
+_LONGEST_TITLE = 256
 _MOST_WINDOWS = 10_000
 """A walk through windows that change places as it goes might never end."""
-_NAMESAKES = ("explorer", "steamwebhelper")
-"""They show the game's folder and its properties, under its name."""
 
 
 class WindowsSystem(System):
     def __init__(self) -> None:
-        self._user32, self._dwm = user32(), library("dwmapi")
+        self._user32, self._gdi32, self._dwm = user32(), library("gdi32"), library("dwmapi")
+        self._gdi32.CreateCompatibleDC.restype = self._gdi32.CreateDIBSection.restype = HANDLE
 
-    def windows(self) -> Iterator[Window]:
-        return map(self._describe, filter(self._is_in_view, self._top_level()))
+    def windows(self) -> list[Window]:
+        return list(map(self._describe, filter(self._user32.IsWindowVisible, self._top_level())))
 
-    def titled(self, title: str) -> int | None:
-        shown = (each for each in self._top_level(title) if self._user32.IsWindowVisible(each))
-        return next((each.value for each in shown if _program(each) not in _NAMESAKES), None)
-
-    def exists(self, window: int) -> bool:
-        return bool(self._user32.IsWindow(HWND(window)))
+    def capture(self, window: Window, part: Box) -> Image | None:
+        """Some Direct3D windows give a blank or an old picture, so play goes by the screen."""
+        handle, width, height = HWND(window.id), int(window.box.width), int(window.box.height)
+        wanted = part.moved(-window.box.x, -window.box.y).slices
+        with self._bitmap(width, height) as (canvas, pixels):
+            if source := HANDLE(self._user32.GetDC(handle)):
+                self._gdi32.BitBlt(canvas, 0, 0, width, height, source, 0, 0, _SRCCOPY)
+                self._user32.ReleaseDC(handle, source)
+            if self._is_blank(pixels[wanted]) and not self._user32.IsHungAppWindow(handle):
+                # This is slower, but reaches what the graphics card draws.
+                self._user32.PrintWindow(handle, canvas, _PW_CLIENTONLY | _PW_RENDERFULLCONTENT)
+            return None if self._is_blank(pixels[wanted]) else pixels[wanted].copy()
 
     def window_at(self, place: Point) -> int | None:
         under = self._user32.WindowFromPoint(POINT(*map(int, place)))
@@ -77,40 +92,56 @@ class WindowsSystem(System):
             on_key,
         )
 
-    def _top_level(self, title: str | None = None) -> Iterator[HWND]:
+    @contextmanager
+    def _bitmap(self, width: int, height: int) -> Iterator[tuple[HANDLE, Image]]:
+        """A device context to draw on, and its pixels, which are gone after the block."""
+        top_down_bgra = struct.pack("<IiiHH28x", 40, width, -height, 1, 32)
+        canvas, address = HANDLE(self._gdi32.CreateCompatibleDC(None)), ctypes.c_void_p()
+        bitmap = HANDLE(
+            self._gdi32.CreateDIBSection(canvas, top_down_bgra, 0, byref(address), None, 0)
+        )
+        try:
+            if not address.value:
+                raise MemoryError
+            self._gdi32.SelectObject(canvas, bitmap)
+            memory = (ctypes.c_uint8 * (4 * width * height)).from_address(address.value)
+            yield canvas, np.frombuffer(memory, np.uint8).reshape(height, width, 4)
+        finally:
+            self._gdi32.DeleteDC(canvas)
+            self._gdi32.DeleteObject(bitmap)
+
+    def _is_blank(self, pixels: Image) -> bool:
+        self._gdi32.GdiFlush()
+        return not np.ptp(pixels[::_BLANK_SAMPLE_STEP, ::_BLANK_SAMPLE_STEP, :3], (0, 1)).any()
+
+    def _top_level(self) -> Iterator[HWND]:
         """Front to back. `EnumWindows` would leave out notifications and the Start menu."""
         window = HWND()
         for _ in range(_MOST_WINDOWS):
-            if not (window := HWND(self._user32.FindWindowExW(None, window, None, title))):
+            if not (window := HWND(self._user32.FindWindowExW(None, window, None, None))):
                 return
             yield window
 
-    def _is_in_view(self, window: HWND) -> bool:
-        if not self._user32.IsWindowVisible(window) or self._user32.IsIconic(window):
-            return False
-        cloaked = DWORD()  # As is a window of another desktop.
-        self._dwm.DwmGetWindowAttribute(window, _DWMWA_CLOAKED, byref(cloaked), 4)
-        return not cloaked
-
     def _describe(self, window: HWND) -> Window:
-        outer, inner, corner = RECT(), RECT(), POINT()
+        outer, inner, corner, process = RECT(), RECT(), POINT(), _process_id(self._user32, window)
         self._user32.GetWindowRect(window, byref(outer))
         self._user32.GetClientRect(window, byref(inner))
         self._user32.ClientToScreen(window, byref(corner))
+        title = ctypes.create_unicode_buffer(_LONGEST_TITLE)
+        self._user32.GetWindowTextW(window, title, len(title))
+        cloaked = DWORD()  # As is a window of another desktop.
+        self._dwm.DwmGetWindowAttribute(window, _DWMWA_CLOAKED, byref(cloaked), 4)
+        style = self._user32.GetWindowLongW(window, _GWL_EXSTYLE)
         return Window(
             window.value or 0,
             Box(corner.x, corner.y, inner.right, inner.bottom),
             Box.between(outer.left, outer.top, outer.right, outer.bottom),
-            self._is_see_through(window),
+            title.value,
+            _program(process),
+            process,
+            in_view=not (cloaked or self._user32.IsIconic(window)),
+            is_ordinary=not style & (WS_EX_TRANSPARENT | _WS_EX_TOOLWINDOW),
         )
-
-    def _is_see_through(self, window: HWND) -> bool:
-        style = self._user32.GetWindowLongW(window, _GWL_EXSTYLE)
-        if not style & WS_EX_LAYERED:
-            return bool(style & WS_EX_TRANSPARENT)
-        alpha, kind = BYTE(), DWORD()
-        self._user32.GetLayeredWindowAttributes(window, None, byref(alpha), byref(kind))
-        return (kind.value, alpha.value & 0xFF) != (LWA_ALPHA, 0xFF)
 
 
 class WindowsMouse(RealMouse):
@@ -196,7 +227,7 @@ def library(name: str) -> ctypes.CDLL:
 
 def user32() -> ctypes.CDLL:
     loaded = library("user32")
-    for name in ("FindWindowExW", "GetAncestor", "GetForegroundWindow", "WindowFromPoint"):
+    for name in ("FindWindowExW", "GetAncestor", "GetDC", "GetForegroundWindow", "WindowFromPoint"):
         getattr(loaded, name).restype = HWND
     return loaded
 
@@ -207,10 +238,15 @@ def _kernel32() -> ctypes.CDLL:
     return loaded
 
 
+def _process_id(user32: ctypes.CDLL, window: HWND) -> int:
+    number = DWORD()
+    user32.GetWindowThreadProcessId(window, byref(number))
+    return number.value
+
+
 @contextmanager
-def _process_of(window: HWND) -> Iterator[HANDLE]:
-    kernel32, number = _kernel32(), DWORD()
-    user32().GetWindowThreadProcessId(window, byref(number))
+def _opened_process(number: int) -> Iterator[HANDLE]:
+    kernel32 = _kernel32()
     process = HANDLE(kernel32.OpenProcess(_PROCESS_QUERY_LIMITED_INFORMATION, False, number))
     try:
         yield process
@@ -218,9 +254,10 @@ def _process_of(window: HWND) -> Iterator[HANDLE]:
         kernel32.CloseHandle(process)
 
 
-def _program(window: HWND) -> str:
+@lru_cache
+def _program(number: int) -> str:
     path = ctypes.create_unicode_buffer(1024)
-    with _process_of(window) as process:
+    with _opened_process(number) as process:
         _kernel32().QueryFullProcessImageNameW(process, 0, path, byref(DWORD(len(path))))
     return PureWindowsPath(path.value).stem.lower()
 
@@ -228,7 +265,7 @@ def _program(window: HWND) -> str:
 def _is_elevated(window: HWND) -> bool:
     """A process that will not even say is above us too."""
     advapi32, token, elevated = library("advapi32"), HANDLE(), DWORD()
-    with _process_of(window) as process:
+    with _opened_process(_process_id(user32(), window)) as process:
         if not advapi32.OpenProcessToken(process, _TOKEN_QUERY, byref(token)):
             return True
     advapi32.GetTokenInformation(token, _TOKEN_ELEVATION, byref(elevated), 4, byref(DWORD()))

@@ -4,17 +4,21 @@ import io
 import os
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from exabot.desktop.signals import uninterrupted
-from exabot.desktop.window import SMALLEST_SIDE, System, Window
+from exabot.desktop.system import SMALLEST_SIDE_PIXELS, System, Window
 from exabot.errors import NotReadyError
-from exabot.geometry import Box, Point
+from exabot.geometry import Box, Image, Point
 
 _COOKIE = b"MIT-MAGIC-COOKIE-1"
 _ANY_HOST = 0xFFFF
@@ -30,8 +34,11 @@ _EVENT_BYTES = 32
 _LONGEST_PROPERTY_WORDS = 64
 _ON_THE_USERS_BEHALF = 2
 _ICONIC = 3
-_OPAQUE = _EVERY_WORKSPACE = 0xFFFF_FFFF
-_DEPTH_WITH_ALPHA = 32
+_EVERY_WORKSPACE = 0xFFFF_FFFF
+_COLOUR_DEPTHS = (24, 32)
+_DESCRIBED_BY = ("WM_STATE", "WM_NAME", "_NET_WM_NAME")
+_DESKTOP_AND_PANELS = ("_NET_WM_WINDOW_TYPE_DESKTOP", "_NET_WM_WINDOW_TYPE_DOCK")
+_REPAINT_SECONDS = 0.15
 _LISTENER_SECONDS = 5
 
 
@@ -46,38 +53,63 @@ class XWindow(Window):
 class X11System(System):
     """It works with a window manager and without."""
 
+    listing_seconds = 0
+    plays_from_window = True
+
     def __init__(self, display: Any) -> None:
         from Xlib import X
 
         self._display, self._root = display, display.screen().root
-        self._windows: list[XWindow] | None = None
-        self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
+        self._stack: list[Any] | None = None
+        self._described: dict[int, XWindow | None] = {}
+        self._redirected: set[int] = set()
+        self._mss: Any = None
+        self._described_by = set(map(display.get_atom, _DESCRIBED_BY))
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
 
-    def windows(self) -> list[XWindow]:
+    def windows(self) -> list[Window]:
+        """The server is asked only about what its events say has changed."""
         with asking():
-            self._display.sync()
-            # Any event means that some window may have come, gone, moved or changed its size.
-            while self._display.pending_events():
-                self._display.next_event()
-                self._windows = None
-            if self._windows is None:
-                self._windows = list(filter(None, map(self._describe, self._frames())))
-        return self._windows
+            for _ in range(self._display.pending_events()):
+                self._forget(self._display.next_event())
+            if self._stack is None:
+                self._stack = list(reversed(self._root.query_tree().children))
+            for frame in self._stack:
+                if frame.id not in self._described:
+                    self._described[frame.id] = self._describe(frame)
+        return [window for frame in self._stack if (window := self._described[frame.id])]
 
-    def titled(self, title: str) -> int | None:
-        with asking():
-            for frame in self._frames():
-                with _if_still_open():
-                    window = self._client_in(frame) or frame
-                    if _is_large(window) and self._title_of(window) == title:
-                        return int(window.id)
-        return None
+    def capture(self, window: Window, part: Box) -> Image | None:
+        import mss
+        from mss.linux.xcbgen import Drawable, Visualid
 
-    def exists(self, window: int) -> bool:
-        with asking(), _if_still_open():
-            self._window(window).get_geometry()
-            return True
-        return False
+        assert isinstance(window, XWindow)
+        if window.depth not in _COLOUR_DEPTHS:
+            return None
+        if window.id not in self._redirected:
+            self._redirected.add(window.id)
+            self._redirect(window)
+        x, y, width, height = map(int, part.moved(-window.box.x, -window.box.y))
+        try:
+            self._mss = self._mss or mss.MSS()
+            # mss offers only the root window, but its back end copies from any that it is given.
+            back_end = self._mss._impl
+            back_end.drawable, back_end.drawable_depth = Drawable(window.id), window.depth
+            back_end.drawable_visual_id = Visualid(window.visual)
+            shot = self._mss.grab((x, y, x + width, y + height))
+        except (mss.ScreenShotError, AssertionError):
+            # The window has just closed or shrunk, or the screen has outgrown mss's buffer.
+            self.close()
+            return None
+        return np.frombuffer(shot.raw, np.uint8).reshape(height, width, 4)
+
+    def close(self) -> None:
+        from mss import ScreenShotError
+
+        opened, self._mss = self._mss, None
+        if opened:
+            with suppress(ScreenShotError):
+                opened.close()
 
     def window_at(self, place: Point) -> int | None:
         with asking():
@@ -128,13 +160,6 @@ class X11System(System):
         logical = self._display.get_pointer_mapping()
         return dict(zip(logical, _BUTTONS, strict=False)).get(_LOGICAL_PRIMARY, "left")
 
-    def is_gnome(self) -> bool:
-        """Its shell draws notifications over the windows, in none of its own."""
-        with asking(), _if_still_open():
-            manager = self._property(self._root, "_NET_SUPPORTING_WM_CHECK")
-            return bool(manager and self._property(self._window(manager[0]), "_MUTTER_VERSION"))
-        return False
-
     @contextmanager
     def hearing_keys(self, on_key: Callable[[str], None]) -> Iterator[bool]:
         """Through the RECORD extension, which misses no tap however brief, and swallows none."""
@@ -184,55 +209,90 @@ class X11System(System):
         message = ClientMessage(window=window, client_type=kind, data=data)
         self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
 
+    def _redirect(self, window: XWindow) -> None:
+        """Have the server keep the window's pixels apart from the screen's, until we disconnect.
+
+        Otherwise a window that lay on it leaves its pixels there until the game draws again.
+        """
+        from Xlib import error
+        from Xlib.ext.composite import RedirectAutomatic, RedirectWindow
+
+        with asking():
+            if not (composite := self._display.query_extension("Composite")):
+                raise NotReadyError("The X server lacks its Composite extension.\nTurn that on.")
+            RedirectWindow(
+                self._display.display,
+                error.CatchError(),
+                opcode=composite.major_opcode,
+                window=window.id,
+                update=RedirectAutomatic,
+            )
+            self._display.sync()
+        # Its program has yet to draw the parts that were covered.
+        above = takewhile(lambda each: each.id != window.id, self.windows())
+        if any(each.in_view and each.outline.overlap(window.box).area for each in above):
+            time.sleep(_REPAINT_SECONDS)
+
+    def _forget(self, event: Any) -> None:
+        """Drop what the event makes out of date. Every click may restack and set properties."""
+        from Xlib import X
+
+        if event.type == X.PropertyNotify:
+            has_changed = event.atom in self._described_by
+        elif event.type == X.ConfigureNotify:
+            self._stack, known = None, self._described.get(event.window.id)
+            # A window manager repeats the news of a frame to the window inside.
+            has_changed = known.outline != _outline(event) if known else not event.send_event
+        else:
+            self._stack, self._described, has_changed = None, {}, False
+            if event.type == X.DestroyNotify:
+                self._redirected.discard(event.window.id)
+        if has_changed:
+            for frame, known in list(self._described.items()):
+                if known and event.window.id in (frame, known.id):
+                    del self._described[frame]
+
     def _client_at(self, frame: Any, place: Point) -> int | None:
         """On a title bar, or a window that only takes clicks, that is the frame itself."""
         if not frame:
             return None
-        inside = (w.id for w in self.windows() if w.frame == frame.id and w.box.contains(place))
-        return next(inside, int(frame.id))
-
-    def _frames(self) -> list[Any]:
-        return list(reversed(self._root.query_tree().children))
+        self.windows()
+        known = self._described.get(frame.id)
+        return known.id if known and known.box.contains(place) else int(frame.id)
 
     def _window(self, window: int) -> Any:
         return self._display.create_resource_object("window", window)
 
     def _describe(self, frame: Any) -> XWindow | None:
-        from Xlib import X
+        from Xlib import X, error
 
         with _if_still_open():
-            kind = frame.get_attributes()
-            if kind.map_state != X.IsViewable or kind.win_class != X.InputOutput:
+            kind, client = frame.get_attributes(), self._client_in(frame)
+            is_mapped = kind.map_state == X.IsViewable
+            if kind.win_class != X.InputOutput or not (is_mapped or client):
                 return None
-            window = self._client_in(frame) or frame
+            window = client or frame
+            changes = X.PropertyChangeMask | X.StructureNotifyMask
+            window.change_attributes(event_mask=changes, onerror=error.CatchError())
+            corner, size = self._root.translate_coords(window, 0, 0), window.get_geometry()
             # Some window managers keep a minimised window mapped, for its thumbnail.
-            if _ICONIC in list(self._property(window, "WM_STATE"))[:1]:
-                return None
-            corner = self._root.translate_coords(window, 0, 0)
-            size, outer = window.get_geometry(), frame.get_geometry()
-            edges = 2 * outer.border_width
+            is_iconic = _ICONIC in list(self._property(window, "WM_STATE"))[:1]
+            types = set(self._property(window, "_NET_WM_WINDOW_TYPE"))
+            is_backdrop = types & set(map(self._display.get_atom, _DESKTOP_AND_PANELS))
             return XWindow(
                 window.id,
                 Box(corner.x, corner.y, size.width, size.height),
-                Box(outer.x, outer.y, outer.width + edges, outer.height + edges),
-                see_through=(window == frame and kind.override_redirect)
-                or self._is_translucent(window, size),
+                _outline(frame.get_geometry()),
+                title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
+                program=self._text(window, "WM_CLASS").lower(),
+                process=next(iter(self._property(window, "_NET_WM_PID")), 0),
+                in_view=is_mapped and not is_iconic,
+                is_ordinary=bool(client or not kind.override_redirect) and not is_backdrop,
                 frame=frame.id,
                 depth=size.depth,
                 visual=window.get_attributes().visual,
             )
         return None
-
-    def _is_translucent(self, window: Any, size: Any) -> bool:
-        from Xlib import X
-
-        if size.depth == _DEPTH_WITH_ALPHA:
-            with _if_still_open():
-                middle = size.width // 2, size.height // 2
-                pixel = window.get_image(*middle, 1, 1, X.ZPixmap, _OPAQUE).data
-                if pixel[-1:] != b"\xff":
-                    return True
-        return any(each < _OPAQUE for each in self._property(window, "_NET_WM_WINDOW_OPACITY"))
 
     def _client_in(self, window: Any) -> Any:
         """The program's own window, which the window manager marks with a state."""
@@ -240,9 +300,9 @@ class X11System(System):
             return window
         return next(filter(None, map(self._client_in, window.query_tree().children)), None)
 
-    def _title_of(self, window: Any) -> str:
-        title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
-        return title.decode(errors="replace") if isinstance(title, bytes) else str(title)
+    def _text(self, window: Any, name: str) -> str:
+        text = self._property(window, name)
+        return text.decode(errors="replace") if isinstance(text, bytes) else str(text)
 
     def _property(self, window: Any, name: str) -> Any:
         from Xlib import X
@@ -252,9 +312,14 @@ class X11System(System):
         return found.value if found else ""
 
 
+def _outline(geometry: Any) -> Box:
+    edges = 2 * geometry.border_width
+    return Box(geometry.x, geometry.y, geometry.width + edges, geometry.height + edges)
+
+
 def _is_large(window: Any) -> bool:
     size = window.get_geometry()
-    return bool(min(size.width, size.height) >= SMALLEST_SIDE)
+    return bool(min(size.width, size.height) >= SMALLEST_SIDE_PIXELS)
 
 
 def _if_still_open() -> suppress:

@@ -7,7 +7,7 @@ Retina display one unit may span several pixels.
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from exabot.errors import MouseTakenError, UnavailableError
@@ -28,9 +28,11 @@ class Frame:
 
     image: Image
     region: Box
-    foreign: tuple[Box, ...] | None = None
-    """The parts of the region that show anything but the board's own window, in desktop
-    coordinates. None where the system cannot say whose pixels they are."""
+    foreign: tuple[Box, ...] = ()
+    """The parts of the region that lie under other windows, in desktop coordinates."""
+    retake: Callable[[], Image | None] | None = field(default=None, compare=False)
+    """None if the image is the game's window's own. An image of the screen may show anything that
+    lay over that window, and then this captures the window alone, if the system can."""
 
     @property
     def to_desktop(self) -> Transform:
@@ -39,10 +41,14 @@ class Frame:
 
 
 class Screen(Protocol):
-    """Either call raises `UnavailableError` while the game cannot be captured."""
+    """A capture raises `UnavailableError` while the screen is out of reach."""
 
     def areas(self) -> list[Box]:
         """Where to look for a game, best first."""
+
+    def search(self) -> Iterator[Frame]:
+        """A picture of each place in which a board may be played, best first."""
+        return map(self.grab, self.areas())
 
     def grab(self, region: Box) -> Frame:
         """Capture the region, widened to whole units and cut to the desktop."""
@@ -51,7 +57,15 @@ class Screen(Protocol):
         return "; ".join(map(str, self.areas()))
 
     def attach(self, board: Box) -> None:
-        """The board was found there. From now on only its window may be pressed on."""
+        """The board was found there, in the last picture of a search. Its window is the game."""
+        return
+
+    def absence(self) -> str | None:
+        """Why the game's window is out of view, if it is."""
+        return None
+
+    def check_press(self, place: Point) -> None:
+        """Raise `UnavailableError` if the mouse would refuse to press there."""
         return
 
     def uncover(self) -> None:

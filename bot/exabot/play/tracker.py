@@ -8,12 +8,7 @@ from typing import Any
 
 import cv2
 
-from exabot.errors import (
-    NoGameError,
-    NotFoundError,
-    UnavailableError,
-    UnreadableError,
-)
+from exabot.errors import NoGameError, NotFoundError, UnavailableError, UnreadableError
 from exabot.geometry import Box
 from exabot.play.devices import Clock, Frame, Screen, poll
 from exabot.play.game import Game, ScreenReader, Snapshot
@@ -40,7 +35,7 @@ class Tracker:
         self.frame: Frame | None = None
         """What was captured last."""
         self.captured_at = -math.inf
-        self.fault: UnreadableError = NotFoundError("nothing has been looked at")
+        self.fault: UnreadableError = NotFoundError("no window shows a board")
         """Why the last look that failed did."""
 
     def look(self) -> Snapshot | None:
@@ -65,6 +60,8 @@ class Tracker:
 
     def cause(self) -> UnreadableError:
         """Why the game cannot be read, with what the system knows of other windows."""
+        if absence := self._screen.absence():
+            return NotFoundError(absence)
         frame, place = self.frame, self.fault.place
         if frame is None or not frame.foreign:
             return self.fault
@@ -83,19 +80,18 @@ class Tracker:
         self._listener.on_frame(frame, self.snapshot.observation if self.snapshot else self.fault)
 
     def _search(self) -> None:
-        """Look at every area. If the game is in none, it may only be covered: keep its place."""
+        """Look everywhere. If the game is nowhere, it may only be covered: keep its place."""
         faults = []
-        for area in self._screen.areas():
-            self.frame = self._screen.grab(area)
+        for self.frame in self._screen.search():
             try:
-                self.region = self._reader.find(self.frame).overlap(area)
+                self.region = self._reader.find(self.frame).overlap(self.frame.region)
             except UnreadableError as fault:
                 faults.append(fault.with_traceback(None))
             else:
                 self.frame = None
                 self._screen.attach(self.region)
                 return
-        # A board that cannot be read on one monitor says more than none at all on the next.
+        # A board that cannot be read in one window says more than none at all in the next.
         self.fault = min(faults, key=lambda f: isinstance(f, NotFoundError), default=self.fault)
 
 
@@ -119,7 +115,14 @@ def observe(
     read or has something on the places that a run would press first.
     """
     tracker = Tracker(game, screen, clock, listener or Listener())
-    snapshot = _await_board(tracker, clock, wait, game.check_first_press)
+
+    def check(snapshot: Snapshot) -> None:
+        game.check_first_press(snapshot)
+        frame, seen = snapshot
+        for box in [label.box for label in seen.labels] or [seen.area]:
+            screen.check_press(frame.to_desktop.point(box.centre))
+
+    snapshot = await_board(tracker, clock, wait, check)
     details = {"win_count": game.win_count(snapshot)} if game.has_counter else {}
     return replace(snapshot.observation, details=details)
 
@@ -129,7 +132,7 @@ def follow(
 ) -> Iterator[Snapshot | None]:
     """The board on screen, then what each later look shows, or None if unreadable, without end."""
     tracker = Tracker(reader, screen, clock, Listener())
-    yield _await_board(tracker, clock, wait, lambda _: None)
+    yield await_board(tracker, clock, wait)
     for _ in poll(clock, interval=LOOK_INTERVAL):
         seen = None
         with suppress(UnavailableError):
@@ -150,15 +153,15 @@ def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
     raise error or NoGameError(tracker.fault)
 
 
-def _await_board(
-    tracker: Tracker, clock: Clock, wait: float, check: Callable[[Snapshot], None]
+def await_board(
+    tracker: Tracker, clock: Clock, wait: float, check: Callable[[Snapshot], None] = lambda _: None
 ) -> Snapshot:
     deadline = clock.now() + wait
     await_game(tracker, clock, wait)
     for _ in poll(clock, deadline - clock.now(), LOOK_INTERVAL):
         try:
             if (snapshot := tracker.look()) is None:
-                raise tracker.fault
+                raise tracker.cause()
             check(snapshot)
         except (UnreadableError, UnavailableError) as error:
             fault = error

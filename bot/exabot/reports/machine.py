@@ -11,9 +11,10 @@ from pathlib import Path
 import cv2
 
 from exabot.desktop import open_screen
+from exabot.desktop.screen import RealScreen
 from exabot.errors import NotReadyError, UnreadableError
 from exabot.geometry import Box
-from exabot.play.devices import Frame, Screen
+from exabot.play.devices import Frame
 from exabot.puzzles import DEFAULT, recognize_image
 from exabot.reports.format import Event, reading_json
 from exabot.reports.privacy import anonymous
@@ -63,11 +64,11 @@ def report_machine(
     return bool(frames)
 
 
-def capture_screens(screen: Screen) -> list[Frame]:
+def capture_screens(screen: RealScreen) -> list[Frame]:
     """Every area, but for one that only joins others."""
     areas = screen.areas()
     return [
-        screen.grab(area)
+        screen.grab_desktop(area)
         for area in areas
         if not any(other != area and area.holds(other) for other in areas)
     ]

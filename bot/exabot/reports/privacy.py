@@ -1,42 +1,10 @@
-"""A report is sent to strangers, so the user's name and other windows are taken out of it."""
+"""A report is sent to strangers, so the user's name is taken out of it."""
 
 import getpass
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
-
-import numpy as np
-
-from exabot.errors import NotFoundError, UnreadableError
-from exabot.geometry import Image
-from exabot.play.devices import Frame
-from exabot.reports.format import FrameReading
-
-
-def own_pixels(frame: Frame, reading: FrameReading, *, is_asked_for: bool) -> Image | None:
-    """The picture with all but the board's window black, or None if none of it may be kept.
-
-    It is the frame's own array if there was nothing to hide.
-    """
-    if isinstance(reading, NotFoundError):
-        # The same window may now show something else, as a browser does.
-        return None
-    if frame.foreign is not None:
-        picture = frame.image.copy() if frame.foreign else frame.image
-        for box in frame.foreign:
-            picture[frame.to_desktop.inverse.box(box).widened.slices] = 0
-        return picture
-    if isinstance(reading, UnreadableError):
-        return None
-    # Cards are read by their corners, and a window may lie on all the rest of the table.
-    read = [label.box for label in reading.labels]
-    if is_asked_for or sum(box.area for box in read) > reading.area.area / 2:
-        read = [reading.area]
-    picture = np.zeros_like(frame.image)
-    for part in (box.widened.slices for box in read):
-        picture[part] = frame.image[part]
-    return picture if read else None
 
 
 def anonymous(text: str) -> str:

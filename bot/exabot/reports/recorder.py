@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from exabot.errors import MouseTakenError
+import numpy as np
+
+from exabot.errors import MouseTakenError, NotFoundError
 from exabot.geometry import Image, Point
 from exabot.play.devices import Arrow, Clock, Frame, Mouse, Screen
 from exabot.play.game import Step
@@ -14,7 +16,7 @@ from exabot.play.listener import Listener
 from exabot.puzzles import frontend_of
 from exabot.reports.format import Event, FrameReading, apply_patches, reading_json
 from exabot.reports.machine import describe_machine
-from exabot.reports.privacy import anonymous, own_pixels
+from exabot.reports.privacy import anonymous
 from exabot.reports.writer import Ending, Journal, log_report
 from exabot.vision.observation import Observation
 from exabot_solver.board import Json
@@ -26,6 +28,8 @@ MOST_EVENTS = 3000
 BYTES_A_SECOND = 10_000_000
 """Moving cards change fewer pixels than this. A picture that flickers all over is thinned out."""
 BURST_SECONDS = 1.0
+RETAKING_SHARE = 0.1
+"""The share of a run's time that may go on capturing the game's window a second time."""
 BUSY_SECONDS = 1.0
 """This long after the last press, frames begin to be kept ever more seldom: a long wait must not
 push out what led to it."""
@@ -103,6 +107,9 @@ class Recorder(Listener):
             self._last_board = result.board
         self._settle(keep=self._is_due())
         self._held = self._fields("frame", pointer=self.pointer), frame, result
+        if frame.retake:
+            # By the next event the window may show something else.
+            self._keep_if_due()
 
     def on_goal(self, games: int) -> None:
         self.add("goal", games=games)
@@ -118,6 +125,9 @@ class Recorder(Listener):
             self._waits.add(reason)
             self.add("wait", text=anonymous(reason))
         self._keep_if_due()
+
+    def on_pause(self, seconds_left: float) -> None:
+        self._settle(keep=True)
 
     def on_win(self) -> None:
         self.add("win")
@@ -167,11 +177,11 @@ class Recorder(Listener):
         if self._skipped:
             fields["skipped"] = self._skipped
         self._kept_at, self._skipped = self.seconds, 0
-        if (picture := own_pixels(frame, reading, is_asked_for=bool(self.journal))) is None:
+        if (picture := self._own_picture(frame, reading)) is None:
             self._store(Event(fields))
             return
-        if picture is not frame.image:
-            fields["blacked_out"] = True
+        if frame.retake and not np.array_equal(picture[..., :3], frame.image[..., :3]):
+            fields["retaken"] = True
         # Should Ctrl-C strike in between, the next picture is stored whole.
         before, self.last_picture = self.last_picture, None
         event = Event(fields).with_picture(picture, before)
@@ -179,6 +189,18 @@ class Recorder(Listener):
         self.last_picture = picture
         saved_since = max(self._affordable_at, self._kept_at - BURST_SECONDS)
         self._affordable_at = saved_since + event.nbytes / BYTES_A_SECOND
+
+    def _own_picture(self, frame: Frame, reading: FrameReading) -> Image | None:
+        """A report holds only pixels that the system gave as those of the game's own window."""
+        if isinstance(reading, NotFoundError):
+            # The same window may now show something else, as a browser does.
+            return None
+        if frame.retake is None:
+            return frame.image
+        picture = frame.retake()
+        retaken_at = self._kept_at + (self.seconds - self._kept_at) / RETAKING_SHARE
+        self._affordable_at = max(self._affordable_at, retaken_at)
+        return picture
 
     def _store(self, event: Event) -> None:
         if self.journal:

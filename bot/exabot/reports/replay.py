@@ -49,6 +49,8 @@ class Comparison:
     """Frames with no picture, since it might have shown something else than the game."""
     blacked_out: int = 0
     """Frames that are not compared, since the reader may have gone by what is now black."""
+    retaken: int = 0
+    """Frames that are not compared, since their picture is not the one that was read."""
     mouse_events: int = 0
     differences: list[Difference] = field(default_factory=list)
     not_compared: str | None = None
@@ -74,7 +76,9 @@ def compare(report: Report, on_frame: Callable[[Moment], None] = lambda _: None)
         except UnreadableError as refusal:
             now = reading_json(refusal)
         then, now = moment.fields["reading"], json.loads(json.dumps(now))
-        if moment.fields.get("blacked_out") and ("refusal" in then) != ("refusal" in now):
+        if moment.fields.get("retaken"):
+            comparison.retaken += 1
+        elif moment.fields.get("blacked_out") and ("refusal" in then) != ("refusal" in now):
             comparison.blacked_out += 1
         elif not agree(then, now):
             comparison.differences.append(Difference(moment.frame_number, moment.time, then, now))

@@ -25,7 +25,7 @@ without_a_display = pytest.mark.skipif(
 def table(monkeypatch):
     desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
     monkeypatch.setattr("exabot.reports.machine.open_screen", lambda *_: nullcontext(desktop))
-    desktop.game = Mock()
+    desktop.game, desktop.grab_desktop = Mock(), desktop.grab
     return desktop
 
 

@@ -40,6 +40,14 @@ def test_one_enter_shows_the_count_and_plays_to_the_achievement(desktop):
     assert "earns the achievement" in shown
 
 
+def test_the_other_choice_is_the_coach(run, monkeypatch):
+    monkeypatch.setattr("exabot.cli.guide.hint", hint := Mock(side_effect=KeyboardInterrupt))
+    code, shown = guided("C")
+    assert (code, hint.call_args.kwargs["watch"], run.called) == (130, True, False)
+    assert "play for me" in shown
+    assert "coach me" in shown
+
+
 @pytest.mark.parametrize("answers", [["n"], ["perhaps", "NO"], []])
 def test_nothing_is_played_without_a_yes(run, answers):
     assert guided(*answers)[0] == 0
@@ -67,6 +75,14 @@ def test_it_can_be_tried_again_once_its_fault_is_mended(run):
     code, shown = guided("", "yes")
     assert "The pointer is stuck.\nLet go of it.\nTry again?" in shown
     assert (code, run.call_args.args[0].until) == (0, 100)
+
+
+@pytest.mark.parametrize(("answer", "window"), [("y", "Steam Link"), ("", None), ("n", None)])
+def test_a_table_in_another_window_is_played_only_after_a_yes(run, monkeypatch, answer, window):
+    monkeypatch.setattr("exabot.cli.guide.stray_table", lambda _: "Steam Link")
+    _, shown = guided("", answer)
+    assert "a board shows in 'Steam Link'" in shown
+    assert run.call_args.args[0].window == window
 
 
 def test_giving_up_points_to_the_report(desktop):

@@ -7,7 +7,7 @@ import PIL.Image
 import pytest
 from PIL import ImageSequence
 
-from exabot.geometry import Box, Point
+from exabot.geometry import Point
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
 from exabot.reports import format
@@ -102,16 +102,20 @@ def test_a_goal_that_cannot_be_rebuilt_is_said_to_be_so(report):
     assert "agrees" not in result.out
 
 
-@pytest.mark.parametrize(
-    ("foreign", "blacked_out"),
-    [(None, 0), ((Box(0, 0, 60, 60),), 0), ((Box(300, 200, 700, 300),), 1)],
-)
-def test_black_parts_are_no_difference(pictures, tmp_path, foreign, blacked_out):
+@pytest.mark.parametrize(("shown", "retaken"), [(0, 0), (1, 1)])
+def test_a_picture_that_is_not_the_one_read_is_no_difference(pictures, tmp_path, shown, retaken):
     with recording(Script(), tmp_path / "run.zip") as run:
-        run.on_frame(frame_of(pictures[0], foreign=foreign), reading_of(pictures[0]))
+        frame = frame_of(pictures[shown], retake=lambda: pictures[0])
+        run.on_frame(frame, reading_of(pictures[shown]))
         run.save_whole_run()
     found = exabot("replay", tmp_path / "run.zip", "--json").json
-    assert (found["frames"], found["blacked_out"], found["differences"]) == (1, blacked_out, [])
+    assert (found["frames"], found["retaken"], found["differences"]) == (1, retaken, [])
+
+
+def test_a_refusal_of_a_frame_that_was_partly_blacked_out_is_no_difference(report):
+    edit_frame(report, 1, reading={"refusal": "covered"}, blacked_out=True)
+    found = exabot("replay", report, "--json").json
+    assert (found["blacked_out"], found["differences"]) == (1, [])
 
 
 def test_the_frames_come_out_exactly_and_overwrite_nothing(report, pictures, tmp_path):

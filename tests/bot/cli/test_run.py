@@ -107,7 +107,7 @@ def test_every_flag_survives_being_typed_again(monkeypatch):
     monkeypatch.setattr("exabot.cli.run.carry_out", run := Mock(return_value=0))
     monkeypatch.setenv("EXABOT_COMMAND", "bot")
     request = Request(
-        1, None, True, 2, "-1920,0,800,600", 0, 1e6, 2.5, 0.1, "sliding", "snail", True
+        1, None, True, "A b", 2, "-1920,0,800,600", 0, 1e6, 2.5, 0.1, "sliding", "snail", True
     )
     exabot(*shlex.split(request.typed())[1:])
     assert run.call_args.args == (request,)

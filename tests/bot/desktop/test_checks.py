@@ -3,6 +3,7 @@ import pytest
 from exabot.desktop.checks import checked
 from exabot.errors import NotFoundError
 from tests.support.fake_systems import PRIMARY
+from tests.support.xvfb import choose
 
 
 @pytest.fixture(autouse=True)
@@ -62,7 +63,7 @@ def test_a_black_capture(windows):
 
 def test_an_elevated_game(windows):
     windows.game_elevated = True
-    found = faults(lambda screen: screen.game.summon("EXAPUNKS", lambda: PRIMARY))
+    found = faults(lambda screen: choose(screen, PRIMARY))
     assert "administrator" in found["mouse permission"]
     assert "did not go where it was sent" in found["mouse"]
     assert windows.open_handles == 0

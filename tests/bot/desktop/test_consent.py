@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from exabot.desktop import ConsentError, wayland
+from exabot.desktop.system import System, Window
 from exabot.desktop.wayland import WaylandMouse
-from exabot.desktop.window import GameWindow, Window
+from exabot.desktop.window import GameWindow
 from exabot.errors import UnavailableError
 from exabot.geometry import Box, Point
 from exabot.play.devices import SystemClock
@@ -15,7 +16,7 @@ BOX = Box(100, 100, 800, 400)
 CARD = Point(300, 400)
 
 
-class AskingDesktop:
+class AskingDesktop(System):
     """Stands for pyautogui and the system. Events queue until the dialog is answered.
 
     Once the user has been told of the dialog, each look at the pointer takes the next of their
@@ -41,6 +42,7 @@ class AskingDesktop:
         )
         game = GameWindow(self, SystemClock())
         if BOX in self.boxes:
+            next(game.tour(BOX))
             game.attach(BOX)
         return WaylandMouse(gui, "left", game)
 

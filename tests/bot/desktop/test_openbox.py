@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,7 @@ from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for
 from tests.support.solitaires import deal, played
-from tests.support.xvfb import xdotool
+from tests.support.xvfb import choose, xdotool
 
 pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="X11 only")]
 
@@ -35,10 +34,11 @@ sys.exit(main())
 ARROWS = """
 from exabot.desktop import open_mouse, open_screen
 from exabot.geometry import Box
+from tests.support.xvfb import choose
 import time
 
 with open_screen() as screen, open_mouse(screen) as mouse:
-    screen.attach(Box(100, 100, 300, 300))
+    choose(screen, Box(100, 100, 300, 300))
     for key in ("left", "up", "left"):
         mouse.set_key(key, True)
         time.sleep(0.05)
@@ -100,8 +100,7 @@ def test_one_enter_in_a_terminal_over_a_minimised_game_earns_the_achievement(gam
             await_front("Terminal")
             xdotool("key", "Return")
             wait_for(lambda: referee.counts["win"] == 3, "the hundredth win", 120)
-            time.sleep(1)
-            assert xdotool("getactivewindow", "getwindowname") == "EXAPUNKS"
+            await_front("Terminal")
             assert terminal.poll() is None
         assert exabot_process("run", "--dry-run", "--json").json["win_count"] == 100
     assert (referee.counts["new_game"], referee.counts["harmful_click"]) == (2, 0)
@@ -123,10 +122,12 @@ def test_a_window_that_takes_clicks_and_shows_nothing_gets_none(game, server, op
         xdotool("set_window", "--name", title, window_named("EXAPUNKS"))
         # With no background, the glass keeps the pixels that it is laid on.
         with open_screen() as screen:
-            wait_for(lambda: not is_black(screen.grab(Box(700, 400, 200, 200))), "the table")
+            wait_for(
+                lambda: not is_black(screen.grab_desktop(Box(700, 400, 200, 200))), "the table"
+            )
         glass = show_window(server, Box(0, 0, 1600, 900), "Glass", override_redirect=True)
         with running([*COMMAND, "run"], openbox, stderr=subprocess.PIPE, text=True) as bot:
-            assert any("Another window covers the game" in line for line in bot.stderr)
+            assert any("another window covers the game" in line.lower() for line in bot.stderr)
             glass.destroy()
             assert events_of(server, X.ButtonPress) == []
             assert bot.wait(timeout=120) == 0
@@ -179,12 +180,12 @@ def test_the_strip_stays_on_top_and_takes_neither_focus_nor_click(server):
     await_front("Game")
     board = Box(200, 200, 1000, 400)
     with open_screen() as screen, open_strip(screen) as show:
-        screen.attach(board)
+        choose(screen, board)
         show("97/100 wins | Esc stops")
         top = Point(screen.game.box.centre.x - 300, screen.game.box.y + 5)
 
         def is_shown():
-            return screen.grab(Box(*top, 1, 1)).image[0, 0, :3].tolist() == [92, 214, 255]
+            return screen.grab_desktop(Box(*top, 1, 1)).image[0, 0, :3].tolist() == [92, 214, 255]
 
         wait_for(is_shown, "the strip")
         assert screen.grab(board).foreign == ()
@@ -202,10 +203,10 @@ def test_a_strip_that_cannot_open_troubles_nobody(server, monkeypatch):
     for python in ("/nowhere/python", "/bin/false"):
         monkeypatch.setattr(sys, "executable", python)
         with open_screen() as screen, open_strip(screen) as show:
-            screen.attach(Box(200, 200, 1000, 400))
+            choose(screen, Box(200, 200, 1000, 400))
             for number in range(5000):
                 show(f"{number} wins")
-            assert not screen.grab(screen.game.box).image[..., :3].any()
+            assert not screen.grab_desktop(screen.game.box).image[..., :3].any()
 
 
 def test_an_open_game_that_is_not_at_the_table_is_told_so(server):

@@ -13,7 +13,7 @@ from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for
 from tests.support.solitaires import deal, played
-from tests.support.xvfb import xdotool
+from tests.support.xvfb import choose, xdotool
 
 pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reason="Linux only")]
 
@@ -81,7 +81,7 @@ def test_windows_are_captured_in_place_and_in_order(server):
     with open_screen() as screen:
 
         def colours():
-            row = screen.grab(Box(0, 120, 400, 1)).image[0]
+            row = screen.grab_desktop(Box(0, 120, 400, 1)).image[0]
             return row[[99, 100, 149, 150, 190], :3].tolist()
 
         assert colours() == [BLACK, RED, GREEN, GREEN, BLACK]
@@ -192,17 +192,20 @@ def test_escape_in_the_game_stops_the_run(game, wayland, users_hands):
 def test_a_minimised_game_is_restored_and_gets_a_strip(game):
     with game(board=deal(1)), open_screen() as screen, open_strip(screen) as show:
         system = screen.game.system
-        wait_for(lambda: system.focused() == system.titled("EXAPUNKS") is not None, "the game")
+        wait_for(lambda: any(each.title == "EXAPUNKS" for each in system.windows()), "the game")
+        wait_for(system.focused, "its focus")
         window = system.focused()
         xdotool("windowminimize", window)
-        wait_for(lambda: window not in [each.id for each in system.windows()], "it to go")
-        screen.game.summon("EXAPUNKS", lambda: None)
-        board = Box(400, 200, 800, 500)
-        screen.attach(board)
+        wait_for(lambda: not any(w.in_view for w in system.windows() if w.id == window), "it to go")
+        screen.game.choice.game_title = "EXAPUNKS"
+        choose(screen, board := Box(400, 200, 800, 500))
         assert screen.grab(board).foreign == ()
         show("97/100 wins | Esc in the game stops")
         edge = Box(screen.game.box.centre.x, screen.game.box.y + 1, 1, 1)
-        wait_for(lambda: screen.grab(edge).image[0, 0, :3].tolist() == [92, 214, 255], "the strip")
+        wait_for(
+            lambda: screen.grab_desktop(edge).image[0, 0, :3].tolist() == [92, 214, 255],
+            "the strip",
+        )
         assert system.focused() == window
 
 

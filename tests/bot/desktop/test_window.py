@@ -1,35 +1,41 @@
-"""The manners of `GameWindow` and the strip's place, which are the same on every system."""
+"""Which window is played, its manners and the strip's place: the same on every system."""
+
+from dataclasses import replace
 
 import pytest
 
 from exabot.desktop.strip import strip_box
-from exabot.desktop.window import GameWindow, Window
+from exabot.desktop.system import System, Window
+from exabot.desktop.window import GameWindow
 from exabot.errors import UnavailableError
 from exabot.geometry import Box
 
 SCREEN, BOARD = Box(0, 0, 1920, 1080), Box(400, 200, 900, 600)
 
 
-def window(number, box, see_through=False):
-    return Window(number, box, box.grown(5), see_through)
+def window(number, title, box, **others):
+    return Window(number, box, box.grown(5), title, **{"program": title.lower()} | others)
 
 
-GAME = window(1, Box(200, 100, 1366, 768))
-NOTES = window(2, Box(500, 500, 300, 200))
-BROWSER = window(3, SCREEN)
-GLASS = window(4, SCREEN, see_through=True)
+GAME = window(1, "EXAPUNKS", Box(200, 100, 1366, 768))
+NOTES = window(2, "Notes", Box(500, 500, 300, 200))
+VIEWER = window(3, "table.png - Viewer", SCREEN)
+GLASS = window(4, "Overlay", SCREEN, is_ordinary=False)
+FOLDER = window(5, "EXAPUNKS", SCREEN, program="files")
+REOPENED = replace(GAME, id=6)
 
 
-class Desk:
-    """A system, its clock and its user."""
+class Desk(System):
+    """A system, its clock and its user. As on Windows, only what is in front can be seen."""
 
-    lists_all = True
+    listing_seconds = 0
 
-    def __init__(self, *stack, title_of_game="EXAPUNKS"):
-        self.stack, self.minimised, self.click_through = list(stack), [], []
-        self.title, self.raised = title_of_game, []
+    def __init__(self, *stack, text=None, region=None, title="EXAPUNKS"):
+        self.stack, self.raised = list(stack), []
         self.time = self.user_seen_at = 0
         self.game = GameWindow(self, self)
+        choice = self.game.choice
+        choice.text, choice.region, choice.game_title = text, region, title
         self.game.idle_seconds = lambda: self.time - self.user_seen_at
 
     def now(self):
@@ -39,25 +45,27 @@ class Desk:
         self.time += seconds
 
     def windows(self):
-        return self.stack
-
-    def titled(self, title):
-        return GAME.id if title == self.title else None
-
-    def exists(self, number):
-        return any(each.id == number for each in self.stack + self.minimised)
+        return list(self.stack)
 
     def window_at(self, point):
-        solid = [each for each in self.stack if each not in self.click_through]
+        solid = [each for each in self.stack if each.in_view and each != GLASS]
         return next((each.id for each in solid if each.box.contains(point)), None)
 
     def focused(self):
-        return self.stack[0].id
+        return next((each.id for each in self.stack if each.in_view and each != GLASS), None)
 
     def bring_forward(self, number):
         self.raised.append(number)
-        self.stack = sorted(self.stack + self.minimised, key=lambda each: each.id != number)
-        self.minimised = []
+        self.stack.sort(key=lambda each: each.id != number)
+        self.stack[0] = replace(self.stack[0], in_view=True)
+
+    def search(self, *with_a_board):
+        """The window in which a board is found, where those windows draw one."""
+        for each in self.game.tour(SCREEN):
+            if each in with_a_board and self.window_at(BOARD.centre) == each.id:
+                self.game.attach(BOARD)
+                return each
+        return None
 
     def cover(self, cover=NOTES):
         self.stack = [cover, *(each for each in self.stack if each != cover)]
@@ -74,14 +82,100 @@ class Desk:
 
 @pytest.fixture
 def desk():
-    desk = Desk(GAME, NOTES, BROWSER)
-    desk.game.attach(BOARD)
+    desk = Desk(GAME, NOTES, VIEWER)
+    assert desk.search(GAME, VIEWER) == GAME
     return desk
+
+
+@pytest.mark.parametrize(
+    ("stack", "asked", "played"),
+    [
+        ([VIEWER, GAME], {}, GAME),
+        ([VIEWER, replace(GAME, in_view=False)], {}, GAME),
+        ([GLASS, GAME, VIEWER], {}, GAME),
+        ([FOLDER, GAME], {}, GAME),
+        ([GAME, VIEWER], {"text": "TABLE.png"}, VIEWER),
+        ([GAME, VIEWER], {"text": "Steam Link"}, None),
+        ([GLASS, VIEWER, GAME], {"region": BOARD}, VIEWER),
+        ([FOLDER, GAME], {"region": BOARD}, GAME),
+        ([VIEWER], {}, VIEWER),
+        ([GLASS, VIEWER, replace(NOTES, in_view=False)], {}, VIEWER),
+        ([VIEWER, NOTES], {}, None),
+        ([VIEWER, FOLDER], {}, None),
+        ([GAME, VIEWER], {"title": None}, None),
+    ],
+)
+def test_the_rule(stack, asked, played):
+    assert Desk(*stack, **asked).search(GAME, VIEWER) == played
+
+
+def test_a_whole_title_names_one_window_and_a_command_line_none():
+    longer, terminal = replace(NOTES, title="Tiles 2"), replace(FOLDER, title="bot --window tile")
+    tiles = replace(VIEWER, title="Tiles")
+    for text, named in ("Tiles", [tiles]), ("tile", [longer, tiles]):
+        assert Desk(terminal, longer, tiles, text=text).game.choice.candidates(SCREEN) == named
+
+
+def test_the_window_that_the_user_switches_to_is_played():
+    desk = Desk(NOTES, VIEWER)
+    assert desk.search(VIEWER) is None
+    desk.cover(VIEWER)
+    assert desk.search(VIEWER) == VIEWER
+
+
+def test_a_window_that_gets_the_focus_because_another_closed_is_not():
+    desk = Desk(replace(FOLDER, title="Mail"), VIEWER, NOTES)
+    del desk.stack[0]
+    assert desk.search(VIEWER) is None
+
+
+def test_a_game_that_closes_before_it_shows_the_table_is_waited_for():
+    desk = Desk(GAME, VIEWER)
+    assert desk.search(VIEWER) is None
+    desk.stack.remove(GAME)
+    assert desk.search(VIEWER) is None
+
+
+def test_where_some_windows_are_not_listed_none_is_the_only_one():
+    desk = Desk(VIEWER)
+    desk.lists_all = False
+    assert desk.search(VIEWER) is None
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([VIEWER], []),
+        ([replace(GAME, id=7)], []),
+        ([], [FOLDER]),
+        ([], [replace(VIEWER, id=GAME.id, process=9)]),
+    ],
+    ids=["a picture", "a second game", "a namesake", "the same id"],
+)
+def test_only_the_reopened_game_takes_the_place_of_one_that_closed(before, after):
+    desk = Desk(GAME, *before)
+    desk.search(GAME)
+    desk.stack = before + after
+    assert desk.search(*desk.stack) is None
+    with pytest.raises(UnavailableError, match="closed"):
+        desk.game.require_pointer(BOARD.centre)
+    desk.stack.append(REOPENED)
+    assert desk.search(*desk.stack) == REOPENED
+    desk.game.require_pointer(BOARD.centre)
+
+
+def test_the_demo_plays_only_the_window_that_it_opened():
+    desk = Desk(GAME)
+    desk.game.pin("EXAPUNKS")
+    assert desk.search(GAME) is None
+    desk.stack.append(REOPENED)
+    assert desk.search(GAME, REOPENED) == REOPENED
 
 
 def test_a_covered_game_is_raised_only_after_an_idle_minute(desk):
     desk.wait(100)
     desk.cover()
+    desk.search()
     desk.wait(200, desk.stir)
     desk.wait(58)
     assert desk.raised == []
@@ -104,76 +198,24 @@ def test_each_of_two_popups_an_hour_apart_is_got_past(desk):
     assert desk.raised == [GAME.id] * 2
 
 
-def test_a_window_beside_the_board_is_no_reason_to_raise(desk):
-    desk.cover(window(5, Box(210, 110, 100, 100)))
+@pytest.mark.parametrize("other", [window(8, "Clock", Box(210, 110, 100, 100)), GLASS])
+def test_a_window_beside_the_board_or_an_overlay_is_no_reason_to_raise(desk, other):
+    desk.cover(other)
+    desk.game.require_pointer(BOARD.centre)
     desk.wait(200)
     assert desk.raised == []
 
 
-@pytest.mark.parametrize("title", ["EXAPUNKS", "Moonlight"])
-def test_a_window_that_shows_nothing_is_not_taken_for_the_game(title):
-    desk = Desk(GLASS, GAME, BROWSER, title_of_game=title)
-    desk.bring_forward = lambda _: None
-    desk.game.attach(BOARD)
+def test_only_windows_that_take_clicks_are_covers(desk):
+    desk.stack = [NOTES, GLASS, GAME, VIEWER]
+    assert desk.game.covers(GAME) == (NOTES.outline,)
     with pytest.raises(UnavailableError, match="covers the game"):
-        desk.game.require_pointer(BOARD.centre)
-    desk.stack.remove(GLASS)
-    desk.game.require_pointer(BOARD.centre)
-
-
-def test_a_picture_of_the_table_in_another_window_does_not_take_the_games_place(desk):
-    desk.cover(BROWSER)
-    desk.game.attach(BOARD)
-    with pytest.raises(UnavailableError):
-        desk.game.require_pointer(BOARD.centre)
-    desk.stack.remove(GAME)
-    desk.game.attach(BOARD)
-    desk.game.require_pointer(BOARD.centre)
-
-
-@pytest.mark.parametrize(
-    ("with_a_table", "in_front"), [([BROWSER], BROWSER), ([BROWSER, GAME], GAME), ([], GAME)]
-)
-def test_the_title_comes_first_unless_only_another_window_has_a_table(with_a_table, in_front):
-    desk = Desk(BROWSER, GAME)
-    desk.game.summon("EXAPUNKS", lambda: BOARD if desk.stack[0] in with_a_table else None)
-    assert desk.stack[0] == in_front
-
-
-def test_foreign_is_all_that_is_not_the_window_and_outlasts_a_fade(desk):
-    assert desk.game.foreign(BOARD) == ()
-    assert desk.game.foreign(Box(150, 200, 100, 10)) == (Box(150, 200, 50, 10),)
-    desk.cover()
-    assert desk.game.foreign(BOARD) == (NOTES.outline,)
-    desk.stack.remove(NOTES)
-    assert desk.game.foreign(BOARD) == (NOTES.outline,)
-    desk.sleep(1)
-    assert desk.game.foreign(BOARD) == ()
-    desk.stack.remove(GAME)
-    assert desk.game.foreign(BOARD) == (BOARD,)
-
-
-def test_under_an_overlay_that_lets_clicks_through_nobody_can_say_whose_pixels_show(desk):
-    desk.cover(GLASS)
-    desk.click_through = [GLASS]
-    assert desk.game.foreign(BOARD) is None
-    desk.game.require_pointer(BOARD.centre)
-    desk.wait(100)
-    assert desk.raised == []
-    desk.cover()
-    desk.wait(100)
-    assert desk.raised == [GAME.id]
-
-
-def test_a_small_window_on_a_large_one_does_not_make_that_an_overlay(desk):
-    desk.cover(BROWSER)
-    desk.cover(window(5, Box(*GAME.box.centre, 10, 10)))
-    assert BOARD in desk.game.foreign(BOARD)
+        desk.game.require_pointer(NOTES.box.centre)
 
 
 def test_the_board_is_carried_along_with_its_window(desk):
-    desk.stack[0] = window(GAME.id, GAME.box.moved(0, -150))
-    desk.game.foreign(BOARD)
+    desk.stack[0] = replace(GAME, box=GAME.box.moved(0, -150))
+    assert desk.game.window.box == desk.game.box == GAME.box.moved(0, -150)
     assert desk.game.board == BOARD.moved(0, -150)
 
 

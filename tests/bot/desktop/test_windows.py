@@ -16,6 +16,7 @@ from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for
 from tests.support.solitaires import deal, played
+from tests.support.xvfb import choose
 
 pytestmark = pytest.mark.usefixtures("windows_desktop")
 
@@ -25,11 +26,12 @@ import ctypes, threading, time
 from exabot.desktop import open_mouse, open_screen, stop_on_signals
 from exabot.errors import StoppedError
 from exabot.geometry import Box, Point
+from tests.support.xvfb import choose
 
 ctrl_close_event = 2
 try:
     with stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
-        screen.attach(Box(190, 90, 20, 20))
+        choose(screen, Box(190, 90, 20, 20))
         mouse.move(Point(200, 100))
         mouse.press()
         print("held", flush=True)
@@ -81,9 +83,9 @@ def test_doctor_hint_and_run_on_the_replica(reference_data, tmp_path):
 def test_a_minimised_game_is_restored_and_won(reference_data, tmp_path):
     with replica(reference_data, "", tmp_path, *WINDOW, deals=[ending(3)]) as referee:
         system, minimise = windows.WindowsSystem(), 6
-        game = system.titled("EXAPUNKS")
+        game = next(each.id for each in system.windows() if each.title == "EXAPUNKS")
         windows.user32().ShowWindow(game, minimise)
-        wait_for(lambda: game not in [each.id for each in system.windows()], "it to be minimised")
+        wait_for(lambda: game not in [w.id for w in system.windows() if w.in_view], "minimising")
         run = exabot_process("run", "--json")
     assert (run.code, referee.counts["win"]) == (0, 1), run.err
 
@@ -91,10 +93,10 @@ def test_a_minimised_game_is_restored_and_won(reference_data, tmp_path):
 def test_a_window_over_the_game_is_foreign_and_is_not_pressed(reference_data, tmp_path):
     board, cover = Box(300, 200, 800, 400), Box(400, 300, 100, 50)
     with replica(reference_data, "", tmp_path, *WINDOW), open_screen() as screen:
-        screen.attach(board)
+        choose(screen, board)
         assert screen.grab(board).foreign == ()
         with notes(cover):
-            assert screen.grab(board).foreign == (cover,)
+            wait_for(lambda: screen.grab(board).foreign == (cover,), "the cover")
             screen.game.require_pointer(board.corner)
             with pytest.raises(UnavailableError, match="covers the game"):
                 screen.game.require_pointer(cover.centre)
@@ -103,14 +105,14 @@ def test_a_window_over_the_game_is_foreign_and_is_not_pressed(reference_data, tm
 def test_the_strip_shows_and_takes_neither_focus_nor_click(reference_data, tmp_path):
     with replica(reference_data, "", tmp_path, *WINDOW), open_screen() as screen:
         system, board = screen.game.system, Box(300, 200, 800, 400)
-        screen.attach(board)
-        game, box = system.titled("EXAPUNKS"), strip_box(screen.game.box, board, screen.monitors)
+        choose(screen, board)
+        game, box = screen.game.window.id, strip_box(screen.game.box, board, screen.monitors)
         with open_strip(screen) as show:
             show("97/100 wins, 0:00:30 left | 12 moves to go | Esc stops")
-            wait_for(lambda: next(system.windows()).outline == Box(*map(round, box)), "the strip")
+            wait_for(lambda: system.windows()[0].outline == Box(*map(round, box)), "the strip")
             assert (system.focused(), system.window_at(box.centre)) == (game, game)
             assert screen.grab(board).foreign == ()
-        wait_for(lambda: next(system.windows()).id == game, "the strip to go")
+        wait_for(lambda: system.windows()[0].id == game, "the strip to go")
 
 
 @pytest.mark.parametrize(("key", "words"), [(0x1B, "by Escape"), (ord("A"), "you typed")])

@@ -25,11 +25,13 @@ HOLD_A_DRAG = """
 import sys
 from exabot.desktop import open_mouse, open_screen, stop_on_signals
 from exabot.errors import StoppedError
-from exabot.geometry import Point
+from exabot.geometry import Box, Point
+from tests.support.xvfb import choose
 
 sys.modules["tkinter"] = None
 try:
     with stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
+        choose(screen, Box(0, 0, 320, 240))
         mouse.move(Point(10, 20))
         mouse.press()
         mouse.move(Point(200, 100))
@@ -48,13 +50,13 @@ def server(xvfb, monkeypatch, tmp_path):
     monkeypatch.setenv("XAUTHORITY", os.devnull)
     with x11.connection() as display:
         monkeypatch.setenv("XAUTHORITY", str(tmp_path / "missing"))
-        root = display.screen().root
-        root.change_attributes(event_mask=X.ButtonPressMask | X.ButtonReleaseMask)
-        display.sync()
         yield display
 
 
-def hold_a_drag_until(interrupt):
+def hold_a_drag_until(server, interrupt):
+    heard = X.ButtonPressMask | X.ButtonReleaseMask
+    server.screen().root.create_window(0, 0, 320, 240, 0, 0, event_mask=heard).map()
+    server.sync()
     with subprocess.Popen([sys.executable, "-c", HOLD_A_DRAG], stdout=subprocess.PIPE) as child:
         try:
             assert child.stdout.readline() == b"held\n"
@@ -73,7 +75,7 @@ def assert_one_clean_drag(server):
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_releases_the_button(server, name):
-    hold_a_drag_until(lambda child: child.send_signal(getattr(signal, name)))
+    hold_a_drag_until(server, lambda child: child.send_signal(getattr(signal, name)))
     assert_one_clean_drag(server)
 
 
@@ -83,13 +85,13 @@ def test_the_corner_releases_the_button(server):
         server.screen().root.warp_pointer(319, 239)
         server.sync()
 
-    hold_a_drag_until(fling)
+    hold_a_drag_until(server, fling)
     assert_one_clean_drag(server)
 
 
 def test_swapped_buttons_still_give_the_primary_one(server):
     server.set_pointer_mapping([3, 2, 1, *server.get_pointer_mapping()[3:]])
-    hold_a_drag_until(subprocess.Popen.terminate)
+    hold_a_drag_until(server, subprocess.Popen.terminate)
     assert_one_clean_drag(server)
 
 
@@ -105,7 +107,8 @@ def test_a_cookie_that_names_no_display_lets_the_mouse_in(
     (tmp_path / "cookies").write_bytes(entry)
     monkeypatch.setenv("DISPLAY", xvfb(320, 240, "-auth", str(tmp_path / "cookies")))
     monkeypatch.setenv("XAUTHORITY", str(tmp_path / "cookies"))
-    hold_a_drag_until(subprocess.Popen.terminate)
+    with x11.connection() as server:
+        hold_a_drag_until(server, subprocess.Popen.terminate)
 
 
 def test_pixels_come_as_blue_green_red(server):
@@ -114,7 +117,7 @@ def test_pixels_come_as_blue_green_red(server):
     server.sync()
     with open_screen() as screen:
         assert screen.areas() == [Box(0, 0, 320, 240)]
-        frame = screen.grab(Box(99.5, 50, 500, 1))
+        frame = screen.grab_desktop(Box(99.5, 50, 500, 1))
     assert frame.image.shape == (1, 221, 4)
     assert frame.image[0, :2, :3].tolist() == [[0, 0, 0], [0x30, 0x20, 0x10]]
 
@@ -122,7 +125,7 @@ def test_pixels_come_as_blue_green_red(server):
 def test_a_nested_server_works_in_a_wayland_session(server, monkeypatch, capsys):
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
     with open_screen() as screen:
-        assert is_black(screen.grab(screen.areas()[0]))
+        assert is_black(screen.grab_desktop(screen.areas()[0]))
     assert "Wayland" in black_capture_advice()
     assert capsys.readouterr().out == ""
 
@@ -157,5 +160,5 @@ def test_a_display_that_goes_away(monkeypatch):
             monkeypatch.setenv("DISPLAY", display)
             screen = opened.enter_context(open_screen())
         with pytest.raises(NotReadyError, match="display was lost") as raised:
-            screen.grab(Box(0, 0, 10, 10))
+            screen.grab_desktop(Box(0, 0, 10, 10))
     assert not isinstance(raised.value, UnavailableError)

@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnreadableError
-from exabot.geometry import Box, Point
-from exabot.play.devices import Frame
+from exabot.geometry import Point
 from exabot.reports import format, recorder, writer
 from exabot.reports.format import apply_patches, find_patches
 from exabot.terminal.files import REPORT, check_output
-from exabot.vision.observation import Label, Observation
+from exabot.vision.observation import Observation
 from exabot.vision.pictures import decode_picture
 from exabot_solver import InputError, parse_board
 from tests.support.command_line import exabot
@@ -176,38 +175,29 @@ def every_picture_in(path):
 
 
 @pytest.mark.parametrize("asked", [False, True])
-def test_other_windows_are_blacked_out(tmp_path, asked):
-    picture, wanted = noise(1) | 1, noise(1) | 1
-    wanted[:10, :21] = wanted[20:, 180:] = 0
-    # Two pixels to a unit, on a monitor left of the first.
-    frame = Frame(picture, Box(-100, 10, 100, 30), (Box(-110, 0, 20.2, 15), Box(-10, 20, 50, 50)))
-    path = tmp_path / "run.zip" if asked else None
+def test_of_a_picture_of_the_screen_only_the_windows_own_pixels_are_kept(tmp_path, asked):
+    own, path = noise(1), tmp_path / "run.zip" if asked else None
     with recording(Script(), path) as run:
-        run.on_frame(frame, MOVING)
+        run.on_frame(frame_of(noise(2), retake=lambda: own), MOVING)
+        run.on_frame(frame_of(noise(3), retake=lambda: None), MOVING)
         path = run.save_whole_run() and path if asked else run.save_last_seconds()
-    np.testing.assert_equal(every_picture_in(path), [wanted, wanted])
-    assert picture.all()
+    np.testing.assert_equal(every_picture_in(path), [own, own])
 
 
-@pytest.mark.parametrize(
-    ("asked", "label", "kept"),
-    [
-        (False, Box(25, 15, 5, 5), np.s_[15:20, 25:30]),
-        (False, Box(20, 10, 40, 30), np.s_[10:40, 20:70]),
-        (True, Box(25, 15, 5, 5), np.s_[10:40, 20:70]),
-    ],
-    ids=["cards", "tiles", "recorded"],
-)
-def test_where_the_system_cannot_say_only_what_was_read_is_kept(tmp_path, asked, label, kept):
-    picture, wanted = noise(1), np.zeros_like(noise(1))
-    wanted[kept] = picture[kept]
-    seen = Observation(deal(1), Box(20, 10, 50, 30), (Label("r6", label),))
-    path = tmp_path / "run.zip" if asked else None
-    with recording(Script(), path) as run:
-        run.on_frame(frame_of(picture, foreign=None), seen)
-        run.on_frame(frame_of(noise(2), foreign=None), MOVING)
-        path = run.save_whole_run() and path if asked else run.save_last_seconds()
-    np.testing.assert_equal(every_picture_in(path), [wanted, wanted])
+def test_a_slow_second_capture_gets_a_small_share_of_the_time():
+    script, retakes = Script(), []
+
+    def retake():
+        script.time += 0.05
+        retakes.append(script.time)
+        return noise(0)
+
+    with recording(script) as run:
+        while script.time < 10:
+            run.on_frame(frame_of(noise(0), retake=retake), MOVING)
+            run.on_press()
+            script.time += 0.02
+    assert 0.05 * len(retakes) == pytest.approx(10 * recorder.RETAKING_SHARE, rel=0.1)
 
 
 def wait_until(is_done):
