@@ -99,6 +99,9 @@ def _save(recorder: Recorder, failed: bool) -> tuple[Path | None, list[str]]:
             lines.append(f"There was nothing to record, so {path} is as it was.")
         except InputError as fault:
             lines.append(f"The recording is cut short: {fault}")
+            if (draft := recorder.journal.draft) != path:
+                rest = f" What was recorded is in {draft}." if recorder.journal.written else ""
+                lines.append(f"{path} is as it was.{rest}")
     if not failed:
         return None, lines
     try:

@@ -82,9 +82,10 @@ class Tracker:
     def _search(self) -> None:
         """Look everywhere. If the game is nowhere, it may only be covered: keep its place."""
         faults = []
-        for self.frame in self._screen.search():
+        for frame in self._screen.search():
+            self.frame = frame
             try:
-                self.region = self._reader.find(self.frame).overlap(self.frame.region)
+                self.region = self._reader.find(frame).overlap(frame.region)
             except UnreadableError as fault:
                 faults.append(fault.with_traceback(None))
             else:

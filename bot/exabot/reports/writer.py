@@ -64,10 +64,13 @@ class Journal:
 
     A zip has its directory at the end, and takes one file at a time. So each batch of events goes
     into a file of its own, after its patches, where a reader can find it by walking from the start.
+    Where there is an earlier report, the new one grows beside it and replaces it once it is whole.
     """
 
     def __init__(self, path: Path, summary: Json, on_fault: Callable[[InputError], None]) -> None:
         self.path, self._summary, self._on_fault = path, summary, on_fault
+        self.draft = path
+        """Where it grows."""
         self.written, self.written_until = 0, 0.0
         """How many events, and the time of the last."""
         self.fault: InputError | None = None
@@ -76,7 +79,7 @@ class Journal:
         self._waiting: deque[Event] = deque()
         self._bytes = self._bytes_added = self._bytes_taken = 0
         self._is_wanted = not path.exists()
-        """An earlier report stays until the game has been found."""
+        """An earlier report stays unless the game has been found."""
         self._is_taking, self._is_finished = True, False
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -112,7 +115,13 @@ class Journal:
             self._archive.close()
             self._file.seek(0)
             self._file.write(marker.FileHeader())
+            self._file.flush()
+            os.fsync(self._file.fileno())
             self._file.close()
+            if self.draft != self.path:
+                check_output(self.path, REPORT)
+                # Resolved, so that a link keeps pointing at its file instead of being replaced.
+                self.draft.replace(self.path.resolve())
         self._is_finished = True
 
     def close(self) -> None:
@@ -122,7 +131,7 @@ class Journal:
             self._resources.close()
         if has_begun and not self._is_finished and not self.written:
             with suppress(OSError):
-                self.path.resolve().unlink()
+                self.draft.resolve().unlink()
 
     def _work(self) -> None:
         try:
@@ -143,7 +152,11 @@ class Journal:
 
     def _begin(self) -> None:
         check_output(self.path, REPORT)
-        self._file = self._resources.enter_context(self.path.open("w+b"))
+        if self.path.exists():
+            earlier = self.path.resolve()
+            self.draft = _free_name(earlier.parent, f"{earlier.stem}-unfinished")
+            self.draft.touch(earlier.stat().st_mode & 0o777, exist_ok=False)
+        self._file = self._resources.enter_context(self.draft.open("w+b"))
         self._archive = self._resources.enter_context(_Archive(self._file, "w"))
         self._archive.put(UNDERWAY, b"")
         self._write_batch(self._archive)
@@ -215,6 +228,11 @@ def _png(picture: Image) -> bytes:
     return cv2.imencode(".png", picture[..., :3])[1].tobytes()
 
 
+def _free_name(folder: Path, stem: str) -> Path:
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.zip" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
 def log_folder() -> Path:
     """Made if need be. Raises `OSError`."""
     chosen = os.environ.get("EXABOT_LOG_DIR")
@@ -226,9 +244,8 @@ def log_folder() -> Path:
 def log_report(ending: Ending) -> Path:
     """Save it in the log folder, in place of the oldest there. Raises `InputError`."""
     with explained("write", "in the log folder"):
-        folder, stem = log_folder(), f"failed-run-{datetime.now():%Y%m%d-%H%M%S}"
-        paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.zip" for number in count(1))
-        newest = next(path for path in paths if not path.exists())
+        folder = log_folder()
+        newest = _free_name(folder, f"failed-run-{datetime.now():%Y%m%d-%H%M%S}")
     write_report(newest, ending)
     with suppress(OSError):
         own = [path for path in folder.iterdir() if _OWN_NAME.fullmatch(path.name)]

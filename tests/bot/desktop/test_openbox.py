@@ -3,16 +3,20 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from exabot.desktop import open_screen, open_strip, x11
 from exabot.desktop.screen import is_black
 from exabot.geometry import Box, Point
 from exabot_solver import solve
-from tests.support.command_line import COMMAND, exabot_process
+from tests.support.command_line import COMMAND, exabot, exabot_process
 from tests.support.replica import replica, running, wait_for
+from tests.support.reports import moments_in, summary_of
 from tests.support.solitaires import deal, played
 from tests.support.xvfb import choose, xdotool
 
@@ -21,6 +25,7 @@ pytestmark = [pytest.mark.live, pytest.mark.skipif(sys.platform != "linux", reas
 if sys.platform == "linux":
     from Xlib import X
 
+GAME = Box(120, 70, 1366, 768)
 FIFTEEN = Path("/usr/games/sgt-fifteen")
 TERMINAL = ["xterm", "-title", "Terminal", "-geometry", "120x40+300+150", "-e"]
 IMPATIENT = """
@@ -87,6 +92,24 @@ def show_window(server, box, title, **looks):
     return window
 
 
+def show_picture(server, box, title, image):
+    """A viewer. The picture is its background, which the server draws by itself."""
+    root = server.screen().root
+    pixmap, pen = root.create_pixmap(box.width, box.height, 24), root.create_gc()
+    for top, row in enumerate(image):
+        pixmap.put_image(pen, 0, top, box.width, 1, X.ZPixmap, 24, 0, row.tobytes())
+    window = show_window(server, box, title, background_pixmap=pixmap)
+    await_front(title)
+    return window
+
+
+def screenshot(box):
+    with open_screen() as screen:
+        wait_for(lambda: not is_black(screen.grab_desktop(box.grown(-300))), "the table")
+        time.sleep(0.5)
+        return screen.grab_desktop(box).image
+
+
 def events_of(server, *kinds):
     server.sync()
     events = [server.next_event() for _ in range(server.pending_events())]
@@ -121,10 +144,7 @@ def test_a_window_that_takes_clicks_and_shows_nothing_gets_none(game, server, op
     with game(deals=[ending(1, 3)]) as referee:
         xdotool("set_window", "--name", title, window_named("EXAPUNKS"))
         # With no background, the glass keeps the pixels that it is laid on.
-        with open_screen() as screen:
-            wait_for(
-                lambda: not is_black(screen.grab_desktop(Box(700, 400, 200, 200))), "the table"
-            )
+        screenshot(GAME)
         glass = show_window(server, Box(0, 0, 1600, 900), "Glass", override_redirect=True)
         with running([*COMMAND, "run"], openbox, stderr=subprocess.PIPE, text=True) as bot:
             assert any("another window covers the game" in line.lower() for line in bot.stderr)
@@ -132,6 +152,66 @@ def test_a_window_that_takes_clicks_and_shows_nothing_gets_none(game, server, op
             assert events_of(server, X.ButtonPress) == []
             assert bot.wait(timeout=120) == 0
     assert referee.counts["win"] == 1
+
+
+def test_a_screenshot_of_the_table_gets_no_input_even_while_the_game_is_closed(
+    game, server, openbox
+):
+    with ExitStack() as first_game:
+        first = first_game.enter_context(game(deals=[ending(1, 3)]))
+        show_picture(server, GAME, "table.png", screenshot(GAME))
+        show_window(server, GAME, "EXAPUNKS", background_pixel=0xFFFFFF)
+        command = [*COMMAND, "run", "--games", 2]
+        with running(command, openbox, stderr=subprocess.PIPE, text=True) as bot:
+            wait_for(lambda: first.counts["new_game"], "a win and a deal")
+            first_game.close()
+            xdotool("search", "--name", "table.png", "windowactivate")
+            assert any("the game's window is closed" in line for line in bot.stderr)
+            with game(deals=[ending(2, 3)]) as second:
+                assert bot.wait(timeout=120) == 0
+    assert (second.counts["win"], events_of(server, X.ButtonPress, X.KeyPress)) == (1, [])
+
+
+def test_a_table_in_another_window_is_played_once_the_user_switches_to_it(game, server, openbox):
+    with game(deals=[ending(1, 3)]) as referee:
+        xdotool("set_window", "--name", "Steam Link", stream := window_named("EXAPUNKS"))
+        show_window(server, Box(0, 0, 110, 110), "Terminal", background_pixel=0)
+        await_front("Terminal")
+        refused = exabot_process("run", "--wait", 0, "--json")
+        message = "A board shows in 'Steam Link'. Switch to it, or add --window."
+        assert (refused.code, message in refused.err, referee.counts["move"]) == (3, True, 0)
+        assert "Steam Link" not in str(summary_of(Path(refused.json["report"])))
+        with running([*COMMAND, "run"], openbox, stderr=subprocess.PIPE, text=True) as bot:
+            assert any(message in line for line in bot.stderr)
+            xdotool("windowactivate", stream)
+            assert bot.wait(timeout=120) == 0
+    assert referee.counts["win"] == 1
+
+
+def test_a_recording_holds_no_other_windows_pixels_and_replays_alike(game, server, tmp_path):
+    magenta, path = 0xFF00FF, tmp_path / "run.zip"
+    with (
+        game(deals=[ending(1, 12)]) as referee,
+        running([*COMMAND, "run", "--record", path], server.get_display_name()) as bot,
+    ):
+        referee.await_moves(1)
+        box = Box(500, 450, 300, 200)
+        popup = show_window(server, box, "Mail", background_pixel=magenta, override_redirect=True)
+        for seconds in (0.002, 0.01, 0.03, 0.1) * 5:
+            for change in (popup.unmap, popup.map):
+                change()
+                server.sync()
+                time.sleep(seconds)
+        popup.destroy()
+        server.sync()
+        assert bot.wait(timeout=120) == 0
+    refused_with_picture = 0
+    for moment in moments_in(path, "frame"):
+        if moment.frame:
+            assert not np.all(moment.frame.image[::9, ::9] == (255, 0, 255), axis=2).any()
+            refused_with_picture += "refusal" in moment.fields["reading"]
+    assert refused_with_picture
+    assert exabot("replay", path, "--json").json["differences"] == []
 
 
 def test_a_game_that_gets_covered_is_raised_once_the_user_is_idle(game, server, openbox):

@@ -272,16 +272,17 @@ def test_a_killed_run_leaves_its_recording_and_nothing_else(tmp_path):
     check_output(path, REPORT)
 
 
-def test_a_full_disk_is_told_at_once_and_what_came_before_opens(monkeypatch, tmp_path):
-    def fail(*_):
-        raise OSError(errno.ENOSPC, "No space left")
+def fill_the_disk(*_):
+    raise OSError(errno.ENOSPC, "No space left")
 
+
+def test_a_full_disk_is_told_at_once_and_what_came_before_opens(monkeypatch, tmp_path):
     script, path, faults = Script(), tmp_path / "run.zip", []
     with recording(script, path, faults.append) as run:
         play(run, script, scribbles(3))
         wait_until(lambda: run.journal.written == 6)
         with monkeypatch.context() as disk:
-            disk.setattr("zipfile.ZipFile.writestr", fail)
+            disk.setattr("zipfile.ZipFile.writestr", fill_the_disk)
             play(run, script, scribbles(3))
             wait_until(lambda: faults)
         play(run, script, scribbles(3))
@@ -290,6 +291,26 @@ def test_a_full_disk_is_told_at_once_and_what_came_before_opens(monkeypatch, tmp
         assert len(pictures_in(run.save_last_seconds())) == 9
     assert list(map(str, faults)) == [f"cannot write {path}: No space left"]
     np.testing.assert_equal(pictures_in(path), list(scribbles(3)))
+
+
+@pytest.mark.parametrize("frames_that_fit", [0, 2])
+def test_an_earlier_report_outlives_a_full_disk(monkeypatch, tmp_path, frames_that_fit):
+    script, path = Script(), tmp_path / "run.zip"
+    with recording(script, path) as run:
+        play(run, script, [noise(1)])
+        run.save_whole_run()
+    earlier = path.read_bytes()
+    with recording(script, path) as run:
+        play(run, script, scribbles(frames_that_fit))
+        wait_until(lambda: run.journal.written == 2 * frames_that_fit)
+        monkeypatch.setattr("zipfile.ZipFile.writestr", fill_the_disk)
+        play(run, script, scribbles(1))
+        with pytest.raises(InputError, match="No space"):
+            run.save_whole_run()
+    monkeypatch.undo()
+    assert path.read_bytes() == earlier
+    drafts = [len(pictures_in(each)) for each in tmp_path.iterdir() if each != path]
+    assert drafts == ([frames_that_fit] if frames_that_fit else [])
 
 
 def test_an_earlier_report_gives_way_only_to_a_run_that_saw_something(tmp_path):
