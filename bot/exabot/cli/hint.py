@@ -16,6 +16,7 @@ from exabot.cli.options import (
     PuzzleOption,
     Region,
     Timeout,
+    WindowOption,
     box_of,
     examples,
     seconds_option,
@@ -29,7 +30,10 @@ _USUAL_WAIT = 10
 def hint(
     board: BoardArgument = None,
     watch: Annotated[
-        bool, Option("--watch", help="Follow the game on screen, and warn once it is lost.")
+        bool, Option("--watch", help="Follow the game, draw each hint on it, and judge each move.")
+    ] = False,
+    warn_only: Annotated[
+        bool, Option("--warn-only", help="With --watch, mark only the moves that would lose.")
     ] = False,
     annotate: Annotated[
         Path | None, Option(metavar="OUT.png", help="Draw the best move as an arrow.")
@@ -39,6 +43,7 @@ def hint(
     timeout: Timeout = None,
     monitor: Monitor = None,
     region: Region = None,
+    window: WindowOption = None,
     wait: Annotated[
         float | None, seconds_option("How long to look for the game.  [default: 10]")
     ] = None,
@@ -54,11 +59,14 @@ def hint(
         "--watch": watch or None,
         "--monitor": monitor,
         "--region": region,
+        "--window": window,
         "--wait": wait,
     }
     for flag, value in screen_flags.items():
         if board is not None and value is not None:
             raise BadParameter("it is for the screen, and takes no BOARD.", param_hint=f"'{flag}'")
+    if warn_only and not watch:
+        raise BadParameter("it needs --watch.", param_hint="'--warn-only'")
 
     from exabot.cli import hint_output, output, sources
     from exabot.terminal.files import PICTURE, check_output
@@ -70,16 +78,18 @@ def hint(
         with ProgressDisplay() as display:
             found = hint_output.find_hint(given.board, timeout, display.update)
     else:
-        from exabot.cli import watching
+        from exabot.cli.coach import Coach
+        from exabot.cli.watching import Target, watch_screen
 
-        box, strip = box_of(region), watch and not no_strip
-        target = sources.goal_from_argument(goal)
         seconds = _USUAL_WAIT if wait is None else wait
-        with watching.watch_screen(monitor, box, seconds, puzzle, target, strip) as watcher:
+        wanted = sources.goal_from_argument(goal)
+        target = Target(puzzle, wanted, monitor, box_of(region), window, seconds)
+        with watch_screen(target, draws=watch and not no_strip, escape_stops=watch) as watcher:
             if watch:
-                watching.watch(watcher, timeout, annotate, as_json)
-                return ExitCode.DONE
-            given, found = watcher.current_hint(timeout)
+                Coach(watcher, timeout, warn_only, as_json, annotate).follow()
+            found = watcher.current_hint(timeout)
+            frame, observation = watcher.snapshot
+            given = sources.GivenBoard(observation.board, (frame.image, observation))
 
     # A hint may have taken long to find, so it is printed even if its picture fails.
     fault = output.save_arrow(annotate, given, found.solution) if annotate else {}

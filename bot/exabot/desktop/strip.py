@@ -34,9 +34,6 @@ def open_strip(screen: RealScreen, wanted: bool = True) -> Iterator[Callable[[st
 
     The strip follows the game's window, and stays hidden until there is one.
     """
-    if not wanted:
-        yield lambda _: None
-        return
     game, line = screen.game, ""
 
     def show(text: str) -> None:
@@ -45,19 +42,20 @@ def open_strip(screen: RealScreen, wanted: bool = True) -> Iterator[Callable[[st
         box = strip_box(game.box, game.board, screen.monitors) if text and game.box else None
         show_in_pane(box, text)
 
-    with open_pane() as show_in_pane:
+    with open_pane(wanted) as show_in_pane:
         game.on_move = lambda: show(line)
         yield lambda text: None if text == line else show(text)
 
 
 @contextmanager
-def open_pane() -> Iterator[ShowInPane]:
+def open_pane(wanted: bool) -> Iterator[ShowInPane]:
     """A window above all others that takes neither a click nor the keyboard, if one can open."""
     # -P keeps files in the user's folder from standing in for modules.
     command = [sys.executable, "-P", "-m", "exabot.desktop.strip_window"]
     quiet, child = subprocess.DEVNULL, None
-    with suppress(OSError):
-        child = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    if wanted:
+        with suppress(OSError):
+            child = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
     if child is None:
         yield lambda _box, _content: None
         return

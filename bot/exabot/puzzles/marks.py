@@ -54,9 +54,9 @@ def _frame(box: Box, unit: float) -> list[Polygon]:
 
 def _arrow(tail: complex, tip: complex, unit: float) -> Polygon:
     length = abs(tip - tail)
-    width = min(1.8 * unit, length / 7)
-    neck = -3.5 * width
-    side = [complex(-length, width / 2), complex(neck, width / 2), complex(neck, 1.8 * width)]
+    width = min(2.3 * unit, length / 7)
+    neck = -3.2 * width
+    side = [complex(-length, width / 2), complex(neck, width / 2), complex(neck, 1.7 * width)]
     corners = [*side, 0j, *(corner.conjugate() for corner in reversed(side))]
     return [tip + corner * (tip - tail) / length for corner in corners]
 

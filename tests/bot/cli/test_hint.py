@@ -1,27 +1,18 @@
-"""`exabot hint`: on a board, on the screen, and following a game."""
+"""`exabot hint`: on a board that it is given."""
 
-import random
-from contextlib import nullcontext
-from itertools import count
-from unittest.mock import MagicMock, Mock
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from exabot.cli.sources import GivenBoard
-from exabot.cli.watching import Watcher, watch
 from exabot.puzzles import frontend_of, recognize_image
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
-from exabot.puzzles.solitaire.practice.table import PracticeTable
-from exabot.vision.observation import WinBanner
 from exabot.vision.pictures import encode_picture, load_picture
-from exabot_solver import CardMove, InputError, Sliding, Solution, parse_board, solve
+from exabot_solver import CardMove, InputError, Solution, parse_board, solve
 from exabot_solver.solitaire.solving import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
 from tests.support.drawings import draw_solitaire
-from tests.support.terminal import exabot_on_terminal, on_terminal
 
 NEARLY_WON = """\
 r10 r10 b10 b10 locked locked locked locked .
@@ -100,6 +91,8 @@ def test_hints_for_the_other_puzzles(line, code, words):
 def test_options_for_the_screen_are_not_ignored_in_silence():
     assert exabot("hint", "2 1", "--watch").code == 2
     assert "--monitor" in exabot("hint", "2 1", "--monitor", 2).err
+    assert "--window" in exabot("hint", "2 1", "--window", "game").err
+    assert "needs --watch" in exabot("hint", "--warn-only").err
 
 
 def arrow_in(annotated, picture):
@@ -159,113 +152,3 @@ def test_the_hint_survives_a_full_disk(tmp_path, monkeypatch):
     monkeypatch.setattr("exabot.drawing.annotation.write_output", full)
     result = exabot("hint", "2 1", "--annotate", tmp_path / "move.png", "--json")
     assert (result.code, result.json["best"], result.json["error"]) == (2, 2, "disk full")
-
-
-class PlayedByHand(SimulatedDesktop):
-    """Shows each board for two seconds, and then presses Ctrl-C."""
-
-    def __init__(self, *boards):
-        self._pictures = [frontend_of(board).drawing().draw(board)[0] for board in boards]
-        super().__init__(PracticeTable(iter([parse_board(DEAL)])), self._pictures[0].shape[1::-1])
-
-    def compose(self):
-        if self.now() >= 2 * len(self._pictures):
-            raise KeyboardInterrupt
-        return self._pictures[int(self.now() / 2)]
-
-
-@pytest.fixture
-def on_screen(monkeypatch):
-    def show(desktop):
-        desktop.game, desktop.strip = MagicMock(box=None, titled=lambda: None), []
-        show = desktop.strip.append
-        monkeypatch.setattr("exabot.desktop.open_screen", lambda *_: nullcontext(desktop))
-        monkeypatch.setattr("exabot.desktop.open_strip", lambda *_: nullcontext(show))
-        monkeypatch.setattr("exabot.cli.watching.SystemClock", lambda: desktop)
-
-    return show
-
-
-def test_hint_reads_the_screen(on_screen):
-    on_screen(PlayedByHand(parse_board(IN_PROGRESS)))
-    assert exabot("hint", "--wait", 0, "--json") == exabot("hint", IN_PROGRESS, "--json")
-
-
-@pytest.mark.parametrize(
-    ("text", "flags"),
-    [("3 5 1 4 2", ["--puzzle", "pancake"]), ("2 8 3/1 6 4/7 0 5", ["--goal", "snail"])],
-)
-def test_hint_reads_the_other_puzzles_from_the_screen(on_screen, text, flags):
-    board = parse_board(text)
-    on_screen(PlayedByHand(board))
-    assert exabot("hint", *flags, "--json").json == exabot("hint", text, *flags, "--json").json
-
-
-@pytest.mark.parametrize("flags", [[], ["--watch"]])
-def test_hint_with_no_game_in_view(on_screen, flags):
-    desktop = SimulatedDesktop(PracticeTable(iter([parse_board(IN_PROGRESS)])))
-    desktop.window = desktop.window.moved(desktop.screen.width - 10, 0)
-    on_screen(desktop)
-    result = exabot("hint", "--wait", 0, "--json", *flags)
-    assert result.code == 3
-    assert "No game is in view" in result.json["error"]
-
-
-def test_watch_follows_each_board_and_warns_once_at_the_move_that_loses(on_screen):
-    start = parse_board(DEAL)
-    lost = start.apply(MISTAKE)
-    boards = start, lost, lost.apply(lost.legal_moves()[0]), parse_board(IN_PROGRESS)
-    on_screen(desktop := PlayedByHand(*boards))
-    result = exabot("hint", "--watch", "--json")
-    *hints, _stop = result.json_lines
-    assert result.code == 130
-    assert [hint["board"] for hint in hints] == [board.to_json() for board in boards]
-    assert [hint["winnable"] for hint in hints] == [True, False, False, True]
-    assert result.err.count("the game is lost") == 1
-    assert desktop.strip[:2] == ["Best: move a spade from column 8 to column 3", "Thinking..."]
-    assert "The last move was to move r7 from column 7 to the cell." in result.err
-
-
-def test_watch_beeps_for_a_game_that_is_lost_already(on_screen):
-    on_screen(PlayedByHand(parse_board(DEAL).apply(MISTAKE)))
-    _, shown = exabot_on_terminal("hint", "--watch")
-    assert "Warning: the game is lost.\n\a" in shown
-
-
-def looks_at(*boards):
-    """A screen that shows each board for one look, and then Ctrl-C."""
-    yield from (board and GivenBoard(board) for board in boards)
-    raise KeyboardInterrupt
-
-
-def test_watch_tells_a_win_once():
-    last = parse_board(NEARLY_WON)
-    won, banner = last.apply(solve(last).moves[0]), WinBanner(last.puzzle)
-    with on_terminal() as terminal, pytest.raises(KeyboardInterrupt):
-        watch(Watcher(looks_at(*[last] * 50, *[won] * 3, *[banner] * 3)), None, None, as_json=False)
-    assert terminal.getvalue().count("already won") == 1
-
-
-def shuffled(size, seed):
-    board, chance = (
-        Sliding(np.roll(np.arange(size * size), -1).reshape(size, size).tolist()),
-        random.Random(seed),
-    )
-    for _ in range(3000):
-        board = board.apply(chance.choice(board.legal_moves()))
-    return board
-
-
-def test_a_search_is_dropped_when_its_board_goes():
-    hard, easy = shuffled(5, 1), parse_board("1 2/0 3")
-    given, hint = Watcher(looks_at(hard, None, *[easy] * 50)).current_hint(timeout=600)
-    assert (given.board, hint.solution.moves) == (easy, (3,))
-
-
-def test_a_player_who_follows_the_hint_gets_the_rest_of_the_same_plan():
-    boards = [shuffled(6, 2)]
-    hints = Watcher(GivenBoard(boards[-1]) for _ in count()).hints(timeout=0)
-    plan = next(hints)[1].solution.moves
-    boards.append(boards[0].apply(plan[0]).apply(plan[1]))
-    given, hint = next(hints)
-    assert (given.board, hint.solution.moves) == (boards[1], plan[2:])
