@@ -111,25 +111,30 @@ def _patches_on_axis(image: Image, stack: Stack) -> Iterator[Box]:
     # The middle of a pancake may be under a number or a peg.
     columns = stack.box.centre.x + np.array([0, min(stack.thickness, stack.narrowest.width) / 2])
     for y in range(0, len(smooth), max(1, int(stack.thickness / 4))):
-        patches = [
-            patch
+        patches = {
+            patch: levels
             for x in columns.clip(0, smooth.shape[1] - 1)
-            for patch in _patches_at(smooth, Point(x, y), stack)
+            for patch, levels in _patches_at(smooth, Point(x, y), stack)
             if patch.height > 2 / 3 * stack.thickness and in_line(patch, stack.narrowest)
             if stack.thickness / 2 < patch.width < 2 * stack.box.width
-        ]
-        if patches:
-            yield min(patches, key=lambda patch: abs(patch.height - stack.thickness))
+        }
+        for patch in sorted(patches, key=lambda patch: abs(patch.height - stack.thickness)):
+            if any(_is_same_slab(patch, slab) for slab in stack):
+                break
+            # A pocket of the background is closed in by slabs, and has no ends of its own.
+            if not faces.is_hollow(smooth, patch, patches[patch]):
+                yield patch
+                break
 
 
-def _patches_at(smooth: Image, seed: Point, stack: Stack) -> Iterator[Box]:
+def _patches_at(smooth: Image, seed: Point, stack: Stack) -> Iterator[tuple[Box, int]]:
     """How far the colour at the seed spreads at each tolerance, without entering another slab."""
     top = max(0, int(seed.y - 2 * stack.thickness))
     band = smooth[top : int(seed.y + 2 * stack.thickness)]
     taken = np.zeros((len(band) + 2, band.shape[1] + 2), np.uint8)
-    for slab in stack:
-        if not slab.grown(1.5).contains(seed):
-            taken[slab.grown(1.5).moved(1, 1 - top).slices] = 1
+    for slab in (slab.grown(1.5) for slab in stack if abs(slab.y - seed.y) < 4 * stack.thickness):
+        if not slab.contains(seed):
+            taken[slab.moved(1, 1 - top).slices] = 1
     flags = (
         cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY | 2 << 8
     )  # It fills the mask with 2.
@@ -139,11 +144,10 @@ def _patches_at(smooth: Image, seed: Point, stack: Stack) -> Iterator[Box]:
         patch = Box(*corners).moved(0, top)
         if patch.height > MAX_THICKNESS_RATIO * stack.thickness or faces.spans_picture(band, patch):
             return
-        # A pancake is widest at its middle, and has ends of its own. A pocket between two is not.
+        # A pancake fills most of its box, and is widest at its middle.
         middle = np.flatnonzero(mask[1 + int(patch.centre.y) - top] == 2)
-        is_convex = area > 0.6 * patch.area and np.ptp(middle) > 0.85 * patch.width
-        if is_convex and not faces.is_hollow(smooth, patch, levels):
-            yield patch
+        if area > 0.6 * patch.area and middle[-1] - middle[0] > 0.85 * patch.width:
+            yield patch, levels
 
 
 def _outlines_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
@@ -177,10 +181,11 @@ def _filled(image: Image, stack: Stack, leftovers: list[Box]) -> Stack:
     for slab in sorted(leftovers, key=lambda slab: abs(slab.centre.y - stack.box.centre.y)):
         if filled.continues_with(slab):
             filled = filled.plus(slab)
-    # Stray lines can outline a shape, so a hollow one must have a width between two others.
-    extremes = {filled.narrowest, filled.widest}.difference(stack)
-    if any(faces.is_hollow(image, slab, FILL_TOLERANCE_LEVELS[0]) for slab in extremes):
-        return stack
+    # No series vouches for its extremes: the lowest may be a plate, a hollow one stray lines.
+    for slab in {filled.narrowest, filled.widest}.difference(stack):
+        is_base = slab == filled[-1] == filled.widest
+        if is_base or faces.is_hollow(image, slab, FILL_TOLERANCE_LEVELS[0]):
+            return stack
     # A faint shape's width is less sure, so it must suit the series, or be far from all others.
     is_distinct = filled.width_steps[0] > 2 * EDGE_PIXELS and filled.widest in stack
     is_sure = filled.has_even_widths or (is_distinct and not stack.has_even_widths)

@@ -106,6 +106,8 @@ def _find_by_goal(image: Image, goal_image: Image) -> _Found:
 
 def _are_copies(image: Image, other: Image) -> bool:
     """Whether both are the same picture, perhaps rescaled or saved again."""
+    if not math.isclose(len(image) * other.shape[1], len(other) * image.shape[1], rel_tol=0.01):
+        return False
     small = [cv2.resize(each, (64, 64), interpolation=cv2.INTER_AREA) for each in (image, other)]
     return bool(np.ptp([each[..., :3].mean(axis=2) for each in small], axis=0).max() <= COPY_LEVELS)
 
@@ -134,7 +136,16 @@ def _find(image: Image, seams: Seams, goal_image: Image, goal_seams: Seams) -> _
         if all(map(board.area.contains, elsewhere)):
             return seen, board
     if doubts:
-        raise min(doubts, key=lambda doubt: not doubt[0].shuffled)[1]
+        match, doubt = max(doubts, key=lambda doubt: (doubt[0].shuffled, doubt[0].clear))
+        if match.clear:
+            raise doubt
+        # The grid may be the wrong one, and then so are the row and the column of the doubt.
+        area = match.tiling.area
+        raise UnclearError(
+            f"tiles of the goal picture seem to lie {around(area)}, but their seams are faint "
+            "and some tile does not fit",
+            area,
+        )
     raise NotFoundError("no sliding board was found that is cut from the goal picture")
 
 

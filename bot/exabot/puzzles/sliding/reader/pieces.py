@@ -304,16 +304,17 @@ class PictureBoard:
         return costs
 
     def _printed_pieces(self, image: Image, tiles: list[int], pieces: Kinds) -> dict[int, int]:
-        """By cell, the piece that the tile's number names, if the numbers fit the pieces shown."""
-        numbers = printed_numbers(image, {cell: self._cutter.box(cell) for cell in tiles})
+        """By cell, the piece that a number names, where little else tells two pieces apart."""
+        some = self._faces[:, ::7]
+        similar = np.median(abs(some[:, None] - some), axis=(2, 3)) < ALIKE_LEVELS
+        boxes = {cell: self._cutter.box(cell) for cell in tiles if similar[pieces[cell]].sum() > 1}
+        numbers = printed_numbers(image, boxes)
         readings: list[dict[int, int]] = [{}]
         for first in (1, 0):
             named = {
                 cell: number - first
                 for cell, number in numbers.items()
-                if 0 <= number - first < len(pieces)
-                if np.median(abs(self._faces[number - first] - self._faces[pieces[cell]]))
-                < ALIKE_LEVELS
+                if number - first in np.flatnonzero(similar[pieces[cell]])
             }
             if sorted(named.values()) == sorted(pieces[list(named)]):
                 readings.append(named)
