@@ -16,7 +16,7 @@ from statistics import median, quantiles
 import cv2
 
 from exabot_solver import solve
-from tests.support.pupil import await_arrow, carrying, coach, screenshot
+from tests.support.pupil import arrow_in, await_arrow, carrying, coach, screenshot
 from tests.support.replica import replica, running, wait_for
 from tests.support.solitaires import deal
 from tests.support.xvfb import virtual_display, xdotool
@@ -34,6 +34,17 @@ def share_of_a_core(process, seconds):
     before = cpu_seconds(process)
     time.sleep(seconds)
     return (cpu_seconds(process) - before) / seconds
+
+
+def seconds_to_go():
+    """From minimising the game until its marks have gone."""
+    game, start = xdotool("getactivewindow"), time.perf_counter()
+    xdotool("windowminimize", game)
+    wait_for(lambda: not arrow_in(), "the marks to go")
+    seconds = time.perf_counter() - start
+    xdotool("windowactivate", game)
+    await_arrow()
+    return seconds
 
 
 def play(referee, moves, shots):
@@ -74,6 +85,8 @@ def main():
                     await_arrow()
                     if board is deals[0]:
                         print(f"Idle: {share_of_a_core(hint.pid, options.idle):.1%} of a core")
+                        slowest = max(seconds_to_go() for _ in range(5))
+                        print(f"Marks gone after minimising: {slowest:.2f} s, the slowest of 5")
                     delays += play(referee, len(solve(board).moves), options.shots)
                     wait_for(lambda: referee.counts["win"], "the win")
     print(

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from exabot.cli.hint_output import hint_json, print_hint
 from exabot.cli.output import save_arrow
@@ -36,7 +36,7 @@ class Coach:
     _verdict: Verdict | None = None
     """On the last move; once the game is lost, on the move that lost it."""
 
-    def follow(self) -> None:
+    def follow(self) -> NoReturn:
         while True:
             with suppress(BoardChangedError):
                 self._coach(self.watcher.snapshot.board)
@@ -84,8 +84,7 @@ class Coach:
         if verdict and _is_lost(hint):
             return verdict
         if self.warn_only and hint.solution.moves:
-            losing = count(len(hint.losing), "move") if hint.losing else "No move"
-            return f"{verdict} {losing} would lose.".strip()
+            return f"{verdict} {_dangers(hint)}".strip()
         return f"{verdict} {advice(board, hint.solution, numbered)}".strip()
 
     def _played_json(self, board: Any, hint: Hint, played: tuple[Any, ...]) -> Json:
@@ -108,6 +107,13 @@ class Coach:
 
 def _is_lost(hint: Hint) -> bool:
     return hint.solution.status == "unsolvable"
+
+
+def _dangers(hint: Hint) -> str:
+    losing = count(len(hint.losing), "move") if hint.losing else "No move"
+    if hint.undecided:
+        return f"{losing} would surely lose; {len(hint.undecided)} could not be judged in time."
+    return f"{losing} would lose."
 
 
 def _rest_of_plan(hint: Hint, played: tuple[Any, ...]) -> Hint | None:

@@ -12,7 +12,6 @@ import signal
 import struct
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from ctypes import byref
 from ctypes.wintypes import HANDLE, HWND, MSG, POINT, SIZE
@@ -41,7 +40,7 @@ _X11_REQUEST_BYTES = 240_000
 class Pane(Protocol):
     """A window above all others that shows a picture. Each pixel is opaque or wholly clear."""
 
-    pixels_per_unit = 1
+    pixels_per_unit: int = 1
 
     def show(self, picture: Image.Image, box: Rectangle) -> None: ...
 
@@ -210,7 +209,7 @@ class MacPane(Pane):
         self._kit.NSRunLoop.currentRunLoop().runUntilDate_(moment)
 
 
-def paint(box: Rectangle, content: str | Sequence[Any], zoom: int) -> Image.Image:
+def paint(box: Rectangle, content: str | list[Any], zoom: int) -> Image.Image:
     """A line of text on its paper, or coloured polygons on nothing."""
     x, y, width, height = (zoom * side for side in box)
     picture = Image.new("RGBA", (width, height), _PAPER if isinstance(content, str) else 0)

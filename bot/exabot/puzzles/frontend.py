@@ -32,6 +32,8 @@ class Hint:
     """The same in words."""
     losing: tuple[Any, ...] = ()
     """The moves that would throw the win away."""
+    undecided: tuple[Any, ...] = ()
+    """The moves that could not be judged in time."""
 
 
 class Statistics(NamedTuple):

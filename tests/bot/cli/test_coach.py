@@ -20,6 +20,7 @@ from exabot.puzzles.marks import BEST_COLOUR, LOSING_COLOUR
 from exabot.puzzles.solitaire.drawing import close_up
 from exabot.puzzles.solitaire.drawing.scene import carrying
 from exabot_solver import CardMove, Sliding, parse_board, solve
+from exabot_solver.solitaire.solving import Advice
 from tests.support.boards import DEAL, IN_PROGRESS
 from tests.support.command_line import exabot
 from tests.support.solitaires import endgame, played
@@ -51,7 +52,7 @@ class Desktop(Screen):
         self.game.system.button_is_down = lambda: self.scene.button
         self.history = [(0, "", None)]
         """The time of each change, with the strip's words and the marks from then on."""
-        self._now = 0.0
+        self._now, self._composed = 0.0, (None, None, None)
 
     @property
     def scene(self):
@@ -74,15 +75,20 @@ class Desktop(Screen):
         return words, {colour for _, colour in polygons or ()} & {BEST_COLOUR, LOSING_COLOUR}
 
     def grab(self, region):
-        image = self.scene.picture[..., :3] * np.uint8(not self.scene.absence)
-        if polygons := self.history[-1][2]:
+        part, shown = region.widened.overlap(self.box), self.scene
+        if self._composed[0] is not shown or self._composed[1] is not self.history[-1][2]:
+            self._composed = shown, self.history[-1][2], self._compose(shown, self.history[-1][2])
+        covers = (shown.cover,) if shown.cover else ()
+        return Frame(self._composed[2][part.slices], part, covers, retake=lambda: None)
+
+    def _compose(self, shown, polygons):
+        image = shown.picture[..., :3] * np.uint8(not shown.absence)
+        if polygons:
             layer = np.asarray(paint(self.box, polygons, 1))
             np.copyto(image, layer[..., 2::-1], where=layer[..., 3:] > 0)
-        covers = (self.scene.cover,) if self.scene.cover else ()
-        for cover in covers:
-            image[cover.slices] = 0
-        part = region.widened.overlap(self.box)
-        return Frame(image[part.slices], part, covers, retake=lambda: None)
+        if shown.cover:
+            image[shown.cover.slices] = 0
+        return image
 
     def areas(self):
         return [self.box]
@@ -206,6 +212,14 @@ def test_warn_only_keeps_the_best_move_to_itself(on_screen):
     assert desktop.at(1) == ("1 move would lose.", {LOSING_COLOUR})
     assert "r7 from column 7 to the cell" in result.out
     assert "spade" not in result.out
+
+
+def test_a_move_that_could_not_be_judged_is_not_called_safe(on_screen, monkeypatch):
+    advice = Advice(solve(START), {BEST: 32}, losing=(), undecided=(MISTAKE,))
+    monkeypatch.setattr("exabot.puzzles.solitaire.frontend.advise", lambda *_: advice)
+    desktop = on_screen(START)
+    watch("--warn-only")
+    assert "1 could not be judged" in desktop.at(1)[0]
 
 
 def test_picture_tiles_get_a_direction_and_no_number(on_screen, monkeypatch):

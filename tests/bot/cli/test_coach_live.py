@@ -69,7 +69,6 @@ def test_a_game_is_won_by_dragging_only_along_the_arrow(coached):
 
 @on_linux
 @pytest.mark.live
-@pytest.mark.either_xlib
 def test_the_marks_follow_the_window_and_go_with_it(coached):
     with coached(parse_board(DEAL)) as (_, hint):
         (tail_x, tail_y), _ = first = await_arrow()

@@ -90,7 +90,7 @@ class SolitaireFrontend(Frontend):
         }
         if not advice.solution.moves:
             return Hint(advice.solution, fields)
-        return Hint(advice.solution, fields, other_moves(advice), advice.losing)
+        return Hint(advice.solution, fields, other_moves(advice), advice.losing, advice.undecided)
 
     def read(self, image: Image) -> Observation[Any]:
         from exabot.puzzles.solitaire.reader import read_solitaire
