@@ -12,6 +12,7 @@ UNUSED_MODULES = [
     *("ssl", "_ssl", "_hashlib"),  # OpenSSL. Python has hashes of its own.
     *("numpy.f2py", "numpy.testing", "pydantic.v1"),
     *("setuptools", "pkg_resources", "pytest", "hypothesis"),
+    *("matplotlib", "pandas", "selenium"),  # For `compare --plot` and the tests.
 ]
 # OpenCV's video decoders, pygame's font, and the C runtime that Windows 10 includes.
 UNUSED_FILES = ["opencv_videoio_ffmpeg*", "freesansbold.ttf", "api-ms-win-*", "ucrtbase.dll"]

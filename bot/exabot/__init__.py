@@ -7,7 +7,16 @@ The public API is `__all__`. It loads on first use, so that `exabot --help` need
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
-    from exabot.api import InputError, UnreadableError, parse_board, recognize, solve
+    from exabot.api import (
+        InputError,
+        UnreadableError,
+        check_heuristic,
+        compare,
+        generate,
+        parse_board,
+        recognize,
+        solve,
+    )
 else:
 
     def __getattr__(name: str) -> object:
@@ -18,4 +27,13 @@ else:
         return getattr(exabot.api, name)
 
 
-__all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]
+__all__ = [
+    "InputError",
+    "UnreadableError",
+    "check_heuristic",
+    "compare",
+    "generate",
+    "parse_board",
+    "recognize",
+    "solve",
+]

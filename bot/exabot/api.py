@@ -10,9 +10,28 @@ from exabot.geometry import Image
 from exabot.puzzles import as_goal, goal_in_picture, recognize_image
 from exabot.vision.observation import Goal, WinBanner
 from exabot.vision.pictures import decode_picture, load_picture
-from exabot_solver import InputError, Pancakes, Sliding, Solitaire, parse_board, solve
+from exabot_solver import (
+    InputError,
+    Pancakes,
+    Sliding,
+    Solitaire,
+    check_heuristic,
+    compare,
+    generate,
+    parse_board,
+    solve,
+)
 
-__all__ = ["InputError", "UnreadableError", "parse_board", "recognize", "solve"]
+__all__ = [
+    "InputError",
+    "UnreadableError",
+    "check_heuristic",
+    "compare",
+    "generate",
+    "parse_board",
+    "recognize",
+    "solve",
+]
 
 
 Picture = str | os.PathLike[str] | bytes | Image

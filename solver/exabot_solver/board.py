@@ -31,3 +31,8 @@ def replay(board: AnyBoard, moves: Iterable[Any]) -> Iterator[AnyBoard]:
     for move in moves:
         board = board.apply(move)
         yield board
+
+
+def one_line(board: Board[Any]) -> str:
+    """A board's text as one line of a batch."""
+    return " / ".join(" ".join(line.split()) for line in str(board).splitlines())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exabot_solver.board import AnyBoard
 from exabot_solver.errors import InputError, quoted
@@ -19,6 +19,9 @@ from exabot_solver.solitaire.rules import Solitaire
 from exabot_solver.solution import Solution
 from exabot_solver.text.lines import is_number
 from exabot_solver.text.readings import Form, Text
+
+if TYPE_CHECKING:
+    from exabot_solver.search.state_graph import StateGraph
 
 KnownBoard = Solitaire | Sliding | Pancakes
 Method = Callable[[Any, Budget], Solution[Any]]
@@ -36,6 +39,8 @@ class Puzzle:
     board_type: Any
     solving: str
     """The module that holds its `METHODS` by name, one of them the `DEFAULT_METHOD`."""
+    graph: str | None = None
+    """The module whose `GRAPH` has its heuristics. Without one, searches use the plain rules."""
     wins: Callable[[Any, Iterable[Any]], bool] = _wins
     """Replays a plan through the plain rules."""
     json_key: str
@@ -62,11 +67,17 @@ class Puzzle:
         methods: Mapping[str, Method] = import_module(self.solving).METHODS
         return methods
 
+    def graph_type(self) -> "type[StateGraph]":
+        from exabot_solver.search.state_graph import StateGraph
+
+        return import_module(self.graph).GRAPH if self.graph else StateGraph
+
 
 PUZZLES = {
     Solitaire.puzzle: Puzzle(
         board_type=Solitaire,
         solving="exabot_solver.solitaire.solving",
+        graph="exabot_solver.solitaire.graph",
         json_key="columns",
         read_json=solitaire.read_json,
         forms=solitaire.FORMS,
@@ -77,6 +88,7 @@ PUZZLES = {
     Sliding.puzzle: Puzzle(
         board_type=Sliding,
         solving="exabot_solver.sliding.solving",
+        graph="exabot_solver.sliding.graph",
         wins=lambda board, moves: board.apply_all(moves).won,
         json_key="rows",
         read_json=sliding.read_json,
@@ -90,6 +102,7 @@ PUZZLES = {
     Pancakes.puzzle: Puzzle(
         board_type=Pancakes,
         solving="exabot_solver.pancake.solving",
+        graph="exabot_solver.pancake.graph",
         json_key="stack",
         read_json=pancake.read_json,
         forms=pancake.FORMS,
@@ -123,13 +136,16 @@ def puzzle_meant(name: str | None, *, goal: Any = None, method: str = DEFAULT_ME
             raise InputError(f"a {name} board has no choice of goals")
         puzzles[0].check_goal(goal)
     if method != DEFAULT_METHOD:
-        fitting = [puzzle for puzzle in puzzles if method in puzzle.methods()]
+        from exabot_solver.search.textbook import SEARCHES, method_name
+
+        wanted = method_name(method)
+        fitting = [puzzle for puzzle in puzzles if wanted in SEARCHES or wanted in puzzle.methods()]
         if not fitting:
-            choices = dict.fromkeys(known for puzzle in puzzles for known in puzzle.methods())
+            own = dict.fromkeys(known for puzzle in puzzles for known in puzzle.methods())
             board = f"a {puzzles[0].name} board" if len(puzzles) == 1 else "any board"
             raise InputError(
                 f"the method {quoted(method)} does not fit {board}; "
-                f"choose from: {', '.join(choices)}"
+                f"choose from: {', '.join([*own, *SEARCHES])}"
             )
         puzzles = fitting
     return puzzles[0].name if len(puzzles) == 1 else None

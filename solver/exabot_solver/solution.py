@@ -22,6 +22,9 @@ class Solution(Generic[Move]):
     explanation: str = ""
     stopped_by: Limit | None = None
     """What ended the search short of a proof. `effort` is the limit where there is no timeout."""
+    generated: int | None = None
+    stored: int | None = None
+    """The most states held at once. Only the textbook searches count these two."""
 
     @property
     def optimal(self) -> bool:

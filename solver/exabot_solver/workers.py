@@ -5,6 +5,7 @@ whatever a worker has failed at. Beside each board's future, a narrow channel ca
 of the board that is due, and the word to stop.
 """
 
+import math
 import os
 import signal
 import sys
@@ -12,18 +13,24 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 from typing import Any, NamedTuple
 
-from exabot_solver import InputError, Interrupted, Solution, solve
+from exabot_solver.api import solve
+from exabot_solver.errors import InputError
 from exabot_solver.puzzles import DEFAULT_METHOD
 from exabot_solver.search.budget import MEMORY, OnProgress, Progress
+from exabot_solver.solution import Interrupted, Solution
 
 MOST_JOBS = 16
 """Unless more are asked for. Each worker takes some 30 MB before it does anything."""
+MOST_JOBS_ON_WINDOWS = 61
+"""Python's pool refuses more there, as Windows waits for at most 64 handles at once."""
+CPU_QUOTA_FILE = Path("/sys/fs/cgroup/cpu.max")
 WORKERS_MEMORY = MEMORY // 2
 """For the searches of all workers together. A board that needs more is solved again, here."""
 READ_AHEAD = 256
@@ -49,13 +56,16 @@ class Problem(NamedTuple):
     timeout: float | None = None
     label: Any = None
     """Whatever the caller wants back with the answer."""
+    heuristic: Any = None
 
 
 def default_jobs() -> int:
     """The cores that this process may use, within its container's quota if it has one."""
-    from loky import cpu_count  # type: ignore[import-untyped]
-
-    return min(int(cpu_count()), MOST_JOBS)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # There is no such file, or its quota is "max".
+        quota, period = map(int, CPU_QUOTA_FILE.read_bytes().split())
+        cores = min(cores, math.ceil(quota / period))
+    return min(cores, MOST_JOBS)
 
 
 def solve_all(
@@ -77,11 +87,18 @@ def solve_all(
 
 
 def _answer(problem: Problem, on_progress: OnProgress, memory: int = MEMORY) -> Answer:
-    board, method, timeout, _ = problem
+    board, method, timeout, _, heuristic = problem
     if isinstance(board, InputError):
         return board
     try:
-        return solve(board, method=method, timeout=timeout, on_progress=on_progress, memory=memory)
+        return solve(
+            board,
+            method=method,
+            heuristic=heuristic,
+            timeout=timeout,
+            on_progress=on_progress,
+            memory=memory,
+        )
     except InputError as error:
         return error
     except Interrupted as stop:
@@ -184,6 +201,8 @@ class _Batch:
 
     def _hand_over(self) -> None:
         self._jobs = self._jobs or default_jobs()
+        if sys.platform == "win32":
+            self._jobs = min(self._jobs, MOST_JOBS_ON_WINDOWS)
         if self._jobs > 1:
             self._workers = self._workers or _Workers(self._jobs, len(self._unclaimed))
             while self._unclaimed and self._workers.are_ready():

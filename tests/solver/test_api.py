@@ -32,7 +32,9 @@ def test_text_and_json_are_solved_as_their_board(board):
 
 
 def test_a_method_says_which_puzzle_a_text_is():
-    assert solve("1 2 0 3", method="astar").moves == (3,)
+    assert solve("1 2 0 3", method="three-cycle").status == "solved"
+    with pytest.raises(InputError, match='puzzle="sliding"'):
+        solve("1 2 0 3", method="astar")
 
 
 @pytest.mark.parametrize("call", [solve, parse_board])

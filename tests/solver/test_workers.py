@@ -5,6 +5,7 @@ import sys
 from contextlib import closing
 from itertools import count, islice
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -168,3 +169,25 @@ list(workers.solve_all(problems, 2, die_once_a_worker_builds_tables))
     # The workers inherit the pipes, so this returns only when they have gone too.
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=PATIENCE)
     assert (ended.returncode, ended.stderr) == (7, b"")
+
+
+def test_windows_gets_no_more_workers_than_its_pool_allows(monkeypatch):
+    asked = []
+
+    def refuse(jobs, needed_now):
+        asked.append(jobs)
+        raise OSError
+
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
+    monkeypatch.setattr(workers, "_Workers", refuse)
+    assert_all_deals(solve_all(DEALS, 200, ignore))
+    assert asked == [61]
+
+
+def test_a_containers_quota_limits_the_cores(monkeypatch, tmp_path):
+    monkeypatch.setattr(workers, "CPU_QUOTA_FILE", tmp_path / "cpu.max")
+    unlimited = workers.default_jobs()
+    for quota, cores in (("max 100000", unlimited), ("50000 100000", 1)):
+        workers.CPU_QUOTA_FILE.write_text(quota)
+        assert workers.default_jobs() == cores

@@ -28,7 +28,19 @@ from exabot.terminal.console import (
     say_json,
 )
 
-COMMANDS = ("run", "demo", "solve", "recognize", "hint", "doctor", "replay", "stats", "play")
+COMMANDS = (
+    "run",
+    "demo",
+    "solve",
+    "recognize",
+    "hint",
+    "doctor",
+    "replay",
+    "stats",
+    "generate",
+    "compare",
+    "play",
+)
 """Each is a function, in the module of its name."""
 _EXAMPLES = (
     "run --until 100",
@@ -39,6 +51,8 @@ _EXAMPLES = (
     "doctor",
     "replay report.zip",
     "stats solitaire",
+    "generate sliding 3x3 --count 30 --depth 20",
+    "compare boards.txt",
     "play pancake",
 )
 _END_WITH_A_TALLY = ("run", "demo")

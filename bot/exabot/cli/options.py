@@ -11,6 +11,15 @@ from exabot.terminal.console import command
 if TYPE_CHECKING:
     from exabot.geometry import Box
 
+METHODS = (
+    "For any puzzle: auto, breadth-first, depth-first, iterative-deepening, greedy, astar, "
+    "ida-star or beam. For sliding boards also three-cycle; for pancakes also naive or two-sided."
+)
+HEURISTICS = (
+    "What guides greedy, astar, ida-star and beam: manhattan (usual), misplaced, linear-conflict "
+    "or patterns for sliding boards, gap for pancakes, runs for the solitaire, or none."
+)
+
 
 def examples(*commands: str) -> str:
     """The end of a help text. `\\b` keeps its lines as they are."""

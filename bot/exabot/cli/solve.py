@@ -9,6 +9,8 @@ from typer import BadParameter, Option
 from exabot.cli.batch import Columns, Skip, open_batch, solve_batch
 from exabot.cli.exits import ExitCode
 from exabot.cli.options import (
+    HEURISTICS,
+    METHODS,
     AsJson,
     BoardArgument,
     Debug,
@@ -30,6 +32,7 @@ EXAMPLES = examples(
     'solve "2 8 3 / 1 6 4 / 7 0 5" --goal snail',
     "solve shot.png --goal whole.jpg",
     'solve "6 7 2 1 8 9 5 3 4" --method two-sided',
+    'solve "7 2 4 / 5 0 6 / 8 3 1" --method astar --heuristic misplaced',
     "solve --batch deals.txt --json",
 )
 TERMINAL_SECONDS = 10.0
@@ -47,10 +50,10 @@ def solve(
         str,
         Option(
             metavar="M",
-            help="For the solitaire also depth-first; for sliding boards also "
-            "dijkstra, astar or three-cycle; for pancakes also naive or two-sided.",
+            help=f"How to search. {METHODS}",
         ),
     ] = "auto",
+    heuristic: Annotated[str | None, Option(metavar="H", help=HEURISTICS)] = None,
     goal: GoalOption = None,
     timeout: Timeout = None,
     jobs: Jobs = None,
@@ -72,7 +75,7 @@ def solve(
                 "--gif, --html and --steps are for a single board.", param_hint="'--batch'"
             )
         with open_batch(batch, puzzle, goal, method=method, skip=skip, columns=columns) as entries:
-            return solve_batch(entries, timeout, jobs, as_json, method=method)
+            return solve_batch(entries, timeout, jobs, as_json, method=method, heuristic=heuristic)
     if batch is not None or board is None:
         raise BadParameter("give either one board or --batch FILE.", param_hint="BOARD")
     if jobs is not None:
@@ -87,7 +90,7 @@ def solve(
     check_output(html, PAGE, sources.inputs(board, goal))
     given = sources.board_from_argument(board, puzzle, goal, method=method)
     is_hurried = timeout is None and method == "auto" and is_terminal(sys.stdout)
-    solution = _search(given.board, method, TERMINAL_SECONDS if is_hurried else timeout)
+    solution = _search(given.board, method, heuristic, TERMINAL_SECONDS if is_hurried else timeout)
 
     # A plan may have taken long to find, so it is printed even if a file of it fails.
     fault = output.save_gif(gif, given, solution) if gif else {}
@@ -108,7 +111,9 @@ def solve(
     return ExitCode.DONE if solution.status == "solved" else ExitCode.FELL_SHORT
 
 
-def _search(board: Any, method: str, timeout: float | None) -> "Solution[Any]":
+def _search(
+    board: Any, method: str, heuristic: str | None, timeout: float | None
+) -> "Solution[Any]":
     from exabot.terminal.progress import ProgressDisplay
     from exabot.vision.observation import WinBanner
     from exabot_solver import Interrupted, Solution, solve
@@ -117,6 +122,12 @@ def _search(board: Any, method: str, timeout: float | None) -> "Solution[Any]":
         return Solution("solved", explanation="The picture shows the win banner.")
     with ProgressDisplay() as display:
         try:
-            return solve(board, method=method, timeout=timeout, on_progress=display.update)
+            return solve(
+                board,
+                method=method,
+                heuristic=heuristic,
+                timeout=timeout,
+                on_progress=display.update,
+            )
         except Interrupted as stop:
             return stop.solution

@@ -28,7 +28,7 @@ def stats(
     ] = None,
     seed: Seed = None,
     method: Annotated[
-        str | None, Option(metavar="M", help="Also try this method on each deal: depth-first.")
+        str | None, Option(metavar="M", help="Also try this method on each deal.")
     ] = None,
     timeout: Annotated[float | None, seconds_option("The method's time for each deal.")] = None,
     listing: Annotated[

@@ -48,13 +48,29 @@ class Pancakes:
     def apply(self, move: int) -> Self:
         if not 2 <= move <= len(self.stack):
             raise InputError(f"a flip takes 2 to {len(self.stack)} pancakes, not {move}")
-        # A flip keeps a stack valid, and checking again would dominate the replay of long plans.
-        flipped = object.__new__(type(self))
-        vars(flipped).update(stack=self.stack[move - 1 :: -1] + self.stack[move:])
-        return flipped
+        return self.unchecked(self.stack[move - 1 :: -1] + self.stack[move:])
+
+    @classmethod
+    def unchecked(cls, stack: tuple[Any, ...]) -> Self:
+        """For a valid stack in another order. Checking again would dominate a long replay."""
+        board = object.__new__(cls)
+        vars(board).update(stack=stack)
+        return board
 
     def to_json(self) -> dict[str, Any]:
         return {"puzzle": self.puzzle, "stack": list(self.stack)}
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        from exabot_solver.svg import GOLD, Box, picture
+
+        narrowest, widest, thickness = 40, 240, max(4, min(20, 600 // len(self.stack)))
+        ordered, boxes = sorted(self.stack), []
+        for level, item in enumerate(self.stack):
+            width = narrowest + (widest - narrowest) * (ordered.index(item) + 1) / len(ordered)
+            left, top = (widest - width) / 2, level * thickness
+            boxes.append(Box(left, top, width, thickness, str(item), thickness, GOLD))
+        return picture(widest, len(ordered) * thickness, boxes)
 
     def __str__(self) -> str:
         """Numbers or a word; or JSON, where those could be read as anything else."""

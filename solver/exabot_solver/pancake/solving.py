@@ -12,9 +12,9 @@ import numpy as np
 
 from exabot_solver.pancake.rules import Pancakes
 from exabot_solver.pancake.space import PancakeSpace, PromisingFlips, flipped, sizes_of
-from exabot_solver.search import Budget, beam, ida_star
-from exabot_solver.search.budget import Best
+from exabot_solver.search.budget import Best, Budget
 from exabot_solver.search.space import Integers, States
+from exabot_solver.search.tree_search import beam, ida_star
 from exabot_solver.solution import Solution
 
 SHORT_STACK, PLAIN_EFFORT = 20, 2000

@@ -29,8 +29,8 @@ class PancakeSpace(Space):
 
     def __init__(self, sizes: list[int]) -> None:
         plate = max(sizes) + 1
-        gaps = _neighbours([*sorted(sizes), plate]) - _neighbours([*sizes, plate])
-        self.start = np.array([[*sizes, plate, gaps.total()]], np.min_scalar_type(-len(sizes) - 1))
+        row = [*sizes, plate, count_gaps(sizes)]
+        self.start = np.array([row], np.min_scalar_type(-len(sizes) - 1))
         self._changes = _changes_if_all_differ if plate == len(sizes) else _changes_with_equals
 
     def expand(self, states: States, limit: int) -> Children:
@@ -75,6 +75,11 @@ class PromisingFlips(PancakeSpace):
         closing = np.flatnonzero(changes < 0)[: self._quota]
         harmless = np.flatnonzero(changes == 0)[: self._quota - len(closing)]
         return np.concatenate([closing, harmless])
+
+
+def count_gaps(sizes: list[int]) -> int:
+    plate = max(sizes) + 1
+    return (_neighbours([*sorted(sizes), plate]) - _neighbours([*sizes, plate])).total()
 
 
 def _neighbours(stack: list[int]) -> Counter[tuple[int, int]]:

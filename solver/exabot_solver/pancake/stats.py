@@ -13,7 +13,7 @@ from exabot_solver.pancake.solving import STRATEGIES
 from exabot_solver.pancake.space import flipped
 from exabot_solver.search import Budget, distance_table
 from exabot_solver.search.budget import OnProgress
-from exabot_solver.search.space import Children, Integers, Space, States
+from exabot_solver.search.space import Children, Flags, Integers, Space, States
 
 SIZES = range(1, 11)
 BATCH = 16_384
@@ -99,6 +99,9 @@ class _AllStacks(Space):
         children = states.take(self._orders, axis=1).reshape(-1, states.shape[1])
         parents = np.arange(len(states)).repeat(len(self._counts))
         return Children(children, parents, np.tile(self._counts, len(states)))
+
+    def won(self, states: States) -> Flags:
+        return np.equal(_ranks(states), 0)
 
     def key(self, states: States) -> Integers:
         return _ranks(states)

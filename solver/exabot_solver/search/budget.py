@@ -52,7 +52,11 @@ class Budget:
         self.light = light
         """Whether to do without big tables, and with little memory."""
         self.expanded = 0
+        self.generated: int | None = None
+        self.stored: int | None = None
+        """The most states held at once. Only the textbook searches count these two."""
         self.memory_ran_out = False
+        self.on_bound: Callable[[int], None] | None = None
         self.best: Best | None = None
         """What progress reports tell of, and what is left if the solve is cut short."""
         self._deadline = time.monotonic() + seconds
@@ -92,6 +96,8 @@ class Budget:
 
     def report_bound(self, lower_bound: int) -> None:
         """Hear from a search, while it runs, that its space has no shorter plan."""
+        if self.on_bound:
+            self.on_bound(lower_bound)
 
     def part(
         self,
@@ -115,7 +121,7 @@ class _Part(Budget):
         super().__init__(min(seconds, whole.seconds_left), whole.memory)
         self._whole = whole
         self._positions = positions
-        self._on_bound = on_bound
+        self.on_bound = on_bound
 
     @property
     def seconds_left(self) -> float:
@@ -127,10 +133,6 @@ class _Part(Budget):
         self.expanded += expanded
         allowed = self._whole.spend(expanded, activity, held=held, share=share)
         return allowed and self.expanded < self._positions and self.seconds_left > 0
-
-    def report_bound(self, lower_bound: int) -> None:
-        if self._on_bound:
-            self._on_bound(lower_bound)
 
 
 _WHY_NOT: dict[Limit, str] = {

@@ -15,13 +15,12 @@ from numpy.typing import NDArray
 from exabot_solver.search.budget import Budget
 from exabot_solver.search.space import (
     UNREACHABLE,
-    Children,
-    Flags,
     Integers,
     Outcome,
     PartialSpace,
     Space,
     States,
+    Wrapped,
     bounds_of,
     first_won,
 )
@@ -202,24 +201,11 @@ def distance_table(
     return table
 
 
-class _Blind(Space):
+class _Blind(Wrapped):
     """A space whose bound only tells won from not won."""
-
-    def __init__(self, space: Space) -> None:
-        self.start = space.start
-        self._space = space
-
-    def expand(self, states: States, limit: int) -> Children:
-        return self._space.expand(states, limit)
-
-    def won(self, states: States) -> Flags:
-        return self._space.won(states)
 
     def bound(self, states: States) -> Integers:
         return np.where(self.won(states), np.int8(0), np.int8(1))
-
-    def key(self, states: States) -> NDArray[Any]:
-        return self._space.key(states)
 
 
 def depth_first(space: Space, budget: Budget) -> Outcome:
@@ -228,21 +214,12 @@ def depth_first(space: Space, budget: Budget) -> Outcome:
     Of a state's moves, it tries first those that leave the lowest bound. A plan is not proved
     shortest, but running out of states proves that there is none.
     """
-    stack, closed = NodeStack(), ClosedList()
-    stack.push(Nodes.start(space))
-    while stack:
-        number, node = len(closed), stack.pop(1)
-        node = closed.admit(node, space.key(node.states))
-        if not len(node.states) or node.bounds[0] == UNREACHABLE:
-            continue
-        if first_won(space, node.states, node.bounds) is not None:
-            return Outcome(closed.plan_to(number), space.least_moves)
-        if not budget.spend(1, "looking for any plan", held=stack.nbytes + closed.nbytes):
-            return Outcome(None, space.least_moves)
-        states, parents, moves = space.expand(node.states, UNREACHABLE - 1)
-        children = Nodes(states, bounds_of(space, states), np.full(len(parents), number), moves)
-        stack.push(children.select(children.bounds.argsort(kind="stable")[::-1]))
-    return Outcome(None, UNREACHABLE)
+    # A plain solve needs neither module.
+    from exabot_solver.search.state_graph import SpaceGraph
+    from exabot_solver.search.textbook import SEARCHES
+
+    outcome = SEARCHES["depth-first"].run(SpaceGraph(space), lambda _: 0, budget.part())
+    return Outcome(outcome.moves, max(outcome.lower_bound, space.least_moves))
 
 
 class NodeStack:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +18,6 @@ Flags = NDArray[np.bool_]
 
 UNREACHABLE = 2**30
 """A distance beyond any plan."""
-MOST_STATES_CHECKED = 500_000
 
 
 class Children(NamedTuple):
@@ -48,32 +46,9 @@ class Space(ABC):
     def expand(self, states: States, limit: int) -> Children:
         """Every move from every state. Children whose bound exceeds `limit` may be left out."""
 
+    @abstractmethod
     def won(self, states: States) -> Flags:
-        """Which states are won. A small space with one win may leave that to a bound of zero."""
-        is_zero: Flags = whole_bounds(self, states) == 0
-        if is_zero.any() and not self._has_one_zero:
-            raise InputError(
-                f"{type(self).__name__} must say which states are won: give it a method "
-                "won(self, states). If its bound is zero only for won states, that may return "
-                "self.bound(states) == 0"
-            )
-        return is_zero
-
-    @cached_property
-    def _has_one_zero(self) -> bool:
-        """Whether just one of all the states has a bound of zero, so that no other can be the win.
-
-        A look at its neighbours would not do: a weak bound can be zero a wall away from the goal.
-        """
-        seen, zeros, layer = set[Any](), 0, self.start
-        while len(layer) and zeros <= 1 and len(seen) + len(layer) <= MOST_STATES_CHECKED:
-            places = {key: place for place, key in enumerate(self.key(layer).tolist())}
-            layer = layer[[place for key, place in places.items() if key not in seen]]
-            seen.update(places)
-            if len(layer):
-                zeros += int(np.count_nonzero(self.bound(layer) == 0))
-                layer = self.expand(layer, UNREACHABLE - 1).states
-        return not len(layer) and zeros == 1
+        """Which states are won."""
 
     def bound(self, states: States) -> Integers:
         """A whole number of moves that each state needs at least. The higher, the quicker."""
@@ -105,6 +80,26 @@ class PartialSpace(Space):
         return self.key(states)
 
 
+class Wrapped(Space):
+    """Another space's moves, for a subclass to give its own bound."""
+
+    def __init__(self, space: Space) -> None:
+        self.start = space.start
+        self.inner = space
+
+    def expand(self, states: States, limit: int) -> Children:
+        return self.inner.expand(states, limit)
+
+    def won(self, states: States) -> Flags:
+        return self.inner.won(states)
+
+    def guess(self, states: States) -> Integers:
+        return self.inner.guess(states)
+
+    def key(self, states: States) -> NDArray[Any]:
+        return self.inner.key(states)
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What a search found, and what it proved."""
@@ -112,6 +107,8 @@ class Outcome:
     moves: Sequence[int] | None
     lower_bound: int
     """No plan is shorter. `UNREACHABLE` proves that there is no plan at all."""
+    overestimate: str = ""
+    """Where the plan shows the space's bound to be wrong. Then nothing is proved."""
 
 
 def whole_bounds(space: Space, states: States) -> NDArray[Any]:

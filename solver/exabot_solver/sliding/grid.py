@@ -1,13 +1,15 @@
 """A sliding board in the one form that the searches know, whatever its goal."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from exabot_solver.errors import InputError, quoted
 from exabot_solver.search.space import Integers
-from exabot_solver.sliding.rules import BLANK, Sliding
+from exabot_solver.sliding.rules import BLANK, SIDES, Sliding
 
 NO_CELL = -1
 
@@ -18,6 +20,18 @@ class Shape:
 
     height: int
     width: int
+
+    @staticmethod
+    def named(size: str) -> "Shape":
+        """From rows and columns, as in `3x4`."""
+        if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*", size)):
+            raise InputError(f"the size is rows and columns, as in 3x3, not {quoted(size)}")
+        shape = Shape(int(sides[1]), int(sides[2]))
+        if shape.height not in SIDES or shape.width not in SIDES:
+            raise InputError(
+                f"a sliding board has {SIDES[0]} to {SIDES[-1]} rows and columns, not {sides[0]}"
+            )
+        return shape
 
     @property
     def cells(self) -> int:
@@ -97,13 +111,13 @@ def to_grid(board: Sliding) -> Grid:
     """The board's grid. Goals that only rename or mirror the tiles get the same shape and blank."""
     shape = Shape(max(board.height, board.width), min(board.height, board.width))
     homes = {tile: home for home, tile in enumerate(tile_numbers(board))}
-    tiles = tuple(homes[board.tiles[cell]] for cell in _turned(board))
+    tiles = tuple(homes[board.tiles[cell]] for cell in turned_cells(board))
     return Grid(shape, tiles, homes[BLANK])
 
 
 def tiles_moved(board: Sliding, path: Iterable[int]) -> tuple[int, ...]:
     """Turn a plan for the board's grid into moves of the plain rules."""
-    tiles = [board.tiles[cell] for cell in _turned(board)]
+    tiles = [board.tiles[cell] for cell in turned_cells(board)]
     blank, moves = tiles.index(BLANK), []
     for cell in path:
         moves.append(tiles[cell])
@@ -113,10 +127,10 @@ def tiles_moved(board: Sliding, path: Iterable[int]) -> tuple[int, ...]:
 
 def tile_numbers(board: Sliding) -> list[int]:
     """The number on each tile, by its name in the board's grid."""
-    return [board.goal_tiles[cell] for cell in _turned(board)]
+    return [board.goal_tiles[cell] for cell in turned_cells(board)]
 
 
-def _turned(board: Sliding) -> tuple[int, ...]:
+def turned_cells(board: Sliding) -> tuple[int, ...]:
     """The board's cell for each cell of its grid."""
     return _best_view(Shape(board.height, board.width), board.goal_tiles.index(BLANK))
 

@@ -62,7 +62,7 @@ class Sliding:
         return self.tiles == self.goal_tiles
 
     def legal_moves(self) -> list[int]:
-        around = _neighbours(len(self.tiles), self.width)[self.tiles.index(BLANK)]
+        around = neighbours(len(self.tiles), self.width)[self.tiles.index(BLANK)]
         return [self.tiles[cell] for cell in around]
 
     def apply(self, move: int) -> Self:
@@ -71,13 +71,16 @@ class Sliding:
     def apply_all(self, moves: Iterable[int]) -> Self:
         tiles, blank, width = list(self.tiles), self.tiles.index(BLANK), self.width
         for move in moves:
-            for cell in _neighbours(len(tiles), width)[blank]:
+            for cell in neighbours(len(tiles), width)[blank]:
                 if tiles[cell] == move:
                     tiles[blank], tiles[cell], blank = tiles[cell], BLANK, cell
                     break
             else:
                 raise InputError(f"tile {move} is not beside the blank")
-        # A move keeps a board valid, and checking again would dominate the replay of long plans.
+        return self.with_tiles(tiles)
+
+    def with_tiles(self, tiles: Iterable[int]) -> Self:
+        """The same tiles in another order. Checking again would dominate a long replay."""
         moved = object.__new__(type(self))
         vars(moved).update(vars(self), tiles=tuple(tiles))
         return moved
@@ -86,6 +89,18 @@ class Sliding:
         record = {"puzzle": self.puzzle, "rows": [list(row) for row in self.rows]}
         goal = self.goal if isinstance(self.goal, str) else [list(row) for row in self.goal]
         return record if goal == default_goal(self.tiles) else record | {"goal": goal}
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows. A tile at home is gold."""
+        from exabot_solver.svg import GOLD, PAPER, Box, picture
+
+        side, boxes = 44, []
+        for cell, (tile, wanted) in enumerate(zip(self.tiles, self.goal_tiles, strict=True)):
+            if tile != BLANK:
+                row, column = divmod(cell, self.width)
+                fill = GOLD if tile == wanted else PAPER
+                boxes.append(Box(column * side, row * side, side, side, str(tile), side, fill))
+        return picture(self.width * side, self.height * side, boxes)
 
     def __str__(self) -> str:
         digits = len(str(max(self.tiles)))
@@ -98,7 +113,7 @@ class Sliding:
 
 
 @cache
-def _neighbours(cells: int, width: int) -> list[list[int]]:
+def neighbours(cells: int, width: int) -> list[list[int]]:
     """For each cell, those above it, to its left, to its right and below it."""
     return [
         [

@@ -3,15 +3,14 @@
 Without a timeout, effort is counted in positions rather than seconds, so that results repeat.
 """
 
-import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from exabot_solver.errors import InputError
-from exabot_solver.search import Budget, astar, beam, breadth_first
-from exabot_solver.search.budget import Best
+from exabot_solver.search.budget import Best, Budget
+from exabot_solver.search.graph_search import astar
+from exabot_solver.search.tree_search import beam
 from exabot_solver.sliding.constructions import line_by_line_plan, three_cycle_groups
 from exabot_solver.sliding.goals import NAMED_GOALS
 from exabot_solver.sliding.grid import Grid, tiles_moved, to_grid
@@ -104,14 +103,6 @@ def _auto(grid: Grid, best: Best, budget: Budget) -> None:
         shorten(grid, best, budget, seconds_by_lines)
 
 
-def _dijkstra(grid: Grid, best: Best, budget: Budget) -> None:
-    best.improve(breadth_first, SlidingSpace(grid), budget)
-
-
-def _astar(grid: Grid, best: Best, budget: Budget) -> None:
-    best.improve(astar, SlidingSpace(grid), budget)
-
-
 def _three_cycle(grid: Grid, best: Best, budget: Budget) -> None:
     plan: list[int] = []
     for group in three_cycle_groups(grid):
@@ -121,14 +112,7 @@ def _three_cycle(grid: Grid, best: Best, budget: Budget) -> None:
     best.offer(plan)
 
 
-def _on_board(
-    method: GridMethod, board: Sliding, budget: Budget, *, most_cells: float = math.inf
-) -> Solution[int]:
-    if len(board.tiles) > most_cells:
-        raise InputError(
-            f"this method fits boards of up to {most_cells} cells, and a "
-            f"{board.height}x{board.width} board has {len(board.tiles)}; use auto or three-cycle"
-        )
+def _on_board(method: GridMethod, board: Sliding, budget: Budget) -> Solution[int]:
     if not is_solvable(board):
         return Solution("unsolvable", explanation=why_unsolvable(board))
     grid = to_grid(board)
@@ -149,7 +133,5 @@ def _on_board(
 
 METHODS: dict[str, Callable[[Sliding, Budget], Solution[int]]] = {
     "auto": partial(_on_board, _auto),
-    "dijkstra": partial(_on_board, _dijkstra, most_cells=16),
-    "astar": partial(_on_board, _astar, most_cells=25),
     "three-cycle": partial(_on_board, _three_cycle),
 }

@@ -10,11 +10,14 @@ from exabot_solver.errors import InputError
 from exabot_solver.solitaire.cards import (
     DECK,
     RANKS,
+    SUIT_SIGNS,
     SUIT_SIZE,
     Card,
     Cards,
     deck_fault,
     fits,
+    is_red,
+    mark_of,
     top_run,
 )
 
@@ -139,6 +142,21 @@ class Solitaire:
     def to_json(self) -> dict[str, Any]:
         columns = [list(column) for column in self.columns]
         return {"puzzle": self.puzzle, "columns": columns, "cell": self.cell, "won": self.won}
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows. The cell is on the right."""
+        from exabot_solver.svg import BLACK, GOLD, PAPER, RED, Box, picture
+
+        width, height, strip, pitch = 46, 64, 22, 52
+        boxes = []
+        for pile, cards in enumerate(self.piles):
+            left = pile * pitch + (pile == CELL) * strip
+            boxes.append(Box(left, 0, width, height, "cell" * (pile == CELL), strip, "gray"))
+            for row, card in enumerate(cards):
+                label = "lock" if cards == LOCKED else SUIT_SIGNS.get(card, mark_of(card))
+                colours = GOLD if cards == LOCKED else PAPER, RED if is_red(card) else BLACK
+                boxes.append(Box(left, row * strip, width, height, label, strip, *colours))
+        return picture(boxes[-1].left + width, max(box.top for box in boxes) + height, boxes)
 
     def __str__(self) -> str:
         widths = [max(map(len, ("r10", *column))) for column in self.columns]

@@ -4,10 +4,11 @@ Nearly every run must be picked up once, which gives the bound. A move that does
 detour, to the cell say, and most deals need one or none.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
-from exabot_solver.search import Budget, astar, depth_first
+from exabot_solver.search.budget import Budget
+from exabot_solver.search.graph_search import astar
 from exabot_solver.solitaire.rules import CardMove, Solitaire
 from exabot_solver.solitaire.space import (
     CoarseSpace,
@@ -47,19 +48,7 @@ def shortest_win(
     return best.solution(budget)
 
 
-def first_win(board: Solitaire, budget: Budget) -> Solution[CardMove]:
-    """The first win that a depth-first search meets."""
-    space = SolitaireSpace(PileTables(board), split_runs=True)
-    best = budget.keep_best(space.least_moves, partial(card_moves, board))
-    outcome = depth_first(space, budget)
-    best.offer(outcome.moves)
-    best.raise_bound(outcome.lower_bound)
-    solution = best.solution(budget)
-    # This method looks for nothing shorter, so no limit has stopped it.
-    return solution if best.moves is None else replace(solution, explanation="", stopped_by=None)
-
-
-METHODS = {"auto": shortest_win, "depth-first": first_win}
+METHODS = {"auto": shortest_win}
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,7 @@ class PileTables:
     def __init__(self, board: Solitaire) -> None:
         numbers = {column: number for number, column in enumerate(_possible_columns(board))}
         empty_cell = len(numbers)
+        self.piles = [*numbers, *CELLS]
         self.start = [*map(numbers.get, board.columns), empty_cell + CELLS.index(board.piles[CELL])]
         under, runs, self.runs_to_move, self.first_suit = _describe(numbers)
         piles = np.arange(len(runs))

@@ -4,6 +4,7 @@ import pytest
 
 import exabot.puzzles
 import exabot_solver.puzzles
+from exabot_solver.search.textbook import SEARCHES
 from tests.support import command_line, lamps
 
 
@@ -28,5 +29,11 @@ def test_its_name_or_its_own_method_chooses_it(option):
 
 def test_it_has_hints_and_batches():
     assert command_line.exabot("hint", "o@@@o", "--json").json["best"] == 2
-    batch = command_line.exabot("solve", "--batch", "-", "--json", stdin=b"@@o\n2 1")
+    batch = command_line.exabot("solve", "--batch", "-", "--json", stdin=b"@@o\no@@")
     assert [record["moves"] for record in batch.json_lines] == [[0], [2]]
+
+
+def test_it_has_every_search_with_no_code_of_its_own():
+    found = command_line.exabot("compare", "-", "--jobs", 1, "--json", stdin=b"@@o@@@").json
+    assert [row["method"] for row in found["rows"]] == list(SEARCHES)
+    assert {(row["status"], row["shortest"]) for row in found["rows"]} == {("solved", 2)}

@@ -127,7 +127,7 @@ def test_steps_in_json():
 
 
 def test_a_batch_goes_on_after_a_bad_line():
-    lines = b"# stacks\n2 1\n\n2 x\n1 0/2 3\n"
+    lines = b"# boards\n1 2/0 3\n\n2 x\n1 0/2 3\n"
     result = exabot("solve", "--batch", "-", "--json", stdin=lines)
     outcomes = [(record["line"], record["status"]) for record in result.json_lines]
     assert outcomes == [(2, "solved"), (4, "error"), (5, "unsolvable")]
@@ -137,7 +137,7 @@ def test_a_batch_goes_on_after_a_bad_line():
 
 
 def test_a_batch_of_valid_boards_is_done_even_if_one_is_unsolvable():
-    assert exabot("solve", "--batch", "-", stdin=b"2 1\n1 0/2 3").code == 0
+    assert exabot("solve", "--batch", "-", stdin=b"1 2/0 3\n1 0/2 3").code == 0
 
 
 @pytest.mark.parametrize(("data", "fault"), [(b"", "empty"), (b"\x89PNG\r\n", "is a picture")])

@@ -85,7 +85,7 @@ def test_sliding_statistics():
         ("sliding 4x4", "do not fit in memory"),
         ("solitaire 0", "at least one deal"),
         ("solitaire --list", "--list does not apply"),
-        ("solitaire --method naive", "choose from: auto, depth-first"),
+        ("solitaire --method naive", "choose from: auto, breadth-first"),
         ("solitaire --jobs 0", "--jobs"),
     ],
 )

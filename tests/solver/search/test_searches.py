@@ -126,25 +126,6 @@ class WeakMaze(Maze):
         return self.weaken(super().bound(states))
 
 
-class Walled(Space):
-    """Round a wall from cell 0 to cell 4, which the bound sees only one step from cell 1.
-
-    It does not say what is won.
-    """
-
-    def __init__(self, factor):
-        self.start = np.array([0])
-        self.bounds = (factor * np.array([2, 1, 2, 1, 0])).astype(int)
-
-    def expand(self, states, limit):
-        children = np.stack([states - 1, states + 1], axis=1)
-        parents, moves = np.nonzero((children >= 0) & (children <= 4))
-        return Children(children[parents, moves], parents, moves)
-
-    def bound(self, states):
-        return self.bounds[states]
-
-
 MAZES = [kind(seed) for seed in range(60) for kind in (Maze, PartialMaze)]
 OPEN_MAZES = [maze for maze in MAZES if maze.truth[1] < Maze.ROOMS]
 CLOSED_MAZE = next(maze for maze in MAZES if maze not in OPEN_MAZES)
@@ -204,20 +185,28 @@ def test_a_bound_that_is_no_whole_number_is_refused(search, factor):
 def test_a_space_needs_no_bound_but_must_say_what_is_won(search, monkeypatch):
     monkeypatch.delattr(Doubling, "bound")
     assert search(Doubling(2), Budget()).moves in ([0], [1])
-    monkeypatch.delattr(Doubling, "won")
-    with pytest.raises(InputError, match=r"Doubling must say .* won\(self, states\)"):
-        search(Doubling(2), Budget())
+    with pytest.raises(TypeError, match="won"):
+        type("Endless", (Space,), {"expand": Doubling.expand})()
 
 
-@pytest.mark.parametrize("search", [*ALL.values(), depth_first])
-def test_a_bound_stands_in_for_won_only_where_that_is_certain(search, monkeypatch):
-    assert search(Walled(1), Budget()).moves == [1, 1, 1, 1]
-    for factor in (0, 0.9):
-        with pytest.raises(InputError, match="Walled must say which states are won"):
-            search(Walled(factor), Budget())
-    monkeypatch.setattr("exabot_solver.search.space.MOST_STATES_CHECKED", 3)
-    with pytest.raises(InputError, match="Walled must say which states are won"):
-        search(Walled(1), Budget())
+@pytest.mark.parametrize("search", [astar, ida_star, depth_first, ALL["beam"]])
+@pytest.mark.parametrize("inflate", [lambda b: 4 * b, lambda b: b + 1], ids=["scaled", "raised"])
+def test_a_bound_that_overestimates_proves_nothing_and_is_named(search, inflate):
+    for maze in (WeakMaze(seed, inflate) for seed in range(10)):
+        if maze.truth[1] < Maze.ROOMS:
+            with pytest.warns(UserWarning, match=r"WeakMaze\.bound overestimates"):
+                outcome = search(maze, Budget())
+            assert maze.leads_out(outcome.moves)
+            assert outcome.lower_bound == 0
+            assert "left to go" in outcome.overestimate
+
+
+def test_only_astar_needs_a_bound_that_never_falls_by_two():
+    uneven = Doubling(16)
+    uneven.bound = lambda states: 4 * (states == 1)
+    assert ida_star(uneven, Budget()).lower_bound == 4
+    with pytest.warns(UserWarning, match="falls from 4 to 0"):
+        assert astar(uneven, Budget()).lower_bound == 0
 
 
 @pytest.mark.parametrize("guess", [lambda states: 0 * states, lambda states: 0.5 - states / 7])

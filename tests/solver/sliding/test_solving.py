@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from exabot_solver import InputError, Sliding, solve
+from exabot_solver import Sliding, solve
 from exabot_solver.search import Budget
 from exabot_solver.search.budget import Best
 from exabot_solver.sliding import solving
@@ -149,19 +149,13 @@ def test_time_can_end_at_any_stage_of_a_large_board(reports):
 
 @pytest.mark.parametrize("method", ["dijkstra", "astar"])
 @pytest.mark.parametrize(
-    ("allowance", "cause"), [({"seconds": 0}, "out of time"), ({"memory": 10**6}, "out of memory")]
+    ("allowance", "cause"), [({"timeout": 0}, "out of time"), ({"memory": 10**6}, "out of memory")]
 )
 def test_a_textbook_search_says_why_it_gave_up(method, allowance, cause):
-    solution = METHODS[method](KORFS_FIRST, Budget(**allowance))
+    solution = solve(KORFS_FIRST, method=method, **allowance)
     assert solution.status == "unknown"
     assert 0 < solution.lower_bound < 57
     assert cause in solution.explanation
-
-
-@pytest.mark.parametrize(("method", "side", "most"), [("dijkstra", 5, 16), ("astar", 6, 25)])
-def test_a_board_too_large_for_a_method_is_named(method, side, most):
-    with pytest.raises(InputError, match=f"up to {most} cells, and a {side}x{side} board"):
-        solve(shuffled_board(side, side, seed=0), method=method)
 
 
 @each_construction

@@ -7,10 +7,9 @@ from itertools import cycle
 
 import numpy as np
 
-from exabot_solver.search import Budget, Space, beam, ida_star
-from exabot_solver.search.budget import Best
-from exabot_solver.search.space import Integers, States
-from exabot_solver.search.tree_search import widest_beam
+from exabot_solver.search.budget import Best, Budget
+from exabot_solver.search.space import Integers, Space, States
+from exabot_solver.search.tree_search import beam, ida_star, widest_beam
 from exabot_solver.sliding.constructions import Carrier, Spot, finish_lines, line_by_line_plan
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.large.guesses import TrailSpace, squares_space

@@ -7,10 +7,9 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from exabot_solver.search import Budget, beam, ida_star
-from exabot_solver.search.budget import Best
+from exabot_solver.search.budget import Best, Budget
 from exabot_solver.search.space import Children, Flags, Integers, Space, States
-from exabot_solver.search.tree_search import branch_and_bound
+from exabot_solver.search.tree_search import beam, branch_and_bound, ida_star
 from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.optimal.building import Table
 from exabot_solver.sliding.optimal.placings import (
