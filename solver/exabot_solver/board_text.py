@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from exabot_solver.errors import InputError, quoted
 from exabot_solver.puzzles import PUZZLES, KnownBoard
-from exabot_solver.text.fields import BOARD_HEADING, GOAL_HEADING
+from exabot_solver.text.fields import BOARD_HEADING, COLUMN_LABEL, GOAL_HEADING, counts_up
 from exabot_solver.text.lines import (
     ITEM_NUMBER,
     JSON_START,
@@ -106,10 +106,13 @@ def read_record(given: Mapping[str, Any], meant: str | None) -> KnownBoard:
 
 
 def _attempts_at_record(record: Mapping[str, Any], line: int, meant: str | None) -> list[Attempt]:
-    """In another program's object, a field such as `board` is read as the text of one."""
+    """In another program's object, a field such as `board`, or `0`, `1`, `2`, is read as text."""
     named = next((name for name in PUZZLES if name == record.get("puzzle")), None)
     boards = [value for key, value in record.items() if BOARD_HEADING.fullmatch(key)]
     boards = [value for value in boards if isinstance(value, str | list) and value != named]
+    labelled = {key: value for key, value in record.items() if COLUMN_LABEL.fullmatch(key)}
+    if counts_up([*labelled]) and not any(isinstance(v, list | dict) for v in labelled.values()):
+        boards.append([*labelled.values()])
     is_own = any(isinstance(record.get(each.json_key), list) for each in PUZZLES.values())
     if is_own or len(boards) != 1 or (meant and named not in (None, meant)):
         board = read_record(record, meant)

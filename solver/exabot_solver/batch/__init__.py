@@ -14,8 +14,8 @@ from exabot_solver.board_text import readings_of
 from exabot_solver.errors import InputError
 from exabot_solver.puzzles import CATCH_ALL, DEFAULT_METHOD, KnownBoard, puzzle_meant, with_goal
 from exabot_solver.text.fields import parse_columns
-from exabot_solver.text.lines import split_rows, stream_lines
-from exabot_solver.text.readings import UNCHECKED
+from exabot_solver.text.lines import Line, split_rows, stream_lines
+from exabot_solver.text.readings import UNCHECKED, Reading
 
 _FILLED_LINE = re.compile(rb"^[^#\n\w]*\w.*\n", re.MULTILINE)
 _GOAL = re.compile(r"\b(goal|target)\b", re.IGNORECASE)
@@ -52,8 +52,9 @@ def parse_batch(
     early = [] if file.seekable() else _rows_to_answer_at_once(rows, arrived, meant)
     sample = Sample(peekable(early) if early else rows, meant, skip is not None, fields)
     fit = sample.choose(preferred)
-    above = [] if fit.shape.headings else sample.top[: fit.shape.skip]
-    has_goal_above = goal is None and (LABEL.match(rows[0].line.text) or _names_goal(above))
+    skipped = sample.top[: fit.shape.skip]
+    titles = skipped[:-1] if fit.shape.headings else skipped
+    has_goal_above = goal is None and (LABEL.match(rows[0].line.text) or _names_goal(titles))
 
     total = 0
     for block in fit.shape.blocks(rows, may_wait=not early):
@@ -61,13 +62,15 @@ def parse_batch(
         try:
             if early and LABEL.match(line.text):
                 raise line.fault("on a pipe, this must stand on the same line as its board")
+            if fit.shape.headings and [row.source for row in block] == [skipped[-1].source]:
+                raise line.fault("the header is repeated here")
             if has_goal_above and not _names_goal(block):
                 raise line.fault("the file starts with a goal; give each board its own, or none")
             board: KnownBoard | InputError = with_goal(fit.read(block, meant), goal)
         except InputError as fault:
             board = fault
         yield Entry(line.number, fit.shape.id_of(block), board)
-    for row in above:
+    for row in skipped:
         if (counts := counts_in(row)) and total not in counts:
             miscount = InputError(f"line {row.line.number} does not count the {total:,} boards")
             yield Entry(block[-1].line.number + 1, None, miscount)
@@ -89,22 +92,24 @@ def _rows_to_answer_at_once(rows: "peekable[Row]", arrived: int, meant: str | No
     """
     early = []
     for row in upcoming(rows, SAMPLE_BOARDS):
-        found, words = readings_of(row.source, meant), row.line.words
-        is_stack = bool(words) and any(each.puzzle == CATCH_ALL for each in found)
-        if is_stack and found[0].kind == UNCHECKED:
-            is_board = bool(meant) and len(words) > 2 and words[0] not in ("0", "1")
-        else:
-            # A header or an index starts with 0, and a row of a grid may be a 2x2.
-            is_board = (
-                words[0] != "0" if is_stack else len(words) != 4 or bool(split_rows([row.line])[1:])
-            )
-        if len(found) != 1 or not is_board:
+        found = readings_of(row.source, meant)
+        if len(found) != 1 or _may_be_part(row.line, found[0], meant):
             return []
         early.append(row)
-        # One stack may be the first row of a grid, but two cannot.
-        if len(early) >= max(arrived, 2 if is_stack and not meant else 1):
+        # One stack may be the first row of a grid, but two cannot be its first two.
+        may_be_row = not meant and found[0].puzzle == CATCH_ALL and row.line.words
+        if len(early) >= max(arrived, 2 if may_be_row else 1):
             break
     return early
+
+
+def _may_be_part(line: Line, reading: Reading, meant: str | None) -> bool:
+    """Whether later lines could show it to be a header or a row of a grid, or to have an index."""
+    if reading.puzzle != CATCH_ALL or not line.words:
+        return len(line.words) == 4 and len(split_rows([line])) == 1
+    if reading.kind == UNCHECKED:
+        return not meant or len(line.words) < 3 or line.words[0] in ("0", "1")
+    return line.words[0] == "0"
 
 
 def _names_goal(rows: Sequence[Row]) -> bool:

@@ -1,5 +1,6 @@
 """The one shape under which a file's first boards check themselves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -17,10 +18,12 @@ from exabot_solver.text.fields import counts_up, split_fields
 from exabot_solver.text.readings import DECLARED, UNCHECKED, Reading, one_board
 
 SAMPLE_BOARDS = 20
+_BOARDS_COMPARED = 5
 _MAX_SLIP_SHARE = 0.25
-_MIN_CUT_WORDS = 3
-_MIN_CUT_WORDS_IN_ALL = 9
+_MIN_WORDS_EACH = 3
+_MIN_WORDS_IN_ALL = 9
 """A few short lists may check themselves by chance, once a number is cut off each."""
+_SMALL_NUMBER = re.compile(r'[\s,;"]*\d\d?[\s,;"]*(#.*)?')
 
 
 class Fit(NamedTuple):
@@ -34,11 +37,16 @@ class Fit(NamedTuple):
 
     @property
     def checks_itself(self) -> bool:
+        """Whether most of its boards do."""
         return 2 * sum(each.kind == UNCHECKED for each in self.readings) < len(self.readings)
 
     @property
     def has_few_slips(self) -> bool:
         return self.slips <= max(1, _MAX_SLIP_SHARE * (self.slips + len(self.readings)))
+
+    @property
+    def first_boards(self) -> tuple[KnownBoard, ...]:
+        return tuple(each.board for each in self.readings[:_BOARDS_COMPARED])
 
     @property
     def word_counts(self) -> list[int]:
@@ -72,7 +80,7 @@ class Sample:
         self._named = named = shapes.named_shape(self.top)
         self._fields = fields or (named.fields if named else WHOLE_LINE)
         self._may_cut = not (fields or named)
-        titles = 0 if has_skip else shapes.title_height(self.top)
+        titles = 0 if has_skip else shapes.most_rows_to_skip(self.top)
         self._skips = [named.skip] if named else range(titles + 1)
 
     def choose(self, preferred: str | None) -> Fit:
@@ -87,23 +95,23 @@ class Sample:
         raise ChoiceError(f"the batch {fault}", [self._choice(fit, fits) for fit in fits])
 
     def fits(self) -> list[Fit]:
-        """The different fits without a slip; or else those with few; or else a board a line."""
+        """The fits that give different boards. A shape with slips is no rival to a clean one."""
         found = [fit for skip in self._skips for fit in self._fits_below(skip)]
         found.sort(key=lambda fit: fit.slips)
-        best = (
-            [fit for fit in found if not fit.slips]
-            or [fit for fit in found if fit.has_few_slips]
-            or [fit for fit in found if self._is_by_line(fit.shape)]
-        )
-        return list(unique_everseen(best, lambda fit: tuple(r.board for r in fit.readings[:5])))
+        if any(fit.checks_itself and not fit.slips for fit in found):
+            found = [fit for fit in found if not fit.slips]
+        # A board a line needs no proof of its shape, so it may have more slips.
+        best = [fit for fit in found if fit.has_few_slips]
+        best = best or [fit for fit in found if self._is_by_line(fit.shape)]
+        return list(unique_everseen(best, lambda fit: fit.first_boards))
 
     def is_certain(self, fit: Fit) -> bool:
         """Whether chance could hardly have produced it, given what it leaves out."""
         if fit.shape.fields != self._fields:
-            is_enough = len(fit.readings) > 1 and sum(fit.word_counts) >= _MIN_CUT_WORDS_IN_ALL
+            is_enough = len(fit.readings) > 1 and sum(fit.word_counts) >= _MIN_WORDS_IN_ALL
             return fit.checks_itself and is_enough
         has_title = not self._named and not all(map(shapes.counts_in, self.top[: fit.shape.skip]))
-        return not has_title or (fit.checks_itself and sum(fit.word_counts) >= _MIN_CUT_WORDS)
+        return not has_title or (fit.checks_itself and sum(fit.word_counts) >= _MIN_WORDS_EACH)
 
     def _by_line(self, skip: int) -> Shape:
         """A board a line, in the fields that the options or the header name."""
@@ -116,10 +124,11 @@ class Sample:
         """Lines that check themselves whole are neither cut nor joined."""
         by_line = self._by_line(skip)
         found = self._fit(by_line)
-        if self._may_cut and not any(fit.checks_itself and fit.has_few_slips for fit in found):
+        is_whole = any(fit.checks_itself and fit.has_few_slips for fit in found)
+        if self._may_cut and (not is_whole or shapes.start_with_counts(self.top[skip:])):
             for cut in shapes.cuts(self.top[skip]):
                 fits = self._fit(by_line._replace(fields=cut))
-                found += [fit for fit in fits if min(fit.word_counts) >= _MIN_CUT_WORDS]
+                found += [fit for fit in fits if min(fit.word_counts) >= _MIN_WORDS_EACH]
         if all(fit.slips for fit in found):
             for height in shapes.heights(self.top[skip:]):
                 found += self._fit(by_line._replace(height=height))
@@ -132,20 +141,23 @@ class Sample:
         for block, readings in self._read(shape):
             found.append(readings)
             slips += not any(takes_any_list or each.kind != UNCHECKED for each in readings)
-            is_short = len(block) < shape.height or (shape.height == APART and len(block) == 1)
-            is_lost = slips > 2 + _MAX_SLIP_SHARE * len(found) and not self._is_by_line(shape)
-            if is_lost or (is_short and (readings or shape.height != APART)):
+            is_hopeless = slips > _MAX_SLIP_SHARE * SAMPLE_BOARDS or slips == len(found) > 2
+            # A board on one line shows that the lines round it are slips, and no titles.
+            is_one_line = len(block) == 1 and bool(readings)
+            is_misfit = len(block) < shape.height or (shape.height == APART and is_one_line)
+            if is_misfit or (is_hopeless and not self._is_by_line(shape)):
                 return []
         counts = filter(None, map(shapes.counts_in, self.top[: shape.skip]))
-        if any(len(found) not in (*each, SAMPLE_BOARDS) for each in counts):
+        if len(found) < SAMPLE_BOARDS and any(len(found) not in each for each in counts):
             return []
 
-        fits = []
         kinds = {each.kind for readings in found for each in readings} - {UNCHECKED, DECLARED}
+        fits = []
         for kind in [UNCHECKED] if takes_any_list else sorted(kinds) or [DECLARED]:
             own = [each for readings in found for each in _of_kind(kind, readings)[:1]]
-            if 2 * len(own) > sum(map(bool, found)) and 3 * len(own) >= len(found):
-                fits.append(Fit(shape, kind, own, len(found) - len(own)))
+            others, unreadable = sum(map(bool, found)) - len(own), found.count([])
+            if len(own) > others and 2 * len(own) >= others + unreadable:
+                fits.append(Fit(shape, kind, own, others + unreadable))
         return fits
 
     def _needs_no_check(self, shape: Shape) -> bool:
@@ -180,37 +192,32 @@ class Sample:
     def _why_none_fits(self) -> ChoiceError:
         """The first fault if a line is a board, and the first if a block of lines is."""
         by_line = self._by_line(self._skips[-1])
-        error = self._first_fault(by_line) or InputError("the count at the top is wrong")
-        fault, choices = str(error), []
-        if isinstance(error, ChoiceError):
-            fault, choices = error.fault, [each for each in error.choices if not each.batch]
-        has_blocks = self._may_cut and APART in shapes.heights(self.top)
-        if has_blocks and (other := self._first_fault(by_line._replace(height=APART))):
-            fault += f"; or, if a board has several lines, {getattr(other, 'fault', other)}"
-        if self._may_cut:
+        error = self._first_fault(by_line) or ChoiceError("the count at the top is wrong")
+        fault, choices = error.fault, [each for each in error.choices if not each.batch]
+        may_be_blocks = self._may_cut and shapes.heights(self.top)
+        if may_be_blocks and (in_blocks := self._first_fault(by_line._replace(height=APART))):
+            fault += f"; or, if a board has several lines, {in_blocks.fault}"
+        if self._may_cut and self.top[0].line.words:
             choices += [Choice("a header", skip="N"), Choice("more columns", columns="A-B")]
         return ChoiceError(f"the batch's boards cannot be found: {fault}", choices)
 
-    def _first_fault(self, shape: Shape) -> InputError | None:
-        read = [
-            each
-            for each in self._read(shape)
-            if shape.height or 1 < len(each[0]) <= shapes.MAX_HEIGHT
-        ]
+    def _first_fault(self, shape: Shape) -> ChoiceError | None:
+        read = list(self._read(shape))
         checked = [each for _, readings in read for each in readings if each.kind != UNCHECKED]
         kind = UNCHECKED if self._meant else checked[0].kind if checked else DECLARED
-        try:
-            for block, _ in read:
-                Fit(shape, kind, checked, 0).read(block, self._meant)
-        except InputError as error:
-            return error
+        for block, _ in read:
+            try:
+                if shape.height != APART or 1 < len(block) <= shapes.MAX_HEIGHT:
+                    Fit(shape, kind, checked, 0).read(block, self._meant)
+            except InputError as error:
+                return error if isinstance(error, ChoiceError) else ChoiceError(str(error))
         return None
 
 
 def _readings(shape: Shape, block: Sequence[Row], meant: str | None) -> list[Reading]:
     """The boards that a block may be."""
     passage = shape.passage(block)
-    if len(word := passage.text.partition("#")[0].strip(' \t,;"')) < 3 and word.isdecimal():
+    if _SMALL_NUMBER.fullmatch(passage.text):
         raise block[0].line.fault("this number stands alone, but is not the count of the boards")
     return [r for r in attempts_at(passage, meant) if isinstance(r, Reading) and r.board]
 

@@ -36,7 +36,8 @@ MAX_HEIGHT = 23
 LABEL = re.compile(r"\s*(goal|target|(free )?cell)\b[\w ]*[:=]", re.IGNORECASE)
 _MAX_FIELDS_CUT = 4
 """At either end of a line."""
-_MAX_FIELDS_TRIED = 50
+_MAX_TABLE_FIELDS = 50
+_MIN_BOARD_CHARACTERS = 3
 
 
 class Shape(NamedTuple):
@@ -99,28 +100,40 @@ class Shape(NamedTuple):
 
 
 def named_shape(top: Sequence[Row]) -> Shape | None:
-    """The shape that a header names, by a heading such as `board` or by labels such as `t1,t2`."""
-    for skip in range(1, min(len(top), title_height(top) + 2)):
+    """The lines to skip and the fields of the board, if a header names them."""
+    for skip in range(1, min(len(top), most_rows_to_skip(top) + 2)):
         header, row = top[skip - 1 : skip + 1]
         names, fields = headings_in(top, skip), split_fields(row.source)[0]
-        has_id = any(map(ID_HEADING.fullmatch, names))
-        is_header = has_id or _letters_in(names or header.line.words) != _letters_in(fields)
-        if is_header and BOARD_HEADING.fullmatch(" ".join(header.line.words)):
-            return Shape(skip)
         # Above stacks of 1 to n, the labels `0,1,2` of pandas are no stack of their own.
         if counts_up(names) and names[0] == "0" and is_permutation(row.line.words, [1]):
             return Shape(skip)
-
-        labels = [index for index, name in enumerate(names) if COLUMN_LABEL.fullmatch(name)]
-        span = slice(labels[0], labels[-1] + 1) if labels else slice(0)
-        is_span = counts_up(names[span]) and names[span] != names
-        if is_header and is_span and (has_id or names[span][0] != "1"):
-            return Shape(skip, 1, span, names)
-        pairs = enumerate(zip(names, fields, strict=False))
-        boards = [n for n, (name, text) in pairs if BOARD_HEADING.fullmatch(name) and text[2:]]
-        if is_header and len(boards) == 1:
-            return Shape(skip, 1, slice(boards[0], boards[0] + 1), names)
+        has_id = any(map(ID_HEADING.fullmatch, names))
+        if not has_id and _letters_in(names or header.line.words) == _letters_in(fields):
+            continue
+        if BOARD_HEADING.fullmatch(" ".join(header.line.words)):
+            return Shape(skip)
+        if span := _labelled_fields(names, has_id) or _board_field(names, fields):
+            return Shape(skip, fields=span)
     return None
+
+
+def _labelled_fields(names: Sequence[str], has_id: bool) -> slice | None:
+    """Those headed `0,1,2` or `t1,t2,t3`, among others. A row of a board may hold `1,2,3` too."""
+    labels = [index for index, name in enumerate(names) if COLUMN_LABEL.fullmatch(name)]
+    span = slice(labels[0], labels[-1] + 1) if 0 < len(labels) < len(names) else slice(0)
+    return span if counts_up(names[span]) and (has_id or names[span][0] != "1") else None
+
+
+def _board_field(names: Sequence[str], fields: Sequence[str]) -> slice | None:
+    """The only one that has a heading such as `board`, and is long enough to hold one."""
+    spans = [
+        span for span in _long_fields(fields) if any(map(BOARD_HEADING.fullmatch, names[span]))
+    ]
+    return spans[0] if len(spans) == 1 else None
+
+
+def _long_fields(fields: Sequence[str]) -> list[slice]:
+    return [slice(n, n + 1) for n, text in enumerate(fields) if len(text) >= _MIN_BOARD_CHARACTERS]
 
 
 def headings_in(top: Sequence[Row], skip: int) -> list[str]:
@@ -134,14 +147,16 @@ def headings_in(top: Sequence[Row], skip: int) -> list[str]:
     return names if len(names) in widths else []
 
 
-def title_height(top: Sequence[Row]) -> int:
+def most_rows_to_skip(top: Sequence[Row]) -> int:
     """How many of the first rows may be a title, a header or a count."""
 
     def may_be_title(row: Row) -> bool:
         words = row.line.words
-        if counts_in(row) or (counts_up(words) and words[0] != "1") or words == ["0"]:
+        is_labels = words == ["0"] or (counts_up(words) and words[0] != "1")
+        if is_labels or counts_in(row):
             return True
         is_worded = is_prose(row.line) or "".join(words).isalpha()
+        # A row that is built like the later ones is one of them, even with a name in it.
         fields, last = (_letters_in(split_fields(each.source)[0]) for each in (row, top[-1]))
         is_size = is_setting(row.line) and row.line.text.rstrip()[-1].isdecimal()
         return is_worded and fields != last and not (is_size or LABEL.match(row.line.text))
@@ -156,19 +171,24 @@ def counts_in(row: Row) -> list[int]:
     return numbers if is_count and min(numbers) > 0 else []
 
 
+def start_with_counts(rows: Sequence[Row]) -> bool:
+    """Whether each may be n and then 0 to n - 1, which checks itself with its count too."""
+    return len(rows) > 1 and all(r.line.words[:1] == [str(len(r.line.words) - 1)] for r in rows)
+
+
 def cuts(row: Row) -> Iterator[slice]:
     """The fields that may hold the board: most of them, or any one that is long enough."""
     fields = split_fields(row.source)[0] if 0 < len(row.line.words) <= MAX_BOARD_LINES else []
     for before, after in product(range(_MAX_FIELDS_CUT + 1), repeat=2):
         if 0 < 2 * (before + after) < len(fields):
             yield slice(before, -after or None)
-    if 1 < len(fields) <= _MAX_FIELDS_TRIED:
-        yield from (slice(index, index + 1) for index, text in enumerate(fields) if text[2:])
+    if 1 < len(fields) <= _MAX_TABLE_FIELDS:
+        yield from _long_fields(fields)
 
 
 def heights(top: Sequence[Row]) -> list[int]:
-    """Those that a board of several rows may have. No board has several very long ones."""
-    has_short = any(0 < len(row.line.words) <= _MAX_FIELDS_TRIED for row in top)
+    """The heights to try for boards of several rows, whose rows are always short."""
+    has_short = any(0 < len(row.line.words) <= _MAX_TABLE_FIELDS for row in top)
     return [APART, *range(2, MAX_HEIGHT + 1)] if has_short else []
 
 

@@ -71,8 +71,9 @@ def _tiles_alone(text: Text) -> Reading | None:
     rows = tile_rows(text.rows)
     if len(rows) == 1 and not (text.is_meant or is_square(rows[0].words)):
         return None
-    if len(rows) == 1 and is_set_apart(separators_of(rows[0].text)[1:-1]):
-        raise rows[0].word_fault(text.rows[0].words[0], "is set apart, so it may be no tile")
+    between = separators_of(rows[0].text)[1:-1] if len(rows) == 1 else []
+    if is_set_apart(between) or is_set_apart(between[::-1]):
+        raise rows[0].fault("the first or last number is set apart, so it may be no tile")
     if not text.is_meant and len(text.rows) == 1:
         return _if_whole(rows)
     if not text.is_meant and len(all_words(rows)) == len(rows):

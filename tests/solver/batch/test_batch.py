@@ -133,6 +133,8 @@ def test_titles_and_other_columns_are_no_part_of_the_boards(header, layout, firs
         ("Monday\n3 1 2\n2 1 3", "pancake", ["monday", [3, 1, 2]]),
         ("2 5\n3 1 2 5 4\n5 4 1 2 3", "pancake", [[2, 5], [3, 1, 2, 5, 4]]),
         ("length,width,height\n30,10,20\n20,10,5", "pancake", [[30, 10, 20]]),
+        ("9 2 1 3\n7 3 1 2\n5 1 3 2\n8 1 1 2", "pancake", [[9, 2, 1, 3], [2, 1, 3]]),
+        ("5 2 0 1 4 3\n5 4 1 0 2 3", None, [[5, 2, 0, 1, 4, 3], [2, 0, 1, 4, 3]]),
         ("1 2 1 3\n2 3 1 2", None, [[2, 1, 3]]),
         ("3 1 2,2 3 1\n2 1 3,3 2 1\n1 3 2,2 1 3", None, [[3, 1, 2], [2, 3, 1]]),
     ],
@@ -206,6 +208,10 @@ def test_a_count_of_the_boards_must_be_right():
     assert ("not the count" in str(fault), boards) == (True, STACKS[:2])
     *boards, fault = read("50\n" + "3 1 2\n" * 49)
     assert ("does not count the 49" in str(fault), boards) == (True, STACKS[:1] * 49)
+
+
+def test_a_header_in_the_middle_of_a_file_is_no_stack():
+    assert "header is repeated" in str(read(",0,1,2\n0,3,1,2\n" * 2, "pancake")[1])
 
 
 def test_a_row_that_lacks_a_field_is_not_cut():

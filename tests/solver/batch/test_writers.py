@@ -85,6 +85,7 @@ TABLES = {
     "pandas records": lambda rows: named(rows, list).to_json(orient="records"),
     "pandas record lines": lambda rows: named(rows).to_json(orient="records", lines=True),
     "pandas records, indented": lambda rows: named(rows, list).to_json(orient="records", indent=1),
+    "pandas json records": lambda rows: pd.DataFrame(rows).to_json(orient="records"),
     "repr of dicts": lambda rows: repr(named(rows, list).to_dict("records")),
     "pprint of dicts": lambda rows: pprint.pformat(named(rows, list).to_dict("records")),
 }
@@ -97,7 +98,6 @@ DOUBTFUL = {
     "pandas to_string, no index": lambda rows: pd.DataFrame(rows).to_string(index=False),
     "pandas json": lambda rows: pd.DataFrame(rows).to_json(),
     "pandas json split": lambda rows: pd.DataFrame(rows).to_json(orient="split"),
-    "pandas json records": lambda rows: pd.DataFrame(rows).to_json(orient="records"),
     "pandas, named, print": lambda rows: str(named(rows)),
     "pandas, named lists, print": lambda rows: str(named(rows, list)),
     "pandas, named, no header": lambda rows: named(rows).to_csv(header=False),
