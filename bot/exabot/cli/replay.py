@@ -113,11 +113,9 @@ def _print_comparison(comparison: "Comparison") -> None:
         return
     if comparison.blacked_out:
         say(f"{count(comparison.blacked_out, 'frame')} cannot be compared, being partly black.")
-    if comparison.retaken:
-        say(f"{count(comparison.retaken, 'frame')} cannot be compared, being taken a moment later.")
     if not comparison.differences:
-        if comparison.frames > (left_out := comparison.blacked_out + comparison.retaken):
-            say(f"Today's reader agrees on every {'other ' * bool(left_out)}frame.")
+        if comparison.frames > comparison.blacked_out:
+            say(f"Today's reader agrees on every {'other ' * bool(comparison.blacked_out)}frame.")
         return
     say(f"Today's reader differs on {count(len(comparison.differences), 'frame')}.")
     groups = [list(alike) for _, alike in groupby(comparison.differences, lambda each: each[2:])]

@@ -160,7 +160,8 @@ class Report:
                 fields = json.loads(line)
                 event = convert(fields, _Event)
                 if event.event == "frame":
-                    convert(event.reading, _Refusal if "refusal" in event.reading else _Board)
+                    for reading in (event.reading, fields.get("reread", event.reading)):
+                        convert(reading, _Refusal if "refusal" in reading else _Board)
                     frames, frame = frames + 1, None
                     if "size" in fields:
                         frame = self._frame(picture, convert(fields, _Picture))

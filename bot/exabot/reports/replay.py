@@ -3,7 +3,9 @@
 import json
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -15,8 +17,8 @@ from exabot.drawing.gif import encode_gif
 from exabot.errors import UnreadableError
 from exabot.geometry import Box, Image, Point, Transform
 from exabot.play.devices import Frame
-from exabot.puzzles import live_game, recognize_image
-from exabot.reports.format import reading_json
+from exabot.puzzles import DEFAULT, live_game, recognize_image
+from exabot.reports.format import Event, apply_patches, reading_json
 from exabot.reports.reader import Moment, Report
 from exabot.vision.observation import Observation
 from exabot_solver import InputError, parse_board
@@ -49,8 +51,6 @@ class Comparison:
     """Frames with no picture, since it might have shown something else than the game."""
     blacked_out: int = 0
     """Frames that are not compared, since the reader may have gone by what is now black."""
-    retaken: int = 0
-    """Frames that are not compared, since their picture is not the one that was read."""
     mouse_events: int = 0
     differences: list[Difference] = field(default_factory=list)
     not_compared: str | None = None
@@ -71,18 +71,50 @@ def compare(report: Report, on_frame: Callable[[Moment], None] = lambda _: None)
         on_frame(moment)
         if read is None:
             continue
-        try:
-            now = reading_json(read(moment.frame))
-        except UnreadableError as refusal:
-            now = reading_json(refusal)
-        then, now = moment.fields["reading"], json.loads(json.dumps(now))
-        if moment.fields.get("retaken"):
-            comparison.retaken += 1
-        elif moment.fields.get("blacked_out") and ("refusal" in then) != ("refusal" in now):
+        then = moment.fields.get("reread", moment.fields["reading"])
+        now = _reading_of(moment.frame, read)
+        if moment.fields.get("blacked_out") and ("refusal" in then) != ("refusal" in now):
             comparison.blacked_out += 1
         elif not agree(then, now):
             comparison.differences.append(Difference(moment.frame_number, moment.time, then, now))
     return comparison
+
+
+class Rereader:
+    """Reads each picture as a replay will, while it goes into a report.
+
+    A run's own reading also depends on frames that are not kept, since the reader remembers
+    where the table lay. So the report says what its own version reads from it, where that differs.
+    """
+
+    def __init__(self, summary: Json) -> None:
+        self._summary = summary
+        self._picture: Image | None = None
+
+    @cached_property
+    def _read(self) -> Callable[[Frame], Observation[Any]]:
+        return _reader_for(self._summary)
+
+    def __call__(self, event: Event) -> Event:
+        if not event.has_picture:
+            return event
+        fields = event.fields
+        self._picture = apply_patches(self._picture, fields["size"], event.patches)
+        # Any other puzzle's reader remembers nothing, and takes much longer.
+        if self._summary["options"].get("puzzle") == DEFAULT or fields.get("retaken"):
+            with suppress(InputError):  # A goal that was a picture cannot be rebuilt.
+                again = _reading_of(Frame(self._picture, Box(*fields["region"])), self._read)
+                if not agree(json.loads(json.dumps(fields["reading"])), again):
+                    return event._replace(fields=fields | {"reread": again})
+        return event
+
+
+def _reading_of(frame: Frame, read: Callable[[Frame], Observation[Any]]) -> Json:
+    """As it would come back from a report."""
+    try:
+        return dict(json.loads(json.dumps(reading_json(read(frame)))))
+    except UnreadableError as refusal:
+        return reading_json(refusal)
 
 
 def agree(then: Json, now: Json) -> bool:

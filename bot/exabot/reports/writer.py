@@ -23,6 +23,7 @@ import platformdirs
 from exabot.geometry import Image
 from exabot.reports import format
 from exabot.reports.format import Event
+from exabot.reports.replay import Rereader
 from exabot.terminal.files import REPORT, UNDERWAY, check_output, explained, write_output
 from exabot_solver.board import Json
 from exabot_solver.errors import InputError
@@ -76,6 +77,7 @@ class Journal:
         self.fault: InputError | None = None
         self._archive: _Archive | None = None
         self._resources = ExitStack()
+        self._reread = Rereader(summary)
         self._waiting: deque[Event] = deque()
         self._bytes = self._bytes_added = self._bytes_taken = 0
         self._is_wanted = not path.exists()
@@ -110,7 +112,7 @@ class Journal:
             marker, *others = self._archive.infolist()
             batches = (each for each in others if each.filename.startswith(format.JOURNAL))
             lines = b"".join(self._archive.read(each).partition(b"\n")[2] for each in batches)
-            self._archive.end(ending, lines)
+            self._archive.end(ending._replace(events=map(self._reread, ending.events)), lines)
             marker.filename = _FINISHED
             self._archive.close()
             self._file.seek(0)
@@ -168,7 +170,7 @@ class Journal:
             if not self._is_taking:
                 break
             event = self._waiting.popleft()
-            lines.append(archive.put_patches(event))
+            lines.append(archive.put_patches(self._reread(event)))
             self._bytes, self.written_until = self._file.tell(), event.fields["time"]
             self._bytes_taken += event.nbytes
         batch = b"".join([_line(_stamped(self._summary)), *lines])
@@ -246,7 +248,7 @@ def log_report(ending: Ending) -> Path:
     with explained("write", "in the log folder"):
         folder = log_folder()
         newest = _free_name(folder, f"failed-run-{datetime.now():%Y%m%d-%H%M%S}")
-    write_report(newest, ending)
+    write_report(newest, ending._replace(events=map(Rereader(ending.summary), ending.events)))
     with suppress(OSError):
         own = [path for path in folder.iterdir() if _OWN_NAME.fullmatch(path.name)]
         own.sort(key=lambda path: (path == newest, path.stat().st_mtime_ns))

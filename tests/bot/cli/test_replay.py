@@ -1,5 +1,6 @@
 import random
 import re
+from unittest.mock import Mock
 from zipfile import ZIP_BZIP2, ZIP_STORED
 
 import numpy as np
@@ -7,6 +8,7 @@ import PIL.Image
 import pytest
 from PIL import ImageSequence
 
+from exabot.errors import UnreadableError
 from exabot.geometry import Point
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
@@ -102,14 +104,19 @@ def test_a_goal_that_cannot_be_rebuilt_is_said_to_be_so(report):
     assert "agrees" not in result.out
 
 
-@pytest.mark.parametrize(("shown", "retaken"), [(0, 0), (1, 1)])
-def test_a_picture_that_is_not_the_one_read_is_no_difference(pictures, tmp_path, shown, retaken):
-    with recording(Script(), tmp_path / "run.zip") as run:
-        frame = frame_of(pictures[shown], retake=lambda: pictures[0])
-        run.on_frame(frame, reading_of(pictures[shown]))
-        run.save_whole_run()
-    found = exabot("replay", tmp_path / "run.zip", "--json").json
-    assert (found["frames"], found["retaken"], found["differences"]) == (1, retaken, [])
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_only_a_changed_reader_differs(pictures, tmp_path, monkeypatch, is_recorded):
+    path = tmp_path / "run.zip" if is_recorded else None
+    with recording(Script(), path) as run:
+        # The run placed the table by an earlier frame. Then its window moved on before a retake.
+        run.on_frame(frame_of(pictures[0]), UnreadableError("a mark is unclear"))
+        run.on_frame(frame_of(pictures[0], retake=lambda: pictures[1]), reading_of(pictures[0]))
+        path = run.save_whole_run() and path if is_recorded else run.save_last_seconds()
+    found = exabot("replay", path, "--json").json
+    assert (found["frames"], found["differences"]) == (2, [])
+    refusing = Mock(read=Mock(side_effect=UnreadableError("a new fault")))
+    monkeypatch.setattr("exabot.reports.replay.live_game", lambda *_: refusing)
+    assert exabot("replay", path, "--json").json["differences"][0]["frame"] == 1
 
 
 def test_a_refusal_of_a_frame_that_was_partly_blacked_out_is_no_difference(report):
