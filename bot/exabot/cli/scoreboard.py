@@ -14,6 +14,7 @@ from exabot import desktop
 from exabot.desktop.mouse import RealMouse
 from exabot.desktop.screen import RealScreen
 from exabot.desktop.strip import LONGEST_LINE
+from exabot.errors import StoppedError, StuckError, TerminatedError
 from exabot.play.devices import Clock
 from exabot.play.game import Step
 from exabot.play.listener import Listener
@@ -26,6 +27,7 @@ _BAR_COLUMNS = 22
 """The bar, the gap after it, and the last column, on which an old console would wrap."""
 _USUAL_WAIT = 5
 """Seconds that a deal or a stall may take before its reason is worth a line of its own."""
+_OUTCOME_SECONDS = 5
 _GAMES_TIMED = 15
 _SECONDS_A_GAME = 7, 15
 """From a game that takes moves as fast as they come, to one that takes three a second."""
@@ -48,8 +50,20 @@ def scoreboard(
         def on_status(status: str) -> None:
             show(f"{shorten(status, room, placeholder='...')} | {way_out}")
 
-        with Scoreboard(options, tally, clock, on_status) as board:
-            yield board
+        def leave_in_view(outcome: str) -> None:
+            """On Wayland, for one, the terminal cannot be brought back to the front."""
+            if screen.game.board and is_terminal(sys.stderr) and not screen.game.can_hand_back():
+                show(f"{outcome}: {count(tally.wins, 'win')} | The terminal says more")
+                clock.sleep(_OUTCOME_SECONDS)
+
+        try:
+            with Scoreboard(options, tally, clock, on_status) as board:
+                yield board
+        except (StoppedError, StuckError) as error:
+            if not isinstance(error, TerminatedError):
+                leave_in_view("Stopped")
+            raise
+        leave_in_view("Done")
 
 
 class Scoreboard(Listener):

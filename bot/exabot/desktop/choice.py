@@ -50,12 +50,12 @@ class Choice:
         if self.text:
             named = list(filter(self.is_named, windows))
             return [each for each in named if each.title == self.text] or named
-        shown = [each for each in windows if each.in_view and each.is_ordinary]
-        under = [each for each in shown if self.region and each.box.contains(self.region.centre)]
+        hit = self.region and self._system.window_at(self.region.centre)
+        under_region = [each for each in windows if each.id == hit]
         games = list(filter(self.is_named, windows))
         self.game_was_open |= bool(games)
-        others = games if self.game_was_open else self._switched_to_or_only(shown)
-        return list(dict.fromkeys([*under[:1], *others]))
+        others = games if self.game_was_open else self._switched_to_or_only(windows)
+        return list(dict.fromkeys(under_region + others))
 
     def is_named(self, window: Window) -> bool:
         """Whether it is one that `--window` names or, without that, the game's own."""
@@ -73,7 +73,8 @@ class Choice:
             and (each.title == chosen.title or self.is_named(each))
         ]
 
-    def _switched_to_or_only(self, shown: list[Window]) -> list[Window]:
+    def _switched_to_or_only(self, windows: list[Window]) -> list[Window]:
+        shown = [each for each in windows if each.in_view and each.is_ordinary]
         before, self._focus = self._focus, self._system.focused()
         if self._focus != before:
             # When a window closes, the focus moves by itself.

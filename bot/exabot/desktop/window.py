@@ -104,14 +104,19 @@ class GameWindow:
 
     def can_hand_back(self) -> bool:
         """Whether the user started from another window than the game, and that is still open."""
-        others = (each.id for each in self._list() if each.identity not in self._raised)
+        others = (each.id for each in self._list() if not self._is_game(each))
         return self._users_window in others
 
     def hand_back(self) -> None:
         """Put the window that the user started from in front again, if the game took its place."""
-        in_front = self.system.focused() in (number for number, _ in self._raised)
-        if self._users_window and in_front and self.can_hand_back():
+        focused = self.system.focused()
+        is_in_game = any(each.id == focused and self._is_game(each) for each in self._list())
+        if self._users_window and is_in_game and self.can_hand_back():
             self.system.bring_forward(self._users_window)
+
+    def _is_game(self, window: Window) -> bool:
+        chosen = self.choice.chosen
+        return window.identity == chosen.identity if chosen else self.choice.is_named(window)
 
     def _require(self, receiver: int | None, complaint: str) -> None:
         window = self.window

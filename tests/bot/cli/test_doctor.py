@@ -6,7 +6,9 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from exabot.cli.doctor import _find_game
 from exabot.desktop.checks import Check
+from exabot.errors import UnavailableError
 from exabot.geometry import Box
 from exabot.puzzles.solitaire.practice.simulation import SimulatedDesktop
 from exabot.puzzles.solitaire.practice.table import PracticeTable
@@ -44,6 +46,12 @@ def test_doctor_prints_each_check_and_its_remedy(table, monkeypatch, mouse_ok, c
     assert ("Let go of it." in result.out) is not mouse_ok
     assert ("'python start.py run'" in result.out) is mouse_ok
     assert exabot("doctor", "--monitor", "2", "--json").json["ready"] is mouse_ok
+
+
+def test_doctor_makes_the_check_that_a_press_makes(table):
+    table.check_press = Mock(side_effect=UnavailableError("Another window covers the game."))
+    with pytest.raises(UnavailableError):
+        _find_game(table, wait=0, window=None)
 
 
 def test_a_report_holds_the_whole_screen_and_says_so(table, monkeypatch, tmp_path):

@@ -40,6 +40,14 @@ def test_one_enter_shows_the_count_and_plays_to_the_achievement(desktop):
     assert "earns the achievement" in shown
 
 
+@pytest.mark.parametrize("can_hand_back", [False, True])
+def test_the_strip_tells_the_outcome_where_the_terminal_stays_behind(desktop, can_hand_back):
+    desktop.table.wins, desktop.game.can_hand_back = 99, lambda: can_hand_back
+    desktop.sleep(1)
+    guided("", "")
+    assert desktop.strip[-1].startswith("Done: 1 win") != can_hand_back
+
+
 def test_the_other_choice_is_the_coach(run, monkeypatch):
     monkeypatch.setattr("exabot.cli.guide.hint", hint := Mock(side_effect=KeyboardInterrupt))
     code, shown = guided("C")

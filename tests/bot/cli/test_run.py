@@ -9,7 +9,7 @@ from unittest.mock import Mock
 import pytest
 
 from exabot.cli.run import Request
-from exabot.errors import NotReadyError
+from exabot.errors import NotReadyError, UnreadableError
 from exabot.geometry import Box, Point
 from exabot.puzzles.solitaire import layout
 from exabot_solver import parse_board, solve
@@ -218,3 +218,12 @@ def test_a_recording_that_cannot_be_saved_is_an_error_after_the_wins(sit_at, tmp
     result = exabot("run", "--record", tmp_path / "run.zip", "--json")
     assert (result.code, result.json["wins"], list(tmp_path.iterdir())) == (2, 1, [])
     assert "Full" in result.err
+
+
+def test_a_board_that_cannot_be_read_is_not_said_to_be_out_of_view(sit_at, monkeypatch):
+    sit_at()
+    unreadable = Mock(side_effect=UnreadableError("two tiles read alike"))
+    monkeypatch.setattr("exabot.play.game.ScreenReader.find", unreadable)
+    result = exabot("run", "--puzzle", "sliding", "--wait", 0)
+    assert (result.code, "No game" in result.err) == (3, False)
+    assert "A board is in view, but cannot be read: two tiles read alike" in result.err

@@ -172,6 +172,15 @@ def test_the_demo_plays_only_the_window_that_it_opened():
     assert desk.search(GAME, REOPENED) == REOPENED
 
 
+@pytest.mark.parametrize(("in_front", "afterwards"), [(GAME, NOTES), (VIEWER, VIEWER)])
+def test_the_terminal_returns_unless_the_user_has_gone_elsewhere(in_front, afterwards):
+    desk = Desk(NOTES, GAME, VIEWER)
+    desk.search(GAME)
+    desk.cover(in_front)
+    desk.game.hand_back()
+    assert desk.stack[0] == afterwards
+
+
 def test_a_covered_game_is_raised_only_after_an_idle_minute(desk):
     desk.wait(100)
     desk.cover()

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 from exabot.desktop import open_screen, open_strip, windows
@@ -15,11 +16,13 @@ from exabot.geometry import Box
 from exabot_solver import solve
 from tests.support.command_line import COMMAND, exabot_process
 from tests.support.replica import replica, running, wait_for
+from tests.support.reports import moments_in
 from tests.support.solitaires import deal, played
 from tests.support.xvfb import choose
 
 pytestmark = pytest.mark.usefixtures("windows_desktop")
 
+SCREEN = Box(0, 0, 1920, 1080)
 WINDOW = ("--size", "1366x768", "--deal-seconds", 0.1)
 CLOSE_THE_CONSOLE_IN_A_DRAG = """
 import ctypes, threading, time
@@ -60,10 +63,10 @@ def running_bot():
 
 
 @contextmanager
-def notes(box):
-    """An ordinary window of this process, in front."""
+def notes(box, kind=0):
+    """A window of this process, in front."""
     user32, visible_popup = windows.user32(), ctypes.c_uint(0x9000_0000)
-    window = user32.CreateWindowExW(0, "BUTTON", "Notes", visible_popup, *box, *[None] * 4)
+    window = user32.CreateWindowExW(kind, "BUTTON", "Notes", visible_popup, *box, *[None] * 4)
     user32.SetForegroundWindow(window)
     try:
         yield window
@@ -71,13 +74,25 @@ def notes(box):
         user32.DestroyWindow(window)
 
 
-def test_doctor_hint_and_run_on_the_replica(reference_data, tmp_path):
-    with replica(reference_data, "", tmp_path, *WINDOW, deals=[deal(1)]) as referee:
+@contextmanager
+def overlay():
+    """As chat and graphics programs keep over a game: topmost, unseen, and no taker of clicks."""
+    user32, topmost = windows.user32(), 0x8
+    with notes(SCREEN, topmost | windows.WS_EX_LAYERED | windows.WS_EX_TRANSPARENT) as window:
+        user32.SetLayeredWindowAttributes(window, 0, 255, windows.LWA_ALPHA)
+        user32.SetWindowRgn(window, windows.library("gdi32").CreateRectRgn(0, 0, 2, 2), True)
+        yield
+
+
+def test_doctor_hint_and_run_on_the_replica_beneath_an_overlay(reference_data, tmp_path):
+    with replica(reference_data, "", tmp_path, *WINDOW, deals=[deal(1)]) as referee, overlay():
         doctor, hint = exabot_process("doctor"), exabot_process("hint", "--json")
-        run = exabot_process("run", "--json")
+        run = exabot_process("run", "--json", "--record", tmp_path / "run.zip")
     assert doctor.code == 0, doctor.out
     assert (hint.code, len(hint.json["moves"])) == (0, len(solve(deal(1)).moves)), hint.err
     assert (run.code, run.json["wins"], referee.counts["win"]) == (0, 1, 1), run.err
+    frames = moments_in(tmp_path / "run.zip", "frame")
+    assert any(each.frame for each in frames if "refusal" in each.fields["reading"])
 
 
 def test_a_minimised_game_is_restored_and_won(reference_data, tmp_path):
@@ -98,6 +113,7 @@ def test_a_window_over_the_game_is_foreign_and_is_not_pressed(reference_data, tm
         with notes(cover):
             wait_for(lambda: screen.grab(board).foreign == (cover,), "the cover")
             screen.game.require_pointer(board.corner)
+            assert not np.array_equal(screen.grab(cover).retake(), screen.grab_desktop(cover).image)
             with pytest.raises(UnavailableError, match="covers the game"):
                 screen.game.require_pointer(cover.centre)
 
