@@ -27,6 +27,8 @@ def solution_json(
         "lower_bound": None if solution.status == "unsolvable" else solution.lower_bound,
         "expanded": solution.expanded,
     } | frontend.plan_fields(board, solution.moves)
+    if solution.generated is not None:
+        record |= {"generated": solution.generated, "stored": solution.stored}
     extras: Json = {"stopped_by": solution.stopped_by, "message": solution.explanation}
     if steps and not isinstance(board, WinBanner):
         record["steps"] = [after.to_json() for after in replay(board, solution.moves)]
@@ -58,6 +60,8 @@ def print_solution(
         say(line)
     if solution.expanded:
         say(f"Expanded {count(solution.expanded, 'position')} in {solution.seconds:.3f} s.")
+    if solution.generated:
+        say(f"Generated {solution.generated:,}, and stored at most {solution.stored:,}.")
 
 
 def save_gif(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
@@ -95,7 +99,7 @@ def save_arrow(path: Path, given: GivenBoard, solution: Solution[Any]) -> Json:
         image, seen = given.seen or frontend_of(given.board).drawing().draw(given.board)
         save_annotated(path, annotate_move(image, marks(seen, solution.moves[0])))
 
-    return _saved(path, save)
+    return saved(path, save)
 
 
 def _move_namer(given: GivenBoard) -> Callable[[Any, Any], str]:
@@ -113,10 +117,10 @@ def _save_plan(
     if isinstance(board, WinBanner) or solution.status != "solved":
         note(f"There is no plan to show, so {path} was not written.")
         return {}
-    return _saved(path, lambda: write_output(path, encode(board)))
+    return saved(path, lambda: write_output(path, encode(board)))
 
 
-def _saved(path: Path, save: Callable[[], None]) -> Json:
+def saved(path: Path, save: Callable[[], None]) -> Json:
     try:
         save()
     except InputError as error:

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
@@ -36,6 +37,7 @@ class Kind(NamedTuple):
 GIF = Kind("GIF", (".gif", ""))
 PICTURE = Kind("still picture", (*PICTURE_SUFFIXES, ""))
 PAGE = Kind("plan page", (".html", ".htm"))
+COMPARISON = Kind("comparison table", (".csv",))
 REPORT = Kind("report", (".zip",))
 
 
@@ -137,6 +139,8 @@ def _kind_of(file: IO[bytes]) -> Kind | None:
         return GIF if found == "GIF" else PICTURE
     if start.startswith(b"<!DOCTYPE html>") and b'"exabot-plan"' in start:
         return PAGE
+    if start.removeprefix(BOM_UTF8).startswith(b"line,id,board,method,heuristic,"):
+        return COMPARISON
     if is_underway(start):
         return REPORT
     # A foreign zip can fail in many ways, and each means the same.
