@@ -230,7 +230,7 @@ def test_pancakes_in_front_of_their_support_are_found(support, colours):
 def test_what_lies_in_front_of_a_plate_is_never_dropped_with_it():
     canvas = canvas_of([3, 6, 1, 5, 4, 2], behind=[((30, 224, 370, 244), BLUE)])
     canvas.box(place(6, 7), (200, 40, 40))
-    refusal(canvas.image(), "a pancake or a plate")
+    refusal(canvas.image(), "below it may be another")
 
 
 def test_the_sides_of_a_panel_are_no_pancake():
@@ -559,11 +559,16 @@ def test_the_grainy_side_of_a_tile_is_no_stack():
     assert_no_stack(load_picture(Path(__file__).with_name("grainy-tile.png")))
 
 
-def test_centred_lines_of_text_are_no_stack():
-    canvas = canvas_of(SIZES)
-    for level, size in enumerate(SIZES):
-        canvas.text(AXIS, TOP + level * PITCH + THICKNESS / 2, "menu" * (size + 1), 14, BLACK)
-    assert_no_stack(canvas.image())
+def test_bars_full_of_print_are_a_stack_only_if_their_widths_are_an_even_series():
+    def printed(sizes):
+        canvas = canvas_of(sizes)
+        for level, size in enumerate(sizes):
+            y = TOP + level * PITCH + THICKNESS / 2
+            canvas.text(AXIS, y, "menu" * int(size + 1), 14, BLACK)
+        return canvas.image()
+
+    assert read(printed(SIZES)) == SIZES
+    assert_no_stack(printed(UNEVEN))
 
 
 def test_the_gap_between_round_tiles_is_no_stack():

@@ -56,7 +56,7 @@ def is_oval(image: Image, slab: Box) -> bool:
 def is_backdrop(image: Image, slab: Box) -> bool:
     """Whether something of another colour lies in front of the slab, and leaves its ends bare."""
     middle = slab._replace(x=slab.centre.x - slab.height, width=2 * slab.height)
-    end = Box(slab.x + EDGE_PIXELS, slab.centre.y - 1, EDGE_PIXELS, 2)
+    end = slab._replace(x=slab.x + EDGE_PIXELS, width=3 * EDGE_PIXELS)
     return not same_colour(image, [middle, end])
 
 
@@ -73,6 +73,13 @@ def has_words(image: Image, slab: Box, others: Sequence[Box]) -> bool:
     """Whether the slab bears more print than a number, and far more than any of the others."""
     length, *usual = (_strokes(image, each).sum() for each in (slab, *others))
     return bool(length > max(1.3 * slab.height, 2 * max(usual)))
+
+
+def is_within_text(image: Image, slab: Box) -> bool:
+    """Whether print goes on past both ends, so that the slab is a few letters of a caption."""
+    starts = slab.x - 2 * slab.height, slab.right
+    flanks = (slab._replace(x=x, width=2 * slab.height) for x in starts)
+    return not any(are_plain(image, [flank]) for flank in flanks)
 
 
 def is_bare(image: Image, slab: Box) -> bool:

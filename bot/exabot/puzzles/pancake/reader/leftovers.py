@@ -64,8 +64,7 @@ def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[B
         slab
         for slab in dict.fromkeys(shapes)
         if not any(_is_same_slab(slab, each) for each in stack)
-        if stack.continues_with(slab)
-        or (slab.width > slab.height and faces.are_plain(image, [slab]))
+        if stack.continues_with(slab) or _is_flat_and_plain(image, slab, stack)
         if not is_no_pancake(image, slab, stack)
     ]
 
@@ -171,6 +170,12 @@ def _outlines_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
                 break
 
 
+def _is_flat_and_plain(image: Image, slab: Box, stack: Stack) -> bool:
+    """Letters and words are neither. Beside hatched pancakes, flat is enough."""
+    is_plain = faces.are_plain(image, [slab]) or not faces.are_plain(image, stack)
+    return slab.width > slab.height and is_plain
+
+
 def _is_same_slab(shape: Box, slab: Box) -> bool:
     return slab.contains(shape.centre) and shape.width < 1.1 * slab.width + 2 * EDGE_PIXELS
 
@@ -181,10 +186,9 @@ def _filled(image: Image, stack: Stack, leftovers: list[Box]) -> Stack:
     for slab in sorted(leftovers, key=lambda slab: abs(slab.centre.y - stack.box.centre.y)):
         if filled.continues_with(slab):
             filled = filled.plus(slab)
-    # No series vouches for its extremes: the lowest may be a plate, a hollow one stray lines.
+    # No series vouches for its extremes: the lowest may be a plate, and an outline stray lines.
     for slab in {filled.narrowest, filled.widest}.difference(stack):
-        is_base = slab == filled[-1] == filled.widest
-        if is_base or faces.is_hollow(image, slab, FILL_TOLERANCE_LEVELS[0]):
+        if slab == filled[-1] == filled.widest or slab in _outlines_at_ends(image, stack):
             return stack
     # A faint shape's width is less sure, so it must suit the series, or be far from all others.
     is_distinct = filled.width_steps[0] > 2 * EDGE_PIXELS and filled.widest in stack

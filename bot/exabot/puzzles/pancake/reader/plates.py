@@ -7,6 +7,7 @@ from exabot.puzzles.pancake.reader.stacks import MAX_THICKNESS_RATIO, MIN_PANCAK
 
 THIN_PLATE_RATIO = 2 / 3
 """A wide slab under the stack that is thinner than this, against a pancake, is a plate."""
+LONG_SERIES_PANCAKES = 6
 
 
 def without_plate(image: Image, stack: Stack) -> Stack:
@@ -24,7 +25,7 @@ def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
     Colour alone never settles it, as a pancake may be highlighted.
     """
     fits = stack.plus(slab).has_even_widths
-    if faces.has_words(image, slab, stack):
+    if faces.has_words(image, slab, stack) or faces.is_within_text(image, slab):
         return not (fits and stack.continues_with(slab))
     stands_out = _stands_out(image, slab, stack)
     if slab.centre.y < stack[-1].y or slab.width <= stack.box.width:
@@ -32,8 +33,6 @@ def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
         is_a_lump = slab.width < min(stack.narrowest.width / 2, MAX_THICKNESS_RATIO * slab.height)
         return is_on_top and is_a_lump and stands_out and not fits
     if slab.height < THIN_PLATE_RATIO * stack.thickness:
-        return True
-    if faces.is_backdrop(image, slab) and not faces.is_backdrop(image, stack.widest):
         return True
     if _has_other_form(image, slab, stack):
         return not fits or stands_out or _is_only_grey(image, slab, stack)
@@ -54,10 +53,19 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
         line = slab._replace(x=slab.centre.x - width / 2, width=width)
         if not is_inner and faces.has_words(image, line, rest):
             return slab
-        may_be_extra = rest.has_even_widths or faces.is_grey(image, slab)
-        if not stack.has_even_widths and may_be_extra and _stands_out(image, slab, rest):
+        if not stack.has_even_widths and _is_odd_one_out(image, slab, rest):
             return slab
     return None
+
+
+def _is_odd_one_out(image: Image, slab: Box, rest: Stack) -> bool:
+    """Whether the other slabs belong together, by their widths, their colour or being plain."""
+    # This slab may be only the number on a pancake that cannot be seen.
+    if not faces.are_plain(image, [slab]) and faces.are_plain(image, rest):
+        return True
+    if rest.has_even_widths and len(rest) >= LONG_SERIES_PANCAKES:
+        return True
+    return (rest.has_even_widths or faces.is_grey(image, slab)) and _stands_out(image, slab, rest)
 
 
 def _may_be_a_plate(image: Image, stack: Stack) -> bool:
@@ -79,10 +87,11 @@ def _may_be_a_plate(image: Image, stack: Stack) -> bool:
 
 
 def _has_other_form(image: Image, slab: Box, stack: Stack) -> bool:
-    """Whether a slab differs from all those of the stack in thickness, outline or being bare."""
+    """Whether a slab differs from all those of the stack in more than colour and width."""
     return (
         not any(same_length(slab.height, each.height) for each in stack)
         or faces.is_oval(image, slab) != faces.is_oval(image, stack.widest)
+        or (faces.is_backdrop(image, slab) and not faces.is_backdrop(image, stack.widest))
         or (faces.is_bare(image, slab) and not any(faces.is_bare(image, each) for each in stack))
     )
 

@@ -153,8 +153,12 @@ def _may_be_chance(image: Image, stack: Stack, stable_share: float) -> bool:
     """Small or scattered shapes line up by chance, and so does noise, but not without a flaw."""
     is_small = stack.area < SMALL_STACK_SHARE * image[..., 0].size
     is_slight = is_small or stack.pitch > 3 * stack.thickness
-    if not are_plain(image, stack) or (len(stack) == MIN_PANCAKES and stable_share < 1):
+    if len(stack) == MIN_PANCAKES and stable_share < 1:
         return True
+    # Lines of text are not plain, and neither are hatched pancakes. Only these have even widths.
+    if not are_plain(image, stack):
+        is_series = stack.has_even_widths and len(stack) > MIN_PANCAKES + 1
+        return not (is_series and stable_share == 1 and _is_flawless(stack))
     if stable_share > 1 / 2:
         return is_slight and not _is_flawless(stack)
     # Slices of one large shape are unstable too, but have no top and bottom of their own.
