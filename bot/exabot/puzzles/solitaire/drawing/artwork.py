@@ -108,7 +108,8 @@ BUTTONS = {layout.INSTRUCTIONS: "INSTRUCTIONS", layout.NEW_GAME: "NEW GAME"}
 UNDO, RESTART, HINT = (Box(50, top, 225, 64) for top in (400, 490, 580))
 KEYS = {UNDO: "UNDO", RESTART: "RESTART", HINT: "HINT"}
 """A button's key is the first letter of its name."""
-CAPTIONS = Box(30, 14, layout.SCREEN.width - 60, 100)
+CAPTIONS = Box(30, 42, layout.SCREEN.width - 60, 78)
+"""Low enough to show under the strip of `hint --watch`."""
 COLUMN_NUMBERS = layout.PLAY_AREA._replace(y=layout.PLAY_AREA.bottom + 32, height=26)
 RULES_PAGE = Box.between(layout.PLAY_AREA.x + 20, 432, layout.PLAY_AREA.right - 20, 864)
 
@@ -167,7 +168,7 @@ def paint_column_numbers(canvas: Canvas, row: Box, colour: Colour) -> None:
 def paint_captions(canvas: Canvas, captions: tuple[str, ...]) -> None:
     """Up to two lines."""
     for line, caption in enumerate(captions):
-        size = min(30, 0.95 * CAPTIONS.width / text_width(caption or " ", 1))
+        size = min(28, 0.95 * CAPTIONS.width / text_width(caption or " ", 1))
         middle = Point(CAPTIONS.centre.x, CAPTIONS.y + CAPTIONS.height * (0.25 + line / 2))
         canvas.text(caption, middle, size, layout.PAPER)
 
