@@ -86,7 +86,7 @@ def compare(
         say(compare_output.table(rows))
     errors = {row["line"]: row["error"] for row in rows if row["error"]}
     for line, error in errors.items():
-        note(f"Error: line {line}: {error.removeprefix(f'line {line}: ')}")
+        note(f"Error: {error}" if error.startswith("line") else f"Error: line {line}: {error}")
     if code == ExitCode.STOPPED:
         note("Stopped. These are the rows that were done.")
     return code or (ExitCode.BAD_INPUT if fault or errors else ExitCode.DONE)

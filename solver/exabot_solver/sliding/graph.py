@@ -1,7 +1,6 @@
 """Sliding boards one at a time, with the heuristics that the textbook searches may use."""
 
 import math
-from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
@@ -17,6 +16,7 @@ from exabot_solver.sliding.optimal.placings import CELL_BITS, MOST_CELLS
 from exabot_solver.sliding.optimal.tables import TINY, pattern_tables
 from exabot_solver.sliding.rules import BLANK, Sliding, neighbours
 from exabot_solver.sliding.solving import alike_tiles, is_solvable, why_unsolvable
+from exabot_solver.sliding.space import must_leave
 
 USUAL_SIZE = "3x3"
 MOST_MOVES = {(4, 4): 80}
@@ -42,20 +42,13 @@ def linear_conflict(graph: "SlidingGraph", budget: Budget) -> Estimate:
     lines = [slice(first, first + width) for first in range(0, graph.shape.cells, width)]
     lines += [slice(first, None, width) for first in range(width)]
     counters = [
-        (line, lru_cache(REMEMBERED_LINES)(partial(_must_leave, graph.goal[line])))
-        for line in lines
+        (line, lru_cache(REMEMBERED_LINES)(partial(_conflicts, graph.goal[line]))) for line in lines
     ]
     return lambda state: distance(state) + 2 * sum([count(state[at]) for at, count in counters])
 
 
-def _must_leave(wanted: Sequence[int], tiles: Sequence[int]) -> int:
-    """Of the tiles that belong in this line, all but the longest ascending sequence."""
-    homes = [wanted.index(tile) for tile in tiles if tile != BLANK and tile in wanted]
-    lowest_ends: list[int] = []
-    for home in homes:
-        length = bisect(lowest_ends, home)
-        lowest_ends[length : length + 1] = [home]
-    return len(homes) - len(lowest_ends)
+def _conflicts(wanted: Sequence[int], tiles: Sequence[int]) -> int:
+    return must_leave([wanted.index(tile) for tile in tiles if tile != BLANK and tile in wanted])
 
 
 def patterns(graph: "SlidingGraph", budget: Budget) -> Estimate:

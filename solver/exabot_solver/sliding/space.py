@@ -1,6 +1,9 @@
 """The sliding rules on arrays of grids of any size: exactly for proofs, and quickly for beams."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -39,6 +42,52 @@ class SlidingSpace(Space):
     def bound(self, states: States) -> Integers:
         total: Integers = self._distances.take(states + self._row_starts).sum(axis=1)
         return total
+
+
+class ConflictSpace(SlidingSpace):
+    """Adds the linear conflicts to the bound, by a table for all lines. For sides of up to 7.
+
+    A line is coded with a digit for each cell: where in the line its tile belongs, or 0 if nowhere.
+    """
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._lines = []
+        for lines in (grid.shape.numbers(), grid.shape.numbers().T):
+            length = lines.shape[1]
+            line_of, place_of = np.divmod(lines.argsort(axis=None), length)
+            # By cell and by tile.
+            digits = (line_of[:, None] == line_of) * (place_of + 1)
+            digits[:, grid.blank] = 0
+            codes = (digits * (length + 1) ** place_of[:, None]).astype(np.int32)
+            self._lines.append((lines.T, codes, _detours(length)))
+
+    def bound(self, states: States) -> Integers:
+        places = np.ascontiguousarray(states.T) + self._row_starts[:, None]
+        total: Integers = self._distances.take(places).sum(axis=0, dtype=np.int16)
+        for cells, codes, detours in self._lines:
+            total += detours.take(codes.take(places)[cells].sum(axis=0)).sum(axis=0, dtype=np.int16)
+        return total
+
+
+def must_leave(homes: Sequence[int]) -> int:
+    """Of tiles in their home line, those that must step out so that the rest are in order."""
+    lowest_ends: list[int] = []  # Of the ascending sequences, by their length.
+    for home in homes:
+        length = bisect(lowest_ends, home)
+        lowest_ends[length : length + 1] = [home]
+    return len(homes) - len(lowest_ends)
+
+
+@cache
+def _detours(length: int) -> Integers:
+    """By the code of a line: two moves for each tile that must leave it."""
+    table = np.zeros((length + 1) ** length, np.int8)
+    for count in range(2, length + 1):
+        orders = list(permutations(range(1, length + 1), count))
+        weights = (length + 1) ** np.array(list(combinations(range(length), count)))
+        table[weights @ np.array(orders).T] = [2 * must_leave(order) for order in orders]
+    return table
 
 
 class BeamSpace(Space):

@@ -50,7 +50,7 @@ def test_a_method_out_of_time_says_so():
 def test_a_bad_board_is_a_row_and_the_rest_go_on():
     result = exabot("compare", "-", *TWO_METHODS, "--json", stdin=BOARDS + b"1 2 3/4 4 6/7 5 0")
     assert [row["status"] for row in result.json["rows"]] == ["solved"] * 4 + ["error"] * 2
-    assert (result.code, result.err.count("line 3")) == (2, 1)
+    assert (result.code, result.err.count("Error: line 3")) == (2, 1)
 
 
 def test_ctrl_c_keeps_the_rows_that_are_done(monkeypatch):

@@ -131,6 +131,7 @@ OPEN_MAZES = [maze for maze in MAZES if maze.truth[1] < Maze.ROOMS]
 CLOSED_MAZE = next(maze for maze in MAZES if maze not in OPEN_MAZES)
 EXACT = {
     "astar": astar,
+    "astar as the puzzles use it": graph_search.astar,
     "breadth_first": breadth_first,
     "ida_star": ida_star,
     "ida_star in small batches": partial(ida_star, batch=3),
@@ -216,7 +217,7 @@ def test_a_beam_takes_no_guess_for_a_win(guess):
     assert len(beam(space, Budget(), width=1000).moves) == 8
 
 
-@pytest.mark.parametrize("search", [astar, ida_star])
+@pytest.mark.parametrize("search", [astar, graph_search.astar, ida_star])
 def test_failing_to_beat_a_plan_proves_it_shortest(search):
     for maze in OPEN_MAZES:
         shortest = int(maze.truth[1])

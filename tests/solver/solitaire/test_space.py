@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 
 from exabot_solver import solve
-from exabot_solver.search import UNREACHABLE, Budget, Space, astar
+from exabot_solver.search import UNREACHABLE, Budget, Space
+from exabot_solver.search.graph_search import astar
 from exabot_solver.solitaire.space import CoarseSpace, PileTables, SolitaireSpace, card_moves
 from tests.support.solitaires import deal, endgame, positions
 

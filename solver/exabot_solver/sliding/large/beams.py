@@ -15,7 +15,7 @@ from exabot_solver.sliding.grid import NO_CELL, Grid, Shape
 from exabot_solver.sliding.large.guesses import TrailSpace, squares_space
 from exabot_solver.sliding.optimal.proving import FIRST_BEAM, STRIDE
 from exabot_solver.sliding.rules import BLANK
-from exabot_solver.sliding.space import BeamSpace, SlidingSpace
+from exabot_solver.sliding.space import BeamSpace, ConflictSpace, SlidingSpace
 
 # An effort is a multiple of a beam's usual width.
 TRIAL_EFFORT, MOST_EFFORT = 1 / 16, 32
@@ -43,6 +43,9 @@ ENDING_LINES = (16, 13, 10)
 
 PROOF_GAP = 14
 """A plan this close to the Manhattan distance may yet be proved."""
+SHORT_PLAN_MOVES = 52
+SHORT_PROOF_TILES = 100_000_000
+"""The effort for plans up to that length: positions, times the cells of each."""
 STRETCHES = (40, 150, 70)
 SHORTCUT_WIDTHS = [2**power for power in range(6, 18)]
 
@@ -57,6 +60,10 @@ PULL = 2
 
 def shorten(grid: Grid, best: Best, budget: Budget, seconds_by_lines: float) -> None:
     """Beat the plan that was made line by line, in so many seconds."""
+    if grid.shape.height <= WHOLE_SIDE:
+        _try_short_lengths(grid, best, budget)
+    if best.proved:
+        return
     if grid.shape in SQUARES_SHAPES:
         # Building the tables may take all the time there is.
         best.improve(beam, BeamSpace(grid), budget, width=FIRST_BEAM)
@@ -68,6 +75,18 @@ def shorten(grid: Grid, best: Best, budget: Budget, seconds_by_lines: float) -> 
         _lines_then_beam(grid, best, budget.part(seconds=budget.seconds_left - seconds_by_lines))
     if budget.has_deadline:
         _use_time_left(grid, best, budget)
+
+
+def _try_short_lengths(grid: Grid, best: Best, budget: Budget) -> None:
+    """Prove a lightly shuffled board. A well shuffled one has a bound above all these lengths."""
+    below = min(best.to_beat, SHORT_PLAN_MOVES + best.lower_bound % STRIDE)
+    if best.lower_bound < below:
+        effort, seconds = SHORT_PROOF_TILES / grid.shape.cells, SAFE_SHARE * budget.seconds_left
+        share = budget.part(effort, seconds=seconds)
+        space = ConflictSpace(grid)
+        outcome = ida_star(space, share, below=below, at_least=best.lower_bound, stride=STRIDE)
+        best.offer(outcome.moves)
+        best.raise_bound(outcome.lower_bound)
 
 
 def _search_whole(space: Space, usual_width: int, best: Best, budget: Budget) -> None:
