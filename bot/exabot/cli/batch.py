@@ -108,13 +108,14 @@ def _print_json(entry: "Entry", answer: "Solution[Any] | InputError") -> None:
 
 def _print_words(entry: "Entry", answer: "Solution[Any] | InputError") -> None:
     from exabot.cli.output import verdict
+    from exabot_solver.board import one_line
 
     named = "" if entry.id is None else f"Id: {entry.id}."
     if isinstance(answer, Exception) or isinstance(entry.board, Exception):
         fault = str(answer).removeprefix(f"line {entry.line}: ")
         words = f"Error: {fault}{named and '.'} {named}"
     else:
-        board = str(entry.board).replace("\n", " / ")
+        board = one_line(entry.board)
         moves = ", ".join(map(str, answer.moves))
         details = f"Moves: {moves}" if moves else answer.explanation
         words = f"{verdict(answer)} Puzzle: {entry.board.puzzle}. {named} Board: {board}. {details}"

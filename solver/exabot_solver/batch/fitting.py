@@ -77,7 +77,9 @@ class Sample:
     ) -> None:
         self.top = list(upcoming(rows, SAMPLE_BOARDS))
         self._rows, self._meant = rows, meant
-        self._named = named = shapes.named_shape(self.top)
+        named = shapes.named_shape(self.top)
+        # Below the lines that the user skips, a header counts only if it names fields.
+        self._named = named = None if has_skip and named and named.fields == WHOLE_LINE else named
         self._fields = fields or (named.fields if named else WHOLE_LINE)
         self._may_cut = not (fields or named)
         titles = 0 if has_skip else shapes.most_rows_to_skip(self.top)

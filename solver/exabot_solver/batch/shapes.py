@@ -105,7 +105,7 @@ def named_shape(top: Sequence[Row]) -> Shape | None:
         header, row = top[skip - 1 : skip + 1]
         names, fields = headings_in(top, skip), split_fields(row.source)[0]
         # Above stacks of 1 to n, the labels `0,1,2` of pandas are no stack of their own.
-        if counts_up(names) and names[0] == "0" and is_permutation(row.line.words, [1]):
+        if names[:1] == ["0"] and _may_be_labels(header) and is_permutation(row.line.words, [1]):
             return Shape(skip)
         has_id = any(map(ID_HEADING.fullmatch, names))
         if not has_id and _letters_in(names or header.line.words) == _letters_in(fields):
@@ -151,11 +151,9 @@ def most_rows_to_skip(top: Sequence[Row]) -> int:
     """How many of the first rows may be a title, a header or a count."""
 
     def may_be_title(row: Row) -> bool:
-        words = row.line.words
-        is_labels = words == ["0"] or (counts_up(words) and words[0] != "1")
-        if is_labels or counts_in(row):
+        if _may_be_labels(row) or counts_in(row):
             return True
-        is_worded = is_prose(row.line) or "".join(words).isalpha()
+        is_worded = is_prose(row.line) or "".join(row.line.words).isalpha()
         # A row that is built like the later ones is one of them, even with a name in it.
         fields, last = (_letters_in(split_fields(each.source)[0]) for each in (row, top[-1]))
         is_size = is_setting(row.line) and row.line.text.rstrip()[-1].isdecimal()
@@ -173,7 +171,8 @@ def counts_in(row: Row) -> list[int]:
 
 def start_with_counts(rows: Sequence[Row]) -> bool:
     """Whether each may be n and then 0 to n - 1, which checks itself with its count too."""
-    return len(rows) > 1 and all(r.line.words[:1] == [str(len(r.line.words) - 1)] for r in rows)
+    lists = [row.line.words for row in rows]
+    return len(lists) > 1 and all("0" in each and each[0] == str(len(each) - 1) for each in lists)
 
 
 def cuts(row: Row) -> Iterator[slice]:
@@ -204,6 +203,13 @@ def _heads_board(row: Row, below: Row) -> bool:
     if label := LABEL.match(row.line.text):
         return not row.line.text[label.end() :].strip()
     return is_prose(row.line) or (len(row.line.words) == 1 and is_setting(row.line))
+
+
+def _may_be_labels(row: Row) -> bool:
+    """`0,1,2` or `t1,t2,t3`. But `1,2,3`, and any list or grid, is taken for a board."""
+    words = row.line.words
+    is_bare = not {*"/[("} & {*row.line.text}
+    return is_bare and (words == ["0"] or (counts_up(words) and words[0] != "1"))
 
 
 def _letters_in(fields: Sequence[str]) -> list[bool | None]:

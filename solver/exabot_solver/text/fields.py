@@ -9,7 +9,7 @@ from exabot_solver.text.lines import COMMENT, ITEM_NUMBER
 
 BOARD_HEADING = re.compile(
     r"((start|initial)[ _]?)?(board|stack|state|puzzle|deal|perm|permutation|position|scramble"
-    r"|configuration|input|word|grid|tiles|cards|pancakes)|start|initial"
+    r"|configuration|input|word|grid|(tile|card|pancake)(?=s))s?|start|initial"
 )
 GOAL_HEADING = re.compile(r"(goal|target|end|final)([ _]?(state|board|position))?")
 ID_HEADING = re.compile(r"(.*[ _])?(id|name)|index|no\.?|nr\.?|number|instance|problem|case")

@@ -167,6 +167,8 @@ def test_lists_that_do_not_check_themselves_are_stacks_only_if_asked_for(text):
         ("7: 30, 10, 20\n9: 5, 1", {"columns": "2-"}, [[30, 10, 20], [5, 1]]),
         ("9 9\n\n7;30 10 20;2", {"skip": 1, "columns": "2"}, [[30, 10, 20]]),
         ("5 5 5\nid,stack\na,30 10", {"skip": 1}, [[30, 10]]),
+        ("0,1,2\n3,1,2", {"skip": 0}, [[0, 1, 2], [3, 1, 2]]),
+        ("Stacks\n30 10", {}, [[30, 10]]),
         ("[7, 30, 10, 20, 2]", {"columns": "2-4"}, [[30, 10, 20]]),
     ],
 )
@@ -299,6 +301,15 @@ def test_a_mistyped_board_among_others_is_no_stack(place, bad):
     assert isinstance(results.pop(place), InputError)
     assert results == GRIDS[:2]
     assert 'puzzle="sliding"' in str(doubt("\n".join(lines).replace("x", "0")))
+
+
+def test_a_board_in_order_is_no_header_if_it_has_rows_or_brackets():
+    assert read("0 1 2/3 4 5/6 7 8\n1 2 3/4 0 5/7 8 6") == [GRIDS[2], GRIDS[0]]
+    assert read("[0, 1, 2]\n[0, 2, 1]") == [Pancakes([0, 1, 2]), Pancakes([0, 2, 1])]
+
+
+def test_stacks_of_one_to_n_stay_whole_whatever_they_have_in_common():
+    assert read("3 1 2 4\n3 2 1 4") == [Pancakes([3, 1, 2, 4]), Pancakes([3, 2, 1, 4])]
 
 
 def test_among_stacks_from_zero_a_square_one_is_a_stack_too():
