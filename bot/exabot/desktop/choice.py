@@ -26,6 +26,7 @@ class Choice:
         self.chosen: Window | None = None
         self._focus, self._has_switched = system.focused(), False
         self._at_start = {each.identity for each in system.windows()}
+        self._under_region: int | None = None
         self._barred: set[tuple[int, int]] = set()
 
     def only_new(self, title: str) -> None:
@@ -47,13 +48,15 @@ class Choice:
         ]
         if self.chosen:
             return self._same_or_reopened(self.chosen, windows)
+        named = list(filter(self.is_named, windows))
         if self.text:
-            named = list(filter(self.is_named, windows))
             return [each for each in named if each.title == self.text] or named
-        hit = self.region and self._system.window_at(self.region.centre)
-        under_region = [each for each in windows if each.id == hit]
-        games = list(filter(self.is_named, windows))
-        self.game_was_open |= bool(games)
+        if self.region and self._under_region is None:
+            self._under_region = self._system.window_at(self.region.centre)
+        under_region = [each for each in windows if each.id == self._under_region]
+        self.game_was_open |= bool(named)
+        # Any program may give a window the game's title, so one of the game's name comes first.
+        games = [each for each in named if each.title.lower() in each.program] or named
         others = games if self.game_was_open else self._switched_to_or_only(windows)
         return list(dict.fromkeys(under_region + others))
 

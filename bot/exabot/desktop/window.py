@@ -61,7 +61,10 @@ class GameWindow:
     def attach(self, board: Box) -> None:
         """The board was found there, in the window that `tour` gave last."""
         assert self.tried
-        self.choice.settle(self.tried)
+        if not self.window:
+            # Another window that was tried may have been raised over this one.
+            self._raised.discard(self.tried.identity)
+            self.choice.settle(self.tried)
         self.board = board
         self.on_move()
         self._raise_once(self.tried)
@@ -104,7 +107,7 @@ class GameWindow:
 
     def can_hand_back(self) -> bool:
         """Whether the user started from another window than the game, and that is still open."""
-        others = (each.id for each in self._list() if not self._is_game(each))
+        others = [each.id for each in self._list() if not self._is_game(each)]
         return self._users_window in others
 
     def hand_back(self) -> None:

@@ -105,7 +105,7 @@ class WindowsSystem(System):
                 raise MemoryError
             self._gdi32.SelectObject(canvas, bitmap)
             memory = (ctypes.c_uint8 * (4 * width * height)).from_address(address.value)
-            yield canvas, np.frombuffer(memory, np.uint8).reshape(height, width, 4)
+            yield canvas, np.ctypeslib.as_array(memory).reshape(height, width, 4)
         finally:
             self._gdi32.DeleteDC(canvas)
             self._gdi32.DeleteObject(bitmap)

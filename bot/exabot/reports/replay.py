@@ -71,7 +71,7 @@ def compare(report: Report, on_frame: Callable[[Moment], None] = lambda _: None)
         on_frame(moment)
         if read is None:
             continue
-        then = moment.fields.get("reread", moment.fields["reading"])
+        then = moment.fields.get("reread") or moment.fields["reading"]
         now = _reading_of(moment.frame, read)
         if moment.fields.get("blacked_out") and ("refusal" in then) != ("refusal" in now):
             comparison.blacked_out += 1

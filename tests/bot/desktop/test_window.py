@@ -17,7 +17,7 @@ def window(number, title, box, **others):
     return Window(number, box, box.grown(5), title, **{"program": title.lower()} | others)
 
 
-GAME = window(1, "EXAPUNKS", Box(200, 100, 1366, 768))
+GAME = window(1, "EXAPUNKS", Box(200, 100, 1366, 768), program="mono")
 NOTES = window(2, "Notes", Box(500, 500, 300, 200))
 VIEWER = window(3, "table.png - Viewer", SCREEN)
 GLASS = window(4, "Overlay", SCREEN, is_ordinary=False)
@@ -116,6 +116,19 @@ def test_a_whole_title_names_one_window_and_a_command_line_none():
         assert Desk(terminal, longer, tiles, text=text).game.choice.candidates(SCREEN) == named
 
 
+def test_of_two_windows_of_its_title_the_games_own_program_has_the_game():
+    game = replace(GAME, program="exapunks.bin")
+    assert Desk(FOLDER, game).search(FOLDER, game) == game
+
+
+def test_a_game_that_is_slow_to_show_the_table_is_raised_over_its_namesake():
+    desk = Desk(GAME, FOLDER)
+    desk.search()
+    next(each for each in desk.game.tour(SCREEN) if each == GAME)
+    desk.game.attach(BOARD)
+    assert desk.raised == [FOLDER.id, GAME.id]
+
+
 def test_the_window_that_the_user_switches_to_is_played():
     desk = Desk(NOTES, VIEWER)
     assert desk.search(VIEWER) is None
@@ -129,8 +142,9 @@ def test_a_window_that_gets_the_focus_because_another_closed_is_not():
     assert desk.search(VIEWER) is None
 
 
-def test_a_game_that_closes_before_it_shows_the_table_is_waited_for():
-    desk = Desk(GAME, VIEWER)
+@pytest.mark.parametrize("region", [None, BOARD])
+def test_a_game_that_closes_before_it_shows_the_table_is_waited_for(region):
+    desk = Desk(GAME, VIEWER, region=region)
     assert desk.search(VIEWER) is None
     desk.stack.remove(GAME)
     assert desk.search(VIEWER) is None

@@ -29,12 +29,13 @@ import ctypes, threading, time
 from exabot.desktop import open_mouse, open_screen, stop_on_signals
 from exabot.errors import StoppedError
 from exabot.geometry import Box, Point
-from tests.support.xvfb import choose
+from tests.bot.desktop.test_windows import choose, notes
 
+box = Box(100, 50, 300, 200)
 ctrl_close_event = 2
 try:
-    with stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
-        choose(screen, Box(190, 90, 20, 20))
+    with notes(box), stop_on_signals(), open_screen() as screen, open_mouse(screen) as mouse:
+        choose(screen, box)
         mouse.move(Point(200, 100))
         mouse.press()
         print("held", flush=True)
