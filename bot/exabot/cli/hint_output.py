@@ -31,8 +31,7 @@ def hint_json(board: Board[Any] | WinBanner, hint: Hint) -> Json:
     return record | {"winnable": _WINNABLE[hint.solution.status], "best": best} | hint.fields
 
 
-def hint_lines(board: Board[Any] | WinBanner, hint: Hint) -> list[str]:
-    """The first says what to do."""
+def _lines(board: Board[Any] | WinBanner, hint: Hint) -> list[str]:
     solution = hint.solution
     if board.won:
         return ["The game is already won."]
@@ -54,4 +53,4 @@ def print_hint(board: Board[Any] | WinBanner, hint: Hint) -> None:
         say(f"Puzzle: {board.puzzle}")
         frontend_of(board).show(board)
         say()
-    say("\n".join(hint_lines(board, hint)))
+    say("\n".join(_lines(board, hint)))

@@ -146,7 +146,7 @@ class Watcher:
             self._display.withdraw(None if self._is_settling() else fault)
 
     def _is_carrying(self, fault: Exception | None) -> bool:
-        # The tracker gives a cause of its own only where another window is to blame.
+        # The cause differs from the reader's fault only when the window is covered or gone.
         is_in_view = fault in (None, self._tracker.fault) and not isinstance(fault, NotFoundError)
         return is_in_view and self._game.system.button_is_down()
 
