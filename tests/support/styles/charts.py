@@ -28,8 +28,9 @@ def draw_chart(rng, sizes, align="centre"):
             axes.grid(True, linestyle=rng.choice(["-", "-", "--", ":"]), alpha=rng.choice([1, 0.4]))
             axes.set_axisbelow(rng.random() < 0.4)
         extras = [extra for extra in EXTRAS if rng.random() < (0.5 if extra == "title" else 0.12)]
-        least = rng.choice([0, 0, 1, len(sizes) / 2])
-        widths = (np.array(sizes[::-1]) + least) * rng.choice([1, 10, 45])
+        least, unevenness = rng.choice([0, 0, 1, len(sizes) / 2]), rng.choice([0, 0, 0, 1])
+        series = least + np.cumsum([1 + unevenness * rng.random() for _ in sizes])
+        widths = series[np.array(sizes[::-1]) - 1] * rng.choice([1, 10, 45])
         thickness = rng.choice([0.8, 0.8, 0.9, 1, 0.6, 0.5])
         paint = _paint(rng, axes, sizes[::-1], extras)
         if align == "centre":

@@ -7,7 +7,10 @@ from exabot.puzzles.pancake.reader.stacks import MAX_THICKNESS_RATIO, MIN_PANCAK
 
 THIN_PLATE_RATIO = 2 / 3
 """A wide slab under the stack that is thinner than this, against a pancake, is a plate."""
+MAX_STEP_RATIO = 1.6
+"""The widest pancake exceeds the next by at most this, against the largest step among the rest."""
 LONG_SERIES_PANCAKES = 6
+"""So many widths do not make an even series by chance."""
 
 
 def without_plate(image: Image, stack: Stack) -> Stack:
@@ -24,8 +27,11 @@ def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
 
     Colour alone never settles it, as a pancake may be highlighted.
     """
-    fits = stack.plus(slab).has_even_widths
-    if faces.has_words(image, slab, stack) or faces.is_within_text(image, slab):
+    if faces.is_within_text(image, slab):
+        return True
+    # Any width fits a stack whose widths are uneven, unless it juts far out.
+    fits = stack.plus(slab).has_even_widths or not (stack.has_even_widths or _juts_out(slab, stack))
+    if faces.has_words(image, slab, stack):
         return not (fits and stack.continues_with(slab))
     stands_out = _stands_out(image, slab, stack)
     if slab.centre.y < stack[-1].y or slab.width <= stack.box.width:
@@ -71,11 +77,8 @@ def _is_odd_one_out(image: Image, slab: Box, rest: Stack) -> bool:
 def _may_be_a_plate(image: Image, stack: Stack) -> bool:
     """Whether the lowest slab, which is the widest, juts far out or is drawn unlike the rest."""
     base, rest = stack[-1], stack.without(stack[-1])
-    juts_out = (
-        base.width - rest.box.width > MAX_THICKNESS_RATIO * rest.width_steps[-1] + BLUR_PIXELS
-    )
     # Three slabs make no series to jut out of, so then one colour is enough for a pancake.
-    if juts_out and (len(rest) > MIN_PANCAKES or not faces.same_colour(image, stack)):
+    if _juts_out(base, rest) and (len(rest) > MIN_PANCAKES or not faces.same_colour(image, stack)):
         return True
     # A colour map may end in grey, so among many colours only a dish or an odd width is suspect.
     may_be_china = faces.is_oval(image, base) or not stack.has_even_widths
@@ -84,6 +87,10 @@ def _may_be_a_plate(image: Image, stack: Stack) -> bool:
         or _has_other_form(image, base, rest)
         or (may_be_china and _is_only_grey(image, base, rest))
     )
+
+
+def _juts_out(slab: Box, stack: Stack) -> bool:
+    return slab.width - stack.box.width > MAX_STEP_RATIO * stack.width_steps[-1] + BLUR_PIXELS
 
 
 def _has_other_form(image: Image, slab: Box, stack: Stack) -> bool:
