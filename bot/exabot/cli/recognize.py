@@ -36,8 +36,7 @@ def recognize(
     from exabot.terminal.files import PICTURE, check_output
     from exabot.vision.observation import WinBanner
     from exabot.vision.pictures import read_picture
-    from exabot_solver import InputError, Sliding
-    from exabot_solver.sliding.solving import alike_tiles
+    from exabot_solver import InputError
 
     with open_source(image) as (file, name):
         check_output(annotate, PICTURE, [file, goal])
@@ -70,8 +69,8 @@ def recognize(
         frontend_of(board).show(board)
     else:
         say(str(board))
-    if isinstance(board, Sliding) and board.alike:
-        say(f"# {alike_tiles(board)}")
+    if seen.note:
+        say(f"# {seen.note}")
     if is_watched and isinstance(wins := seen.details.get("win_count"), int):
         say(f"# The game counts {count(wins, 'win')}.")
     return ExitCode.DONE

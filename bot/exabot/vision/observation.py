@@ -43,6 +43,8 @@ class Observation(Generic[Shown]):
     """What else the picture shows, as fields for JSON, such as `win_count`."""
     numbered: bool = True
     """False for tiles cut from a picture, whose numbers the player cannot see."""
+    note: str = ""
+    """What the user should know about the reading."""
 
 
 Seen = tuple[Image, Observation[Any]]

@@ -18,6 +18,7 @@ from exabot.puzzles.sliding.reader.seams import Floats, Tiling
 from exabot.vision.assignment import Kinds, MismatchError, TieError, assign
 from exabot.vision.observation import Label, Observation, around
 from exabot_solver.sliding.rules import BLANK, Sliding
+from exabot_solver.sliding.solving import alike_tiles
 
 Patches = NDArray[np.float32]
 """Cells or pieces row by row, each as a small square picture, or as some of its samples."""
@@ -211,7 +212,7 @@ class PictureBoard:
         board = _numbered(pieces, blank, self._cutter.columns, alike)
         placed = [(tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK]
         labels = tuple(Label(str(tile), self._cutter.box(cell)) for tile, cell in placed)
-        return Observation(board, self.area, labels, numbered=False)
+        return Observation(board, self.area, labels, numbered=False, note=alike_tiles(board))
 
     def _hidden_share(self, cells: Patches, pieces: Kinds) -> Floats:
         """The share of each cell that is unlike its piece. A tile may be lit up by the pointer."""
