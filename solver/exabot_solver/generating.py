@@ -1,7 +1,9 @@
 """Different boards that can be solved, at an exact distance from the goal if that is asked."""
 
+import math
 import time
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -15,6 +17,7 @@ MOST_BOARDS = 100_000
 DEEPEST_MOVES = 10_000
 NEAR_STATES = 30_000
 """Of a space that is not small, only about so many are listed: those nearest to the goal."""
+STIRRING_STEP_SHARE = 0.05
 PATIENCE_SECONDS = 10.0
 
 
@@ -35,12 +38,7 @@ def generate(
     boards, or if `timeout` seconds pass with no new one proved to have that depth.
     """
     puzzle_meant(puzzle, goal=goal)
-    if not 1 <= count <= MOST_BOARDS:
-        raise InputError(f"the count is 1 to {MOST_BOARDS:,} boards, not {count:,}")
-    if depth is not None and depth not in range(DEEPEST_MOVES + 1):
-        raise InputError(
-            f"the depth is a whole number of moves, up to {DEEPEST_MOVES:,}, not {depth}"
-        )
+    _check_limits(count, depth)
     if isinstance(size, tuple | list):
         size = "x".join(map(str, size))
     graph = puzzle_named(puzzle).graph_type().of_size(None if size is None else str(size), goal)
@@ -55,15 +53,37 @@ def generate(
         return [graph.board(state) for state in chance.sample(layer, count)]
 
     boards: dict[Any, None] = {}
-    while len(boards) < count:
-        progress = Progress("generating boards", 0, len(boards) / count)
-        on_progress(progress)
-        if depth is None:
-            boards[graph.shuffled(chance)] = None
+    deadline = time.monotonic() + timeout
+
+    def report(progress: Progress | None = None) -> None:
+        nonlocal deadline
+        if progress and (progress.share is not None or progress.notice):
+            deadline = time.monotonic() + timeout  # The one-off building of tables is not counted.
         else:
-            proved = _proved_boards(graph, depth, chance, timeout, progress, on_progress)
-            boards[next(board for board in proved if board not in boards)] = None
+            progress = Progress("generating boards", 0, len(boards) / count)
+        on_progress(progress)
+        if depth is not None and time.monotonic() > deadline:
+            raise InputError(
+                f"no new board was proved to need exactly {depth} moves in {timeout:g} s; "
+                "ask for a likelier depth, or give a longer timeout"
+            )
+
+    shuffled = iter(partial(graph.shuffled, chance), None)
+    candidates = shuffled if depth is None else _at_depth(graph, depth, chance, report)
+    while len(boards) < count:
+        if (board := next(candidates)) not in boards:
+            boards[board], deadline = None, time.monotonic() + timeout
+        report()
     return list(boards)
+
+
+def _check_limits(count: int, depth: int | None) -> None:
+    if not 1 <= count <= MOST_BOARDS:
+        raise InputError(f"the count is 1 to {MOST_BOARDS:,} boards, not {count:,}")
+    if depth is not None and depth not in range(DEEPEST_MOVES + 1):
+        raise InputError(
+            f"the depth is a whole number of moves, up to {DEEPEST_MOVES:,}, not {depth}"
+        )
 
 
 def _check_count(wanted: int, available: int | None, which: str) -> None:
@@ -84,32 +104,36 @@ def _whole_layer(graph: StateGraph, depth: int) -> list[Any] | None:
     raise InputError(f"no board of this size needs more than {distance} moves")
 
 
-def _proved_boards(
-    graph: StateGraph,
-    depth: int,
-    chance: Random,
-    timeout: float,
-    progress: Progress,
-    on_progress: OnProgress,
-) -> Iterator[Any]:
-    """Stir the goal and solve it. The stirring grows or shrinks by what the last board missed."""
-    deadline = time.monotonic() + timeout
-
-    def watch(report: Progress) -> None:
-        nonlocal deadline
-        if report.share is not None:  # The one-off building of tables is not counted.
-            deadline = time.monotonic() + timeout
-        if time.monotonic() > deadline:
-            raise InputError(
-                f"no new board was proved to need exactly {depth} moves in {timeout:g} s; "
-                "ask for a lower depth, or give a longer timeout"
-            )
-        on_progress(progress if report.share is None and not report.notice else report)
-
+def _at_depth(graph: StateGraph, depth: int, chance: Random, report: OnProgress) -> Iterator[Any]:
+    """Stir the goal and solve it. After a board that is too easy, stir more, and else less."""
     moves = depth
     while True:
-        watch(Progress("stirring", 0))
-        solution = solve(board := graph.stirred(chance, moves), on_progress=watch)
-        if solution.optimal and len(solution.moves) == depth:
+        report(Progress("stirring", 0))
+        board = graph.stirred(chance, moves)
+        at_least, at_most = _length_of(board, depth, report)
+        if at_least == depth == at_most:
             yield board
-        moves = max(depth, moves + depth - len(solution.moves))
+            continue
+        # An even step, since on a sliding board the parity of the stirring is that of every plan.
+        step = 2 * math.ceil(STIRRING_STEP_SHARE * moves / 2)
+        moves = moves + step if at_most < depth else max(depth, moves - step)
+
+
+class _OtherDepthError(Exception):
+    """Ends a solve that has ruled out the wanted depth."""
+
+
+def _length_of(board: Any, depth: int, report: OnProgress) -> tuple[float, float]:
+    """Bounds on the shortest plan, narrowed only until they rule the depth in or out."""
+
+    def watch(progress: Progress) -> None:
+        report(progress)
+        bounds = progress.lower_bound, math.inf if progress.length is None else progress.length
+        if not bounds[0] <= depth <= bounds[1]:
+            raise _OtherDepthError(*bounds)
+
+    try:
+        solution = solve(board, on_progress=watch)
+    except _OtherDepthError as settled:
+        return settled.args[0], settled.args[1]
+    return solution.lower_bound, len(solution.moves)

@@ -19,8 +19,8 @@ from exabot_solver.sliding.solving import alike_tiles, is_solvable, why_unsolvab
 from exabot_solver.sliding.space import must_leave
 
 USUAL_SIZE = "3x3"
-MOST_MOVES = {(4, 4): 80}
-"""With the blank's home in a corner (Brüngger and others, 1999)."""
+MOST_MOVES = {(2, 5): 55, (2, 6): 80, (3, 4): 53, (4, 4): 80}
+"""With the blank's home in a corner. `stats` counts the first three; the last is published."""
 REMEMBERED_LINES = 2**14
 _SWAPS = [bytes.maketrans(bytes([BLANK, tile]), bytes([tile, BLANK])) for tile in range(256)]
 """By tile: the translation that exchanges it with the blank."""
@@ -92,7 +92,8 @@ class SlidingGraph(PackedGraph):
         self.remark = alike_tiles(board)
         self.why_unsolvable = "" if is_solvable(board) else why_unsolvable(board)
         if BLANK in (board.goal_tiles[0], board.goal_tiles[-1]):
-            self.most_moves = MOST_MOVES.get((board.height, board.width), UNREACHABLE)
+            sides = min(board.height, board.width), max(board.height, board.width)
+            self.most_moves = MOST_MOVES.get(sides, UNREACHABLE)
         self._neighbours = neighbours(self.shape.cells, self.shape.width)
 
     @classmethod

@@ -59,8 +59,6 @@ def sliding_stats(
 
 def _check(shape: Shape) -> None:
     name = f"{shape.height}x{shape.width}"
-    if min(shape.height, shape.width) < 2:
-        raise InputError(f"a sliding board is at least 2x2, not {name}")
     if shape.cells > MOST_CELLS:
         raise InputError(
             f"the boards of {name} do not fit in memory; "

@@ -81,7 +81,7 @@ def test_sliding_statistics():
         ("solitaire 5 --deals 6", "give only one"),
         ("sliding", "stats sliding 3x3"),
         ("sliding 8", "rows and columns"),
-        ("sliding 1x5", "at least 2x2"),
+        ("sliding 1x5", "2 to 20 rows"),
         ("sliding 4x4", "do not fit in memory"),
         ("solitaire 0", "at least one deal"),
         ("solitaire --list", "--list does not apply"),

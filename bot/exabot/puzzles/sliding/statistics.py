@@ -1,6 +1,5 @@
 """The boards at each distance from the goal."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 from exabot.puzzles.frontend import Statistics, StatisticsOptions
@@ -11,13 +10,11 @@ from exabot_solver.sliding.grid import Shape
 from exabot_solver.sliding.stats import sliding_stats
 from exabot_solver.workers import default_jobs
 
-_SIZE = re.compile(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*")
-
 
 def statistics(options: StatisticsOptions, on_progress: OnProgress) -> Statistics:
-    if not (size := _SIZE.fullmatch(options.size or "")):
+    if options.size is None:
         raise options.size_error("how many rows and columns", "sliding 3x3")
-    shape = Shape(int(size[1]), int(size[2]))
+    shape = Shape.named(options.size)
     # Threads will do, since nearly all the time is spent within NumPy.
     with ThreadPoolExecutor(options.jobs or default_jobs()) as threads:
         stats = sliding_stats(shape, on_progress, threads.map)

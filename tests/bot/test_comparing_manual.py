@@ -5,11 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
-
 from tests.support.command_line import exabot
 
-PAGE = Path(__file__).parents[3] / "docs" / "comparing.md"
+PAGE = Path(__file__).parents[2] / "docs" / "comparing.md"
 
 
 def test_the_python_examples_run():
@@ -19,7 +17,6 @@ def test_the_python_examples_run():
 
 
 def test_the_commands_print_what_the_page_shows(tmp_path, monkeypatch):
-    pytest.importorskip("matplotlib")
     monkeypatch.chdir(tmp_path)
     session = PAGE.read_text(encoding="utf-8").partition("```console\n")[2].partition("```")[0]
     for command, file, shown in re.findall(r"\$ exabot (.*?)(?: > (.*))?\n([^$]*)", session):
