@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -66,7 +67,8 @@ def attempts_at(passage: Passage, meant: str | None) -> list[Attempt]:
     return [each for name, puzzle in PUZZLES.items() for each in attempts(name, puzzle.forms, text)]
 
 
-def load_record(passage: Passage) -> dict[str, Any] | None:
+@lru_cache(maxsize=1)
+def load_record(passage: Passage) -> Mapping[str, Any] | None:
     """The JSON object in the text, if there is one, with its keys in lower case."""
     if not (found := JSON_START.search(text := decode(passage.text))):
         return None
@@ -106,22 +108,26 @@ def read_record(given: Mapping[str, Any], meant: str | None) -> KnownBoard:
 
 
 def _attempts_at_record(record: Mapping[str, Any], line: int, meant: str | None) -> list[Attempt]:
-    """In another program's object, a field such as `board`, or `0`, `1`, `2`, is read as text."""
+    """An object of exabot's own kind is read exactly. Another program's is read as text."""
     named = next((name for name in PUZZLES if name == record.get("puzzle")), None)
-    boards = [value for key, value in record.items() if BOARD_HEADING.fullmatch(key)]
-    boards = [value for value in boards if isinstance(value, str | list) and value != named]
+    is_own = any(isinstance(record.get(each.json_key), list) for each in PUZZLES.values())
+    boards = [] if is_own else _boards_in_fields(record, named)
+    if len(boards) != 1 or (meant and named not in (None, meant)):
+        board = read_record(record, meant)
+        return [Reading(board, f"a {board.puzzle} board", puzzle=board.puzzle, kind=DECLARED)]
+    goals = [f"goal: {v}" for key, v in record.items() if v and GOAL_HEADING.fullmatch(key)]
+    found = attempts_at(Passage(line, "\n".join([str(boards[0]), *goals])), meant or named)
+    return [r._replace(kind=DECLARED) if named and isinstance(r, Reading) else r for r in found]
+
+
+def _boards_in_fields(record: Mapping[str, Any], puzzle: str | None) -> list[object]:
+    """What stands under a key such as `board`, or under the keys `0`, `1`, `2` together."""
+    headed = (value for key, value in record.items() if BOARD_HEADING.fullmatch(key))
+    boards: list[object] = [v for v in headed if isinstance(v, str | list) and v != puzzle]
     labelled = {key: value for key, value in record.items() if COLUMN_LABEL.fullmatch(key)}
     if counts_up([*labelled]) and not any(isinstance(v, list | dict) for v in labelled.values()):
         boards.append([*labelled.values()])
-    is_own = any(isinstance(record.get(each.json_key), list) for each in PUZZLES.values())
-    if is_own or len(boards) != 1 or (meant and named not in (None, meant)):
-        board = read_record(record, meant)
-        return [Reading(board, f"a {board.puzzle} board", puzzle=board.puzzle, kind=DECLARED)]
-    goals = [
-        f"goal: {goal}" for key, goal in record.items() if goal and GOAL_HEADING.fullmatch(key)
-    ]
-    found = attempts_at(Passage(line, "\n".join([str(boards[0]), *goals])), meant or named)
-    return [r._replace(kind=DECLARED) if named and isinstance(r, Reading) else r for r in found]
+    return boards
 
 
 def is_prose(line: Line) -> bool:

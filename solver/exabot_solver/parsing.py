@@ -75,10 +75,10 @@ def _only_puzzle(text: str) -> str | None:
 
 def _refuse_batch(text: str, meant: str | None) -> None:
     """A text that is no board may be a batch, which is then the fault to name."""
-    boards = [] if readings_of(text, meant) else boards_in(text, meant)
+    if not (boards := boards_in(text, meant)) or readings_of(text, meant):
+        return
     if len(boards) == 2:
         goal = Choice("a start and its goal", "write 'goal:' before the second")
         has_goals = PUZZLES[boards[0].puzzle].with_goal
         raise ChoiceError("the text holds 2 boards", [SEVERAL, goal] if has_goals else [SEVERAL])
-    if boards:
-        raise ChoiceError("the text is a list of boards", [SEVERAL])
+    raise ChoiceError("the text is a list of boards", [SEVERAL])

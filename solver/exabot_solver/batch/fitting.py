@@ -54,7 +54,12 @@ class Fit(NamedTuple):
 
     def read(self, block: Sequence[Row], meant: str | None) -> KnownBoard:
         """The block's board, if it is of the batch's kind."""
-        found = _readings(self.shape, block, meant)
+        own: list[Reading] = []
+        if not meant and self.readings and self.readings[0].puzzle == CATCH_ALL:
+            # Trying the other puzzles too is slower, and only needed to name a fault.
+            with suppress(InputError):
+                own = _of_kind(self.kind, _readings(self.shape, block, CATCH_ALL))
+        found = own or _readings(self.shape, block, meant)
         if own := _of_kind(self.kind, found):
             board: KnownBoard = one_board(own)
             return board

@@ -90,7 +90,7 @@ class Shape(NamedTuple):
         line, source, _ = block[0]
         if not line.words:
             with suppress(InputError):
-                record = load_record(Passage(1, source)) or {}
+                record = load_record(Passage(line.number, source)) or {}
                 return _headed(ID_HEADING, [*record], [*record.values()])
         elif self.fields != WHOLE_LINE and (fields := split_fields(source)[0]):
             has_index = self.fields.start and not any(self.headings[:1]) and fields[0].strip("-*")

@@ -234,6 +234,7 @@ def _tile(word: str, row: Line) -> int:
 def _checked(tiles: Sequence[Sequence[int]], rows: Sequence[Line]) -> Rows:
     """The board, or its fault with the line where it shows."""
     seen, place, most = set[int](), "", sum(map(len, tiles))
+    # The usual board is passed at once, which speeds up a batch.
     is_grid = len(tiles) in SIDES and len(tiles[0]) in SIDES and len({*map(len, tiles)}) == 1
     if is_grid and seen.union(*tiles) == {*range(most)}:
         return tuple(map(tuple, tiles))

@@ -48,7 +48,7 @@ def claims(text: Text) -> bool:
 
 
 def _with_goal(layout: Form, text: Text) -> Reading | None:
-    # Any text that names a goal is claimed.
+    # Looking for a goal is slow, and only a claimed text with words in it can have one.
     has_words = text.is_meant and _WORDS.search(text.source)
     board, goal = _split_off_goal(text) if has_words else (text, None)
     reading = layout(board)
@@ -66,9 +66,8 @@ def _hash_as_blank(text: Text) -> Reading | None:
         words = all_words(rows := split_rows(lines))
         # `3 1 2 # 2` is how a stack is written with its answer.
         if len(rows) > 1 or (len(words) >= 9 and words[-2] != "_"):
-            for attempt in attempts(
-                "", _PLAIN_FORMS, Text(lines, rows, is_meant=True, source=source)
-            ):
+            with_blank = Text(lines, rows, is_meant=True, source=source)
+            for attempt in attempts("", _PLAIN_FORMS, with_blank):
                 if isinstance(attempt, Reading):
                     return attempt._replace(edit="write 0 for the '#', which starts a comment")
     return None

@@ -39,7 +39,7 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LOOK_ALIKES = dict(zip("−–—、،“”„‘’│┃║─━═", '---,,"""\'\'|||---', strict=True))
 _RULER = re.compile(r"[\s,;]*|sep=.|[\s|+:]*[-=*~`]{3}[-=*~`\s|+:]*|```\w*\s*")
 _BOX_EDGE = re.compile(r"\s*\+([-=]+\+)+\s*")
-_ROW_BREAK = re.compile(r"(?<!\b[nN])/|[\])}][\s,;]*[\[({]")
+_ROW_BREAK = re.compile(r"/(?<!\b[nN]/)|[\])}][\s,;]*[\[({]")
 _BOXED_WORDS = re.compile(r"(\s*\[ {0,3}[^\s,\[\]]{0,3} {0,3}\]){3,}\s*")
 _LABEL = re.compile(r"\s*\w+( \w+)?\s*[:=]")
 # Bounded, so that every match is a finite number that Python agrees to convert.
@@ -100,18 +100,23 @@ def stream_lines(file: io.BufferedReader) -> Iterator[str]:
 
 def split_lines(text: str, first_number: int = 1) -> list[Line]:
     """The lines that hold anything but a comment or a ruler."""
-    text = _BEYOND_ASCII.sub(lambda sign: _folded(sign[0]), unicodedata.normalize("NFC", text))
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(lambda sign: _folded(sign[0]), unicodedata.normalize("NFC", text))
     text = _COLOUR_OR_DOS_END.sub("", text)
     if "(" in text or "dtype" in text:
         text = _CONSTRUCTOR.sub(lambda name: " " * len(name[0]), _SCALAR.sub(r"\1", text))
     bare = (COMMENT.sub("", line) if "#" in line else line for line in text.splitlines())
     lines = [
-        Line.of(number, _DASHED.sub(lambda row: row[0].replace("-", ","), line))
+        Line.of(number, _DASHED.sub(_with_commas, line) if "-" in line else line)
         for number, line in enumerate(bare, first_number)
         if not _RULER.fullmatch(line)
     ]
     # With nothing to frame, `+-+` is a word.
     return _join_lists([line for line in lines if not _BOX_EDGE.fullmatch(line.text)] or lines)
+
+
+def _with_commas(dashed: re.Match[str]) -> str:
+    return dashed[0].replace("-", ",")
 
 
 def _join_lists(lines: Sequence[Line]) -> list[Line]:
