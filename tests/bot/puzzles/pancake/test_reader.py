@@ -237,14 +237,14 @@ def test_the_sides_of_a_panel_are_no_pancake():
     assert read(picture(SIZES, RAINBOW, [((54, 10, 346, 330), (0, 70, 70))])) == SIZES
 
 
-def test_a_plate_under_uneven_pancakes_is_no_hidden_pancake():
-    table, plate = ((0, 221, 400, 256), BLUE), ((40, 224, 360, 244), GREY)
-    assert read(picture(UNEVEN, behind=[table, plate])) == SIZES
+def test_under_uneven_pancakes_only_a_slab_that_juts_far_out_is_a_plate():
+    assert read(picture([3, 5, 1, 4.7, 3.5, 1.6], behind=[(place(6, 8.5), GREY)])) == SIZES
+    refusal(picture(UNEVEN, behind=[(place(6, 8), GREY)]), "a pancake or a plate")
 
 
 def test_a_wide_shape_on_the_table_may_be_a_plate():
     tray, plate = ((20, 221, 380, 247), GREY), ((40, 224, 360, 244), (0, 150, 150))
-    refusal(picture(UNEVEN, RAINBOW, [tray, plate]), "below it may be another")
+    refusal(picture(UNEVEN, RAINBOW, [tray, plate]), "a pancake or a plate")
 
 
 def test_a_thin_plate_of_the_next_size_is_left_out():
@@ -284,8 +284,8 @@ def test_a_number_shows_that_the_lowest_slab_is_no_plate():
     assert read(picture(sizes, [*[GOLDEN] * 6, (60, 200, 60)], labels=sizes)) == sizes
 
 
-def test_a_slab_without_the_number_that_the_others_have_is_a_plate():
-    assert read(picture([*SIZES, 7], [*[GOLDEN] * 6, BLUE], labels=SIZES)) == SIZES
+def test_a_slab_whose_number_does_not_show_is_not_dropped_for_that():
+    refusal(picture([*SIZES, 7], [*[GOLDEN] * 6, BLACK], labels=[*SIZES, 7]), "or a plate")
 
 
 def test_a_topping_is_left_out():

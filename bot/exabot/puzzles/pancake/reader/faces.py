@@ -82,10 +82,6 @@ def is_within_text(image: Image, slab: Box) -> bool:
     return not any(are_plain(image, [flank]) for flank in flanks)
 
 
-def is_bare(image: Image, slab: Box) -> bool:
-    return bool(_strokes(image, slab).sum() <= EDGE_PIXELS)
-
-
 def has_side(image: Image, slab: Box, y: float) -> bool:
     """Whether an edge runs across the middle of the slab at about this height, and not past it."""
     reach = EDGE_PIXELS + slab.height / 6
@@ -136,9 +132,9 @@ def _find_print(image: Image, slab: Box) -> Box | None:
 
 
 def _strokes(image: Image, slab: Box) -> NDArray[np.bool_]:
-    """By column of the slab's face: whether a stroke runs through it."""
+    """By column of the slab's face: whether a stroke runs down it. A dashed line has none."""
     steps = cv2.morphologyEx(_face(image, slab), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
-    return np.asarray(steps.max(axis=(0, 2)) > INK_LEVELS)
+    return np.asarray((steps.max(axis=2) > INK_LEVELS).mean(axis=0) > 0.3)
 
 
 def _face(image: Image, slab: Box) -> Image:

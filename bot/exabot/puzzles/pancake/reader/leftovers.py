@@ -54,10 +54,10 @@ def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack
 
 def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[Box]:
     """Whatever is like a pancake, in line with the stack, and not one of its slabs."""
+    outlined = chain(_outlines_at_ends(image, stack), _slabs_nearby(image, stack, segmentation))
     shapes = chain(
         _patches_on_axis(image, stack),
-        _outlines_at_ends(image, stack),
-        _slabs_nearby(image, stack, segmentation),
+        (slab for slab in outlined if not _is_part_of_a_frame(image, slab, stack)),
         _partly_covered(image, stack, segmentation),
     )
     return [
@@ -65,6 +65,7 @@ def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[B
         for slab in dict.fromkeys(shapes)
         if not any(_is_same_slab(slab, each) for each in stack)
         if stack.continues_with(slab) or _is_flat_and_plain(image, slab, stack)
+        if not (slab.width < 2 * slab.height and faces.is_within_text(image, slab))
         if not is_no_pancake(image, slab, stack)
     ]
 
@@ -170,10 +171,21 @@ def _outlines_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
                 break
 
 
+def _is_part_of_a_frame(image: Image, slab: Box, stack: Stack) -> bool:
+    """Whether both ends of a wide shape run on beside the stack, as the axes of a chart do."""
+    inner_half = slab.centre.y if slab.y < stack.box.y else slab.y
+    for x in (slab.x, slab.right):
+        ends = (Box(x - 4, y, 8, slab.height / 2) for y in (inner_half, stack.narrowest.y))
+        here, beside = (np.median(faces.crop(image, end), axis=0) for end in ends)
+        if np.abs(here - beside).max() > faces.SAME_COLOUR_LEVELS:
+            return False
+    return slab.width > stack.box.width and in_line(slab, stack.widest)
+
+
 def _is_flat_and_plain(image: Image, slab: Box, stack: Stack) -> bool:
     """Letters and words are neither. Beside hatched pancakes, flat is enough."""
     is_plain = faces.are_plain(image, [slab]) or not faces.are_plain(image, stack)
-    return slab.width > slab.height and is_plain
+    return slab.width > 1.3 * slab.height and is_plain
 
 
 def _is_same_slab(shape: Box, slab: Box) -> bool:

@@ -27,10 +27,9 @@ def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
 
     Colour alone never settles it, as a pancake may be highlighted.
     """
-    if faces.is_within_text(image, slab):
-        return True
     # Any width fits a stack whose widths are uneven, unless it juts far out.
-    fits = stack.plus(slab).has_even_widths or not (stack.has_even_widths or _juts_out(slab, stack))
+    is_series = stack.has_even_widths or stack.lacks_a_width
+    fits = stack.plus(slab).has_even_widths or not (is_series or _juts_out(slab, stack))
     if faces.has_words(image, slab, stack):
         return not (fits and stack.continues_with(slab))
     stands_out = _stands_out(image, slab, stack)
@@ -41,9 +40,10 @@ def is_no_pancake(image: Image, slab: Box, stack: Stack) -> bool:
     if slab.height < THIN_PLATE_RATIO * stack.thickness:
         return True
     if _has_other_form(image, slab, stack):
-        return not fits or stands_out or _is_only_grey(image, slab, stack)
-    is_china = faces.is_grey(image, slab) and not fits
-    return stands_out and (is_china or faces.spans_picture(image, slab))
+        is_grey_dish = _is_only_grey(image, slab, stack) and not stack.continues_with(slab)
+        return not fits or stands_out or is_grey_dish
+    is_china, is_table = faces.is_grey(image, slab) and not fits, faces.spans_picture(image, slab)
+    return (stands_out and (is_china or is_table)) or (is_china and is_table)
 
 
 def doubtful_slab(image: Image, stack: Stack) -> Box | None:
@@ -67,7 +67,8 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
 def _is_odd_one_out(image: Image, slab: Box, rest: Stack) -> bool:
     """Whether the other slabs belong together, by their widths, their colour or being plain."""
     # This slab may be only the number on a pancake that cannot be seen.
-    if not faces.are_plain(image, [slab]) and faces.are_plain(image, rest):
+    is_print = slab.width < 2 * slab.height and not faces.are_plain(image, [slab])
+    if is_print and faces.are_plain(image, rest):
         return True
     if rest.has_even_widths and len(rest) >= LONG_SERIES_PANCAKES:
         return True
@@ -99,7 +100,6 @@ def _has_other_form(image: Image, slab: Box, stack: Stack) -> bool:
         not any(same_length(slab.height, each.height) for each in stack)
         or faces.is_oval(image, slab) != faces.is_oval(image, stack.widest)
         or (faces.is_backdrop(image, slab) and not faces.is_backdrop(image, stack.widest))
-        or (faces.is_bare(image, slab) and not any(faces.is_bare(image, each) for each in stack))
     )
 
 
