@@ -336,6 +336,20 @@ def test_a_faint_pancake_that_is_lifted_off_the_stack_is_left_over():
     assert error.place.contains(Point(AXIS, TOP - 2 * PITCH + 5))
 
 
+def test_a_hollow_pancake_that_the_axes_cut_off_is_left_over():
+    canvas = canvas_of(SIZES, behind=[((54, 60, 380, 270), (230, 230, 230))])
+    canvas.box(place(6, 7), WHITE, BLACK)
+    canvas.box((0, 0, 56, 340), WHITE)
+    refusal(canvas.image(), "not certain")
+
+
+def test_a_dashed_line_through_the_lowest_pancake_is_no_caption():
+    canvas, y = canvas_of(UNEVEN), TOP + 5 * PITCH + THICKNESS / 2
+    for x in range(0, 400, 6):
+        canvas.line((x, y, x + 3, y), BLACK)
+    assert read(canvas.image()) == SIZES
+
+
 def test_a_missing_size_may_be_a_hidden_pancake():
     refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
 

@@ -36,9 +36,10 @@ class DoubtError(UnreadableError):
 def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack:
     """The stack without its plate and with its faint pancakes, if nothing like one is left over."""
     stack = without_plate(image, found)
-    leftovers = _leftovers(image, stack, segmentation)
+    plates = [slab for slab in found if slab not in stack]
+    leftovers = _leftovers(image, stack, plates, segmentation)
     if (filled := _filled(image, stack, leftovers)) != stack:
-        stack, leftovers = filled, _leftovers(image, filled, segmentation)
+        stack, leftovers = filled, _leftovers(image, filled, plates, segmentation)
     if leftovers:
         y = leftovers[0].centre.y
         side = "above" if y < stack.box.y else "below" if y > stack.box.bottom else "within"
@@ -52,7 +53,9 @@ def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack
     return stack
 
 
-def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[Box]:
+def _leftovers(
+    image: Image, stack: Stack, plates: list[Box], segmentation: Segmentation
+) -> list[Box]:
     """Whatever is like a pancake, in line with the stack, and not one of its slabs."""
     outlined = chain(_outlines_at_ends(image, stack), _slabs_nearby(image, stack, segmentation))
     shapes = chain(
@@ -64,6 +67,7 @@ def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[B
         slab
         for slab in dict.fromkeys(shapes)
         if not any(_is_same_slab(slab, each) for each in stack)
+        if not any(_is_same_plate(slab, plate) for plate in plates)
         if stack.continues_with(slab) or _is_flat_and_plain(image, slab, stack)
         if not (slab.width < 2 * slab.height and faces.is_within_text(image, slab))
         if not is_no_pancake(image, slab, stack)
@@ -72,7 +76,10 @@ def _leftovers(image: Image, stack: Stack, segmentation: Segmentation) -> list[B
 
 def _slabs_nearby(image: Image, stack: Stack, segmentation: Segmentation) -> Iterator[Box]:
     """Slabs above and below the stack that a spatula may have lifted off it, or pushed aside."""
-    nearby, headroom = stack.box.grown(2 * stack.pitch), _headroom(stack)
+    box, pitch, headroom = stack.box, stack.pitch, _headroom(stack)
+    nearby = Box.between(
+        box.x - pitch, box.y - 2 * pitch, box.right + pitch, box.bottom + 2 * pitch
+    )
     is_hollow = all(faces.is_hollow(image, slab) for slab in (stack.narrowest, stack.widest))
     for slab in dict.fromkeys(chain(*segmentation.piles)):
         if (
@@ -159,7 +166,10 @@ def _outlines_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
         middle = faces.crop(image, Box(axis - reach, y - half / 3, 2 * reach, half / 1.5))
         steps = cv2.morphologyEx(middle, cv2.MORPH_GRADIENT, np.ones((1, 7), np.uint8))
         is_edge = np.quantile(steps.max(axis=2), 0.3, axis=0) > faces.SAME_COLOUR_LEVELS
-        mirrored = (is_edge & is_edge[::-1])[reach:]
+        # The axes of a chart may cut one end off the widest pancake.
+        is_beyond = 2 * np.arange(reach) > stack.box.width + 2 * EDGE_PIXELS
+        left, right = is_edge[:reach][::-1], is_edge[reach:]
+        mirrored = np.where(is_beyond, left | right, left & right)
         for width in 2 * (np.flatnonzero(mirrored[:-1] & ~mirrored[1:]) - 2).astype(float):
             slab = Box(axis - width / 2, y - half, width, 2 * half)
             # Grid lines are mirrored too, but no side joins them and ends there.
@@ -175,11 +185,11 @@ def _is_part_of_a_frame(image: Image, slab: Box, stack: Stack) -> bool:
     """Whether both ends of a wide shape run on beside the stack, as the axes of a chart do."""
     inner_half = slab.centre.y if slab.y < stack.box.y else slab.y
     for x in (slab.x, slab.right):
-        ends = (Box(x - 4, y, 8, slab.height / 2) for y in (inner_half, stack.narrowest.y))
-        here, beside = (np.median(faces.crop(image, end), axis=0) for end in ends)
-        if np.abs(here - beside).max() > faces.SAME_COLOUR_LEVELS:
+        ends = (Box(x - 5, y, 10, slab.height / 2) for y in (inner_half, stack.narrowest.y))
+        here, beside = (np.ptp(np.median(faces.crop(image, end), axis=0), axis=0) for end in ends)
+        if here.max() > max(faces.SAME_COLOUR_LEVELS, 1.4 * beside.max()):
             return False
-    return slab.width > stack.box.width and in_line(slab, stack.widest)
+    return slab.width > stack.box.width
 
 
 def _is_flat_and_plain(image: Image, slab: Box, stack: Stack) -> bool:
@@ -190,6 +200,11 @@ def _is_flat_and_plain(image: Image, slab: Box, stack: Stack) -> bool:
 
 def _is_same_slab(shape: Box, slab: Box) -> bool:
     return slab.contains(shape.centre) and shape.width < 1.1 * slab.width + 2 * EDGE_PIXELS
+
+
+def _is_same_plate(shape: Box, plate: Box) -> bool:
+    """A shape that is clearly narrower may be a pancake in front of the plate."""
+    return plate.contains(shape.centre) and abs(shape.width - plate.width) < 6 * EDGE_PIXELS
 
 
 def _filled(image: Image, stack: Stack, leftovers: list[Box]) -> Stack:
