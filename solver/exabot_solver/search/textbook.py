@@ -207,7 +207,7 @@ def heuristic_for(
     if search and search.is_informed:
         return graph.default_heuristic() if heuristic is None else heuristic
     if heuristic is None or (search and heuristic == NO_HEURISTIC):
-        return search and NO_HEURISTIC
+        return NO_HEURISTIC if search else None
     informed = ", ".join(name for name, each in SEARCHES.items() if each.is_informed)
     raise InputError(f"the method {method} takes no heuristic; these do: {informed}")
 
@@ -232,13 +232,12 @@ def solve_by(method: str, heuristic: Heuristic, graph: StateGraph, budget: Budge
     if outcome.lower_bound == UNREACHABLE:
         best.raise_bound(UNREACHABLE)
     solution = best.solution(budget)
-    reasons = {
-        "time": "The method ran out of time.",
-        "memory": "The method ran out of memory.",
-        "effort": "The beam lost every way to the goal."
-        if method == "beam"
-        else f"The method gave up after {DEEPENING_EFFORT_STATES:,} states; a timeout lifts that.",
-    }
-    return replace(
-        solution, explanation=reasons.get(solution.stopped_by or "", solution.explanation)
-    )
+    if solution.stopped_by is None:
+        return solution
+    if solution.stopped_by != "effort":
+        reason = f"The method ran out of {solution.stopped_by}."
+    elif method == "beam":
+        reason = "The beam lost every way to the goal."
+    else:
+        reason = f"The method gave up after {DEEPENING_EFFORT_STATES:,} states; give it a timeout."
+    return replace(solution, explanation=reason)

@@ -21,6 +21,7 @@ from exabot_solver.sliding.space import must_leave
 USUAL_SIZE = "3x3"
 MOST_MOVES = {(2, 5): 55, (2, 6): 80, (3, 4): 53, (4, 4): 80}
 """With the blank's home in a corner. `stats` counts the first three; the last is published."""
+REMEMBERED_GOALS = 8
 REMEMBERED_LINES = 2**14
 _SWAPS = [bytes.maketrans(bytes([BLANK, tile]), bytes([tile, BLANK])) for tile in range(256)]
 """By tile: the translation that exchanges it with the blank."""
@@ -28,12 +29,33 @@ _SWAPS = [bytes.maketrans(bytes([BLANK, tile]), bytes([tile, BLANK])) for tile i
 
 def misplaced(graph: "SlidingGraph", _: Budget) -> Estimate:
     """The tiles that are not at home."""
-    return graph.sum_over_tiles(lambda cell, home: cell != home)
+    return _sum_over_tiles(_is_away, graph.shape, graph.goal)
 
 
 def manhattan(graph: "SlidingGraph", _: Budget) -> Estimate:
     """The rows and columns between each tile and its home."""
-    return graph.sum_over_tiles(graph.shape.steps_between)
+    return _sum_over_tiles(Shape.steps_between, graph.shape, graph.goal)
+
+
+def _is_away(_: Shape, cell: int, home: int) -> int:
+    return cell != home
+
+
+@lru_cache(REMEMBERED_GOALS)
+def _sum_over_tiles(cost: Callable[[Shape, int, int], int], shape: Shape, goal: State) -> Estimate:
+    """From the cost of a tile in one cell whose home is another."""
+    homes = {tile: home for home, tile in enumerate(goal) if tile != BLANK}
+    cells, tiles = shape.cells, max(homes) + 1
+    costs = [
+        [cost(shape, cell, homes[tile]) if tile in homes else 0 for tile in range(tiles)]
+        for cell in range(cells)
+    ]
+    if cells * tiles > 256:
+        return lambda state: sum(map(getitem, costs, state))
+    # A byte can name a cell and its tile together, so one translation looks up every cost.
+    table = bytes(chain.from_iterable(costs)).ljust(256)
+    offsets, number = int.from_bytes(range(0, cells * tiles, tiles)), int.from_bytes
+    return lambda state: sum((number(state) + offsets).to_bytes(cells).translate(table))
 
 
 def linear_conflict(graph: "SlidingGraph", budget: Budget) -> Estimate:
@@ -124,21 +146,6 @@ class SlidingGraph(PackedGraph):
     def fitting_heuristics(self) -> list[str]:
         has_tables = self.shape.cells <= MOST_CELLS
         return [name for name in self.HEURISTICS if has_tables or name != "patterns"]
-
-    def sum_over_tiles(self, cost: Callable[[int, int], int]) -> Estimate:
-        """From the cost of a tile in one cell whose home is another."""
-        homes = {tile: home for home, tile in enumerate(self.goal) if tile != BLANK}
-        costs = [
-            [cost(cell, homes[tile]) if tile in homes else 0 for tile in range(max(homes) + 1)]
-            for cell in range(self.shape.cells)
-        ]
-        cells, tiles = len(costs), len(costs[0])
-        if cells * tiles > 256:
-            return lambda state: sum(map(getitem, costs, state))
-        # A byte can name a cell and its tile together, so one translation looks up every cost.
-        table = bytes(chain.from_iterable(costs)).ljust(256)
-        offsets, number = int.from_bytes(range(0, cells * tiles, tiles)), int.from_bytes
-        return lambda state: sum((number(state) + offsets).to_bytes(cells).translate(table))
 
 
 GRAPH = SlidingGraph
