@@ -233,6 +233,11 @@ def test_what_lies_in_front_of_a_plate_is_never_dropped_with_it():
     refusal(canvas.image(), "below it may be another")
 
 
+def test_a_plate_and_its_tray_are_not_two_more_pancakes():
+    supports = [(place(3, 7.5), GREY), (place(4, 7), BLUE)]
+    refusal(picture([2, 1, 3], RAINBOW, supports), "one slab may be a pancake or")
+
+
 def test_the_sides_of_a_panel_are_no_pancake():
     assert read(picture(SIZES, RAINBOW, [((54, 10, 346, 330), (0, 70, 70))])) == SIZES
 
