@@ -170,9 +170,9 @@ def test_a_board_is_not_solved_while_two_plain_tiles_show_each_other_s_numbers()
 
 
 def test_plain_tiles_with_marks_that_are_no_numbers_are_refused():
-    picture = with_plain_pieces(5, 7)
+    picture = with_plain_pieces(5, 7, 11)
     image = tray(picture=picture)
-    for x, mark in ((110, "K"), (192, "w")):
+    for x, mark in ((110, "K"), (192, "w"), (274, "H")):
         cv2.putText(image, mark, (x, 45), 0, 0.5, (0, 0, 0), 2)
     with pytest.raises(UnclearError, match="row 1, column 2 differs from another only by a mark"):
         read_picture_tiles(image, picture)
@@ -293,6 +293,7 @@ def test_real_screenshots(reference_data):
     labels = json.loads((folder / "labels.json").read_text("utf-8"))
     cases = [(name, goal) for name, label in labels.items() for goal in label.get("goals", ())]
     assert cases
+    cases.append(("robot-numbered.png", "robot-goal.png"))
     for name, goal in cases:
         seen = read_picture_tiles(load_picture(folder / name), load_picture(folder / goal))
         assert seen.board == Sliding(labels[name]["rows"])

@@ -206,9 +206,12 @@ class PictureBoard:
             printed = self._printed_pieces(image, tiles, pieces)
             pieces[list(printed)] = list(printed.values())
             alike = [group for group in alike if len(set(group) - printed.keys()) > 1]
-            for group in alike:
-                self._check_unmarked(cells, group, pieces)
-        self._make_solvable(pieces, costs, blank, alike)
+            # The order of one last pair checks itself, as only one of the two can be solved.
+            if sum(map(len, alike)) > 2 or not self._is_solvable(pieces, blank):
+                for group in alike:
+                    self._check_unmarked(cells, group, pieces)
+        if alike and not self._is_solvable(pieces, blank):
+            _exchange_alike(pieces, costs, alike)
         board = _numbered(pieces, blank, self._cutter.columns, alike)
         placed = [(tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK]
         labels = tuple(Label(str(tile), self._cutter.box(cell)) for tile, cell in placed)
@@ -317,6 +320,9 @@ class PictureBoard:
                 for cell, number in numbers.items()
                 if number - first in np.flatnonzero(similar[pieces[cell]])
             }
+            # A misread number names a piece that no numbered tile shows, and is left out.
+            while strays := [cell for cell in named if named[cell] not in pieces[list(named)]]:
+                del named[strays[0]]
             if sorted(named.values()) == sorted(pieces[list(named)]):
                 readings.append(named)
         return max(readings, key=len)
@@ -331,17 +337,10 @@ class PictureBoard:
             fault = "differs from another only by a mark that is not legible as its number"
             raise self._doubt(group[0], fault)
 
-    def _make_solvable(
-        self, pieces: Kinds, costs: Floats, blank: int, alike: list[list[int]]
-    ) -> None:
-        """If no moves lead to this order of the pieces, exchange two in cells that look alike."""
-        # Each move is one swap, and takes the blank one step.
+    def _is_solvable(self, pieces: Kinds, blank: int) -> bool:
+        """Each move is one swap, and takes the blank one step."""
         steps = (self._cutter.places[blank] - self._cutter.places[pieces[blank]]).sum()
-        if alike and (np.triu(pieces[:, None] > pieces).sum() + round(steps)) % 2:
-            extra = costs[:, pieces] - costs[range(len(pieces)), pieces][:, None]
-            pairs = (pair for group in alike for pair in combinations(group, 2))
-            one, other = min(pairs, key=lambda pair: extra[pair] + extra[pair[::-1]])
-            pieces[[one, other]] = pieces[[other, one]]
+        return bool((np.triu(pieces[:, None] > pieces).sum() + round(steps)) % 2 == 0)
 
     def _doubt(self, cell: int, fault: str) -> UnclearError:
         row, column = divmod(cell, self._cutter.columns)
@@ -350,6 +349,14 @@ class PictureBoard:
             f"the tile in row {row + 1}, column {column + 1} {fault}",
             self._cutter.box(cell),
         )
+
+
+def _exchange_alike(pieces: Kinds, costs: Floats, alike: list[list[int]]) -> None:
+    """Exchange the pieces in those two alike cells for which that costs least."""
+    extra = costs[:, pieces] - costs[range(len(pieces)), pieces][:, None]
+    pairs = (pair for group in alike for pair in combinations(group, 2))
+    one, other = min(pairs, key=lambda pair: extra[pair] + extra[pair[::-1]])
+    pieces[[one, other]] = pieces[[other, one]]
 
 
 def _is_scrambled(grid: Patches) -> bool:
