@@ -5,7 +5,7 @@ a cross on it, so the two differ without their colours too.
 """
 
 import cmath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from exabot.drawing.canvas import Colour
@@ -33,8 +33,9 @@ def marks(observation: Observation[Any], best: Any, losing: Sequence[Any] = ()) 
     drawing, area = frontend_of(observation.board).drawing(), observation.area
     unit = max(_LEAST_UNIT_PIXELS, max(area.width, area.height) / _UNITS_ACROSS_BOARD)
 
-    def ends(move: Any) -> Iterator[complex]:
-        return (complex(*point) for point in drawing.arrow(observation, move))
+    def ends(move: Any) -> tuple[complex, complex]:
+        tail, tip = drawing.arrow(observation, move)
+        return complex(*tail), complex(*tip)
 
     warnings = [part for move in losing for part in _crossed_out_arc(*ends(move), unit=unit)]
     shapes = _with_edge(warnings, LOSING_COLOUR, unit)
