@@ -1,11 +1,11 @@
 """The sliding board as the bot sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from more_itertools import chunked, run_length
 
+from exabot.errors import UnreadableError
 from exabot.geometry import Image
 from exabot.puzzles.frontend import (
     Drawing,
@@ -78,7 +78,15 @@ class SlidingFrontend(Frontend):
 
         if isinstance(goal, GoalPicture):
             return PictureGame(goal.image)
-        return SlidingGame(partial(read_board, [self], goal=goal))
+
+        def read_numbered(image: Image) -> Observation[Any]:
+            # Play watches only the board, so it would lose sight of a thumbnail beside it.
+            if not (seen := read_board([self], image, goal)).numbered:
+                advice = "to play tiles cut from a picture, give that picture with --goal"
+                raise UnreadableError(advice, seen.area)
+            return seen
+
+        return SlidingGame(read_numbered)
 
 
 def directions(board: Sliding, moves: Sequence[int]) -> Iterator[str]:
