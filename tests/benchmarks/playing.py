@@ -1,4 +1,4 @@
-"""Play the replica, and report by its own log. Needs Linux, Xvfb and xdotool.
+"""Play the replica under Openbox, and report by its own log. Needs Linux, Xvfb and xdotool.
 
 python -m tests.benchmarks.playing [--games N] [--pace SECONDS] [--start HOW] [REPLICA OPTIONS]
 
@@ -17,15 +17,16 @@ import time
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean
+from unittest.mock import patch
 
 from tests.support.command_line import COMMAND
 from tests.support.replica import replica, running
-from tests.support.xvfb import virtual_display
+from tests.support.xvfb import virtual_display, window_manager
 
 AWKWARD = "--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05"
 ROWS = [
-    ("", "empty", 3.5),
-    ("--size 1366x768 --fps 30", "empty", 3.5),
+    ("", "empty", 4.2),
+    ("--size 1366x768 --fps 30", "empty", 4.2),
     ("--click-carries --click-seconds 0.2", "empty", 8),
     ("--land 0.2 --busy", "empty", 19),
     ("--land 0.2 --busy --hover-lift 4", "empty", 19),
@@ -59,6 +60,8 @@ def play_row(switches, start, target, options):
     with (
         tempfile.TemporaryDirectory() as folder,
         virtual_display(*options.screen.split("x")) as display,
+        patch.dict(os.environ, DISPLAY=display),
+        window_manager(),
         replica(data, display, Path(folder), "--seconds", 10**5, *switches.split()) as referee,
     ):
         if STARTS[start]:

@@ -141,7 +141,8 @@ class FaultyTable(PracticeTable):
 
     def drop(self, held, target):
         self.log["illegal_drop"] += target not in (None, held.source, *self.targets(held))
-        if self.strikes("lose_drop") or self._chance.random() < self.habits.lose:
+        is_lost = target in self.targets(held) and self.strikes("lose_drop")
+        if is_lost or self._chance.random() < self.habits.lose:
             target = None
         others = [other for other in self.targets(held) if other != target]
         if others and self.strikes("land_elsewhere"):

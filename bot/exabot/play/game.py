@@ -1,20 +1,24 @@
 """What the playing loop needs to know about one puzzle on screen."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import dropwhile
 from subprocess import Popen
 from typing import Any, NamedTuple
 
+from exabot.errors import GameOverError
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Clock, Frame, Mouse, Screen
-from exabot.play.mover import Mover
+from exabot.play.mover import Mover, Timing
 from exabot.vision.observation import Observation
 from exabot_solver.board import Board, replay
 from exabot_solver.search.budget import OnProgress
 
 MARGIN = 0.2
 """How much is watched round the board, as a share of its size."""
+PARKING_INSET_PIXELS = 8
+"""The pointer is parked clear of a corner of the screen, which would stop the run."""
 
 
 class ScreenReader:
@@ -50,81 +54,61 @@ class Snapshot(NamedTuple):
 
 
 class Game(ScreenReader, ABC):
-    """Where a method takes a step or None, None stands for a click on the new-game button."""
+    """A puzzle needs `plan` and `move`. Each other method has a default that suits a plain game."""
 
     can_deal = False
     has_counter = False
 
-    def win_count(self, snapshot: Snapshot) -> int | None:
-        """The game's own count of wins, if it can be read for certain."""
-        return None
+    def find(self, frame: Frame) -> Box:
+        watched = super().find(frame)
+        inside = watched.overlap(frame.region).grown(-PARKING_INSET_PIXELS)
+        self._parking_point = Point(inside.right, inside.bottom)
+        return watched
 
-    def shows_win(self, snapshot: Snapshot) -> bool:
-        """Whether the game has acknowledged a win."""
-        return bool(snapshot.board.won)
-
-    def confirms(self, snapshot: Snapshot, step: Step) -> bool:
-        """Whether the game has taken the step and finished showing it."""
-        return bool(snapshot.board == step.after)
+    def begin(self, mover: Mover) -> None:
+        """The mouse is the run's from now on. It is called again after each interruption."""
+        self._mover = mover
 
     @abstractmethod
     def plan(self, snapshot: Snapshot, on_progress: OnProgress) -> list[Step] | None:
-        """The steps to a win, or None if it is proved that there are none."""
-
-    def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:
-        """Asked before each step: what is left of the plan, a better one, or none to plan anew."""
-        return plan
+        """The steps to a win, or None if it is proved that there are none. Asked before each."""
 
     @abstractmethod
-    def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
-        """Where on the desktop the step begins.
+    def move(self, snapshot: Snapshot, plan: Sequence[Step]) -> Timing | None:
+        """Make the plan's first step, and return `end_move()`. The next look says if it landed.
 
-        Raises `UnreadableError` unless every place that the step touches is the game's own.
+        Returns None if it needs a newer snapshot first, and raises `UnreadableError` if a place
+        that it would touch is covered.
         """
 
-    def check_first_press(self, snapshot: Snapshot) -> None:
-        """Raise what `press_point` would at the start of a run."""
-        plan = None if self.shows_win(snapshot) else self.plan(snapshot, lambda _: None)
-        if plan != []:
-            self.press_point(snapshot, plan[0] if plan else None)
-
-    def early_press_point(self, snapshot: Snapshot, step: Step, following: Step) -> Point | None:
-        """Where the following step may be pressed on before this one shows, if that is harmless.
-
-        It must be, whatever has come of this step, as long as it is let go at the parking point.
-        """
-        return None
-
-    def could_take_last_piece(self, step: Step) -> bool:
-        """Whether the step would make another move if pressed where the last one ended."""
-        return False
-
-    def is_still_clear(self, snapshot: Snapshot, step: Step | None, frame: Frame) -> bool:
-        """Whether a later frame shows nothing that the game has drawn over the press point.
-
-        Other windows are the mouse's business.
-        """
-        return True
-
-    @abstractmethod
-    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
-        """Make the step from its press point. Whether it took is for the next look to say."""
-
-    def may_retry(self, step: Step) -> bool:
-        """Whether trying again is harmless even if the picture of a failure is only late."""
+    def is_settled(self, snapshot: Snapshot) -> bool:
+        """Whether the game has finished showing this board, and acknowledged it if it is won."""
         return True
 
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         """Learn from what came of the step. False if it failed, and haste cannot be to blame."""
         return True
 
-    def put_down(self, mover: Mover, on_found: Callable[[str], None]) -> None:
-        """The board stays unreadable: if a piece hangs on the pointer, say so and be rid of it."""
+    def park(self) -> bool:
+        """Take the pointer to where it hides nothing. False if that is not safe just yet."""
+        self._mover.move(self._parking_point)
+        return True
+
+    def recover(self, on_found: Callable[[str], None]) -> None:
+        """The board stays unreadable: if a piece hangs on the pointer, say so and put it down."""
         return
 
-    @abstractmethod
-    def parking_point(self) -> Point:
-        """Where, by the game as last found, the pointer hides nothing and can drop nothing."""
+    def deal(self, snapshot: Snapshot, pause_seconds: float) -> None:
+        """Click the new-game button, with at least that pause before the press and after it."""
+        raise GameOverError("This board is solved already. Shuffle it, and run again.")
+
+    def win_count(self, snapshot: Snapshot) -> int | None:
+        """The game's own count of wins, if it can be read for certain."""
+        return None
+
+    def check_first_press(self, snapshot: Snapshot) -> None:
+        """Raise `UnreadableError` if a place that a run would touch first is covered."""
+        return
 
     def learned(self) -> Mapping[str, object]:
         """What has come to light about the game's behaviour, as fields for JSON."""
@@ -133,6 +117,11 @@ class Game(ScreenReader, ABC):
     def close(self) -> None:
         """The run is over: end any work in the background."""
         return
+
+
+def rest_from(board: Board[Any], plan: list[Step]) -> list[Step]:
+    """What is left of the plan once it has reached the board. Nothing, if it never does."""
+    return list(dropwhile(lambda step: step.before != board, plan))
 
 
 def steps_of(board: Board[Any], moves: Iterable[Any]) -> list[Step]:

@@ -16,6 +16,8 @@ Chances = NDArray[np.float64]
 
 FRAME = 0.017
 """Just over a frame at 60 a second. The game may miss anything shorter."""
+SLOW_FRAME = 0.052
+"""Even a game at 20 frames a second has seen the mouse by then."""
 IN_STEP = 0.024
 """Nearly always enough at 30 frames a second, since a move begins just as a frame shows."""
 

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from exabot.errors import OffScreenError, StuckError
+from exabot.errors import OffScreenError, StuckError, UnavailableError
 from exabot.play.devices import Mouse, Screen, await_rest
-from exabot.play.game import Game, Snapshot
+from exabot.play.game import Game, Snapshot, Step
 from exabot.play.listener import Listener
 from exabot.play.mover import Mover
+from exabot.play.pace import SLOW_FRAME
 from exabot.play.tracker import Tracker
 
 AT_REST = 0.3
@@ -24,8 +26,6 @@ LONGEST_GLIDE = 0.4
 LONGEST_ANIMATION = 1.5
 """A picture that is unreadable for less than this is only a card on its way."""
 LONGEST_DEAL = 7.0
-SLOW_FRAME = 0.052
-"""Even a game at 20 frames a second has seen the mouse by then."""
 SLOW_INTERVAL = 0.1
 
 
@@ -47,6 +47,7 @@ class Waiter:
         self._trying_since = self._began_at = self._dealt_at = -math.inf
         self._waiting_since: float | None = None
         self._waited, self._remedy_due = 0.0, FIRST_REMEDY
+        self._fewest_steps = math.inf
 
     def begin(self) -> None:
         """The game has been found, perhaps in the middle of a deal."""
@@ -71,11 +72,11 @@ class Waiter:
         One that has to settle is also seen with the pointer parked, since what hangs on the pointer
         may look as if it lay in its place.
         """
-        mover, steady, since = self._mover, None, 0.0
-        for _ in mover.poll(math.inf):
+        mover, steady, since, has_parked = self._mover, None, 0.0, False
+        for _ in mover.poll():
             seen, now = self._tracker.look(), self._clock.now()
             if seen is None:
-                steady = None
+                steady, has_parked = None, False
                 self.obstructed(self._tracker.cause())
                 if self._waited > LONGEST_DEAL:
                     mover.wait_until(now + SLOW_INTERVAL)
@@ -84,14 +85,24 @@ class Waiter:
                 steady, since = seen, now
             if (seconds := settling(seen)) is None:
                 return seen
-            if mover.place != self._game.parking_point():
-                if now >= mover.move_due + mover.pace.lag:
-                    self.park()
-            elif now >= max(
-                since + seconds, mover.moved_at + mover.pace.gaps.hold + mover.pace.lag
-            ):
+            has_parked = has_parked or (self._is_picture_due and self._game.park())
+            parking_shows_at = mover.last_event_at + mover.pace.lag + mover.pace.gaps.hold / 2
+            if has_parked and now >= max(since + seconds, parking_shows_at):
                 return seen
         raise AssertionError("polling without a limit has ended")
+
+    def board_goes(self, step: Step, seconds: float) -> bool:
+        """Whether for that long after the step the screen shows no board that it could leave."""
+        boards = [step.before, step.after, *map(step.before.apply, step.before.legal_moves())]
+        for _ in self._mover.poll(seconds):
+            seen = None
+            with suppress(UnavailableError):
+                seen = self._tracker.look()
+                if seen is None and self._is_picture_due:
+                    self._game.park()
+            if seen and seen.board == step.after:
+                return False
+        return seen is None or seen.board not in boards
 
     def await_win(self) -> None:
         """Give a game that is won a moment to say so."""
@@ -99,21 +110,23 @@ class Waiter:
         self.keep_trying(reason)
         if self._clock.now() > self._trying_since + LONGEST_ANIMATION:
             self._listener.on_wait(reason)
-        self.park()
+        self._game.park()
         self._mover.wait_until(self._clock.now() + SLOW_INTERVAL)
 
     def obstructed(self, fault: Exception) -> None:
         """The picture allows no move. The pointer may be the cause, or what hangs on it."""
         self.wait(fault)
-        # A game may drop where it next sees the pointer.
-        if self._clock.now() < max(self._mover.move_due, self._mover.released_at + SLOW_FRAME):
+        # A game may drop where it next sees the pointer, and an early press is given its time.
+        mover, now = self._mover, self._clock.now()
+        may_park = self._is_picture_due if mover.is_down else now >= mover.released_at + SLOW_FRAME
+        if not (may_park and self._game.park()):
             return
-        self.park()
-        if self._waited >= self._remedy_due and not self._is_dealing:
+        is_release_shown = now >= mover.released_at + mover.pace.gaps.hold + mover.pace.lag
+        if self._waited >= self._remedy_due and is_release_shown and not self._is_dealing:
             self._remedy_due = self._waited + min(self._waited, REMEDY_INTERVAL)
             if self._waited > LONGEST_GLIDE:
                 self._mover.clear_button()
-            self._game.put_down(self._mover, self._listener.on_wait)
+            self._game.recover(self._listener.on_wait)
             self._mover.end_move()
 
     def wait(self, cause: Exception) -> None:
@@ -132,17 +145,6 @@ class Waiter:
         self._listener.on_wait(reason)
         self._screen.uncover()
 
-    def park(self) -> None:
-        self._mover.move(self._game.parking_point())
-
-    def park_and_let_go(self) -> None:
-        """Call off a step that was begun early, if one was."""
-        if self._mover.is_down:
-            self.park()
-            self._mover.wait_until(self._mover.move_due)
-            self._mover.release()
-            self._mover.end_move()
-
     def expect_deal(self) -> None:
         self.end_wait()
         self._dealt_at = self._clock.now()
@@ -150,6 +152,15 @@ class Waiter:
     def end_wait(self) -> None:
         self._trying_since += self._waited
         self._waiting_since, self._waited, self._remedy_due = None, 0, FIRST_REMEDY
+
+    def begin_game(self) -> None:
+        self._fewest_steps = math.inf
+        self.progressed()
+
+    def note_steps_left(self, steps: int) -> None:
+        if steps < self._fewest_steps:
+            self._fewest_steps = steps
+            self.progressed()
 
     def progressed(self) -> None:
         self.end_wait()
@@ -159,6 +170,11 @@ class Waiter:
         """Raises `StuckError` if there has been no progress for too long, waits apart."""
         if self._clock.now() - self._waited - self._trying_since > self._trying_limit:
             raise StuckError(f"No progress for {self._trying_limit:.0f} seconds: {complaint}.")
+
+    @property
+    def _is_picture_due(self) -> bool:
+        """Whether the picture should by now show the last event."""
+        return self._clock.now() >= self._mover.move_due + self._mover.pace.lag
 
     @property
     def _is_dealing(self) -> bool:

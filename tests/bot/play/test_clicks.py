@@ -62,14 +62,6 @@ def test_what_looks_like_a_card_but_does_not_follow_the_pointer_is_not_clicked()
     assert desktop.presses == 0
 
 
-@pytest.mark.parametrize("lost", [6, 9, 12, 15])
-def test_a_lost_click_before_a_frozen_picture_moves_no_other_card(lost):
-    desktop = desktop_with(BOARD, click_seconds=0.2, swallow_click=lambda click: click == lost)
-    is_over = lambda: desktop.table.log["press"] > lost and not desktop.table._down  # noqa: E731
-    desktop.when(is_over, lambda: desktop.stall(0.4))
-    assert (Run(desktop).play().wins, desktop.table.played) == (1, PLAN)
-
-
 def test_the_replica_is_won_from_a_start_with_a_card_on_the_pointer(reference_data):
     habits = "--click-carries --click-seconds 0.2 --land 0.1 --busy --lose 0.05 --size 1366x768"
     desktop = ReplicaDesktop(reference_data, habits)

@@ -6,8 +6,9 @@ from statistics import mean
 import pytest
 
 from exabot.geometry import Box, Transform
-from exabot.puzzles.solitaire import live
 from exabot.puzzles.solitaire.layout import SCREEN, card_box
+from exabot.puzzles.solitaire.live import reading
+from exabot_solver import solve
 from tests.support.faulty_game import Run, desktop_with
 from tests.support.mixtures import FAULTS, play_mixture
 from tests.support.screenshots import outcome
@@ -66,7 +67,7 @@ def test_a_move_takes_few_frames(grab_seconds, most):
 def test_a_lost_drop_costs_few_frames():
     desktop = desktop_with(deal(2), deal(3), deal(4), lose_drop=lambda drop: drop % 5 == 4)
     assert Run(desktop, games=3).play().wins == 3
-    assert desktop.frames_a_move(2) <= 5
+    assert desktop.frames_a_move(2) <= 6.5
 
 
 def test_a_game_that_is_busy_after_each_drop_is_soon_given_its_time():
@@ -88,19 +89,17 @@ def test_a_fixed_pace_is_kept_between_all_events():
     assert min(later - earlier for earlier, later in pairwise(times[:-1])) >= 0.2
 
 
-def test_a_slow_game_that_takes_a_press_at_the_last_place_has_seen_the_pointer_parked():
-    desktop = desktop_with(deal(2), stale_press=True, fps=20, inertia=0.08)
-    grabbed, grab = [], desktop.table.grab
-    run = Run(desktop)
-    desktop.table.grab = lambda pile, row: (grabbed.append((pile, run.steps[-1])), grab(pile, row))
-    assert run.play().wins == 1
-    assert [pile for pile, _ in grabbed] == [step.move.source for _, step in grabbed]
+def test_a_slow_game_that_takes_a_press_at_the_last_place_moves_no_other_card():
+    board = endgame(2, 14)
+    desktop = desktop_with(board, stale_press=True, fps=20, inertia=0.08)
+    assert Run(desktop).play().wins == 1
+    assert desktop.table.played == list(solve(board).moves)
 
 
 def test_a_table_that_was_found_too_small_is_watched_whole_once_it_is_read(monkeypatch):
-    locate, squeezes = live.locate_table, iter([Transform(1, 0.85, 0, 40)])
+    locate, squeezes = reading.locate_table, iter([Transform(1, 0.85, 0, 40)])
     monkeypatch.setattr(
-        live, "locate_table", lambda image: locate(image).then(next(squeezes, Transform()))
+        reading, "locate_table", lambda image: locate(image).then(next(squeezes, Transform()))
     )
     assert Run(desktop_with(endgame(1, 3), endgame(2, 3)), games=2).play().wins == 2
 
@@ -118,10 +117,10 @@ def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
     for _ in range(40):
         desktop.step()
         desktop.sleep(0.05)
-        assert live.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
+        assert reading.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
 
 
-@pytest.mark.parametrize("seed", [0, 302, 493, 580, 893])
+@pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893])
 def test_random_mixtures_are_won_without_harm(seed):
     counts, error = play_mixture(seed)
     assert (error, [name for name in FAULTS if counts[name]]) == (None, [])

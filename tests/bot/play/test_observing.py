@@ -4,7 +4,8 @@ import pytest
 
 from exabot.errors import StuckError, UnreadableError
 from exabot.geometry import Box
-from exabot.play.tracker import follow, observe
+from exabot.play.listener import Listener
+from exabot.play.tracker import Tracker, await_board, observe
 from exabot.puzzles import live_game
 from exabot.puzzles.solitaire.layout import card_box
 from exabot_solver import solve
@@ -30,7 +31,8 @@ def test_a_window_on_the_first_press_stops_a_look_and_a_run_alike_but_no_hint():
     with pytest.raises(StuckError, match=cause):
         Run(desktop, patience=1).play()
     assert desktop.presses == 0
-    assert next(follow(live_game(), desktop, desktop))[1].board == BOARD
+    tracker = Tracker(live_game(), desktop, desktop, Listener())
+    assert await_board(tracker, desktop, 0).board == BOARD
 
 
 def test_a_window_elsewhere_on_the_table_stops_neither():

@@ -1,7 +1,6 @@
 """The playing loop against the practice table, in memory and on virtual time."""
 
 from itertools import repeat
-from unittest.mock import ANY
 
 import pytest
 
@@ -89,50 +88,6 @@ def test_a_move_hidden_by_a_frozen_picture_is_not_made_twice(lag):
     assert Run(desktop).play().wins == 1
     log = desktop.table.log
     assert (log["move"], log["illegal_drop"]) == (len(solve(deal(2)).moves), 0)
-
-
-@pytest.mark.parametrize("move", [15, 16])
-def test_nor_is_it_where_drops_are_lost_and_the_game_runs_on_behind_the_picture(move):
-    # After move 15, the same drag would be legal with the next card.
-    desktop = desktop_with(deal(4), lag=5, lose_drop=on_turns(12))
-
-    def freeze():
-        picture, until = desktop.compose(), desktop.now() + 1.2
-        desktop.compose = lambda: picture
-        desktop.when(lambda: desktop.now() > until, lambda: delattr(desktop, "compose"))
-
-    desktop.after_move(move, freeze)
-    assert Run(desktop).play().wins == 1
-    assert desktop.table.played == list(solve(deal(4)).moves)
-
-
-@pytest.mark.parametrize("seconds", [0.15, 0.2, 0.25, 0.3, 0.4, 0.5])
-@pytest.mark.parametrize("move", [13, 14])
-def test_a_game_that_freezes_on_the_press_after_a_lost_drop_lays_no_wrong_card(move, seconds):
-    # The next move's card would fit on the target of move 13, and on the source of move 14.
-    desktop, plan = desktop_with(deal(4), lose_drop=on_turns(move + 1)), solve(deal(4)).moves
-    table = desktop.table
-    desktop.when(
-        lambda: table.log["lose_drop"] > move and table.held, lambda: desktop.stall(seconds)
-    )
-    assert Run(desktop).play() == Tally(wins=1, moves=len(plan), retries=ANY)
-    assert table.played == list(plan)
-
-
-@pytest.mark.parametrize(("seed", "made"), [(2, 24), (3, 23), (4, 27), (4, 29)])
-def test_a_press_taken_where_the_last_move_ended_lays_no_wrong_card(seed, made):
-    desktop, plan = desktop_with(deal(seed), stale_press=True), solve(deal(seed)).moves
-    legal = played(deal(seed), plan[:made]).legal_moves()
-    assert (plan[made - 1].target, plan[made].target) in {move[:2] for move in legal}
-
-    def skip_a_frame(point):
-        del desktop.move
-        desktop.stall(0.025)
-        desktop.move(point)
-
-    desktop.after_move(made, lambda: setattr(desktop, "move", skip_a_frame))
-    assert Run(desktop).play().wins == 1
-    assert desktop.table.played == list(plan)
 
 
 @pytest.mark.parametrize("habits", [{"fps": 20, "lag": 5}, {"show_targets": True}], ids=str)

@@ -1,15 +1,14 @@
 """Playing a sliding board in another program, however that program takes a move."""
 
-from collections.abc import Callable, Mapping
-from itertools import cycle
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from exabot.drawing.animation import partway
-from exabot.errors import GameOverError
+from exabot.errors import StuckError
 from exabot.geometry import Box, Image, Point
 from exabot.play.devices import Arrow, Frame
 from exabot.play.game import Game, Snapshot, Step
-from exabot.play.mover import Mover
+from exabot.play.mover import Timing
 from exabot.puzzles.sliding.drawing import middle_of
 from exabot.puzzles.sliding.planner import Planner
 from exabot.puzzles.sliding.reader.picture_tiles import locate_board
@@ -19,56 +18,44 @@ from exabot_solver import Sliding
 from exabot_solver.search.budget import OnProgress
 from exabot_solver.sliding.rules import BLANK
 
-PARKING_INSET = 8
-"""Clear of a corner of the screen, which would stop the run."""
-CLICK, DRAG, TILE_KEYS, BLANK_KEYS = INPUTS = "click", "drag", "tile keys", "blank keys"
-"""In the order in which they are tried. An arrow key may name the way of either."""
-TRIES, TRIES_ONCE_PROVEN, ROW_TRIES = 3, 8, 2
-"""How often in a row a thing may fail before it is given up. The first click may only focus."""
+CLICK, TILE_KEYS, BLANK_KEYS, DRAG = INPUTS = "click", "tile keys", "blank keys", "drag"
+"""In the order in which they are tried. An arrow key may name the way of the tile or of the blank.
+A drag comes last, since on a web page it selects the numbers and leaves them unreadable."""
+TRIES = 2
+"""How often an input, or a click that slides a row, is tried. The first click may only focus."""
+TRIES_ONCE_PROVEN = 8
+TRIAL_PAUSE_SECONDS = 0.1
+"""An input has so few tries that none may fail for haste."""
 
 
 class SlidingGame(Game):
     def __init__(self, read: Callable[[Image], Observation[Sliding]]) -> None:
         super().__init__(read)
         self._planner = Planner()
-        self._parking = Point(0, 0)
-        self._inputs = cycle(INPUTS)
+        self._inputs = iter(INPUTS)
         self._input, self._is_proven, self._failures = next(self._inputs), False, 0
         self._slides_rows: bool | None = None
-
-    def find(self, frame: Frame) -> Box:
-        watched = super().find(frame)
-        inside = watched.overlap(frame.region).grown(-PARKING_INSET)
-        self._parking = Point(inside.right, inside.bottom)
-        return watched
 
     def plan(self, snapshot: Snapshot, on_progress: OnProgress) -> list[Step]:
         return self._with_row(self._planner.plan(snapshot.board, on_progress))
 
-    def revise(self, snapshot: Snapshot, plan: list[Step]) -> list[Step]:
-        return self._with_row(self._planner.rest_from(snapshot.board))
-
-    def press_point(self, snapshot: Snapshot, step: Step | None) -> Point:
-        """The middle of the tile, where it has just been read."""
-        if step is None:
-            raise GameOverError("This board is solved already. Shuffle it, and run again.")
-        return _on_desktop(snapshot, step.move)
-
-    def check_first_press(self, snapshot: Snapshot) -> None:
-        """Every tile that was read can be pressed."""
-
-    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
-        tile, blank = _on_desktop(snapshot, step.move), _on_desktop(snapshot, BLANK)
-        if self._input == CLICK:
-            mover.click()
-        elif self._input == DRAG:
-            mover.press()
-            # The first stretch may only start the drag.
-            for share in (0.5, 1):
-                mover.move(partway(tile, blank, share))
-            mover.release()
-        else:
-            mover.tap(_arrow(tile, blank) if self._input == TILE_KEYS else _arrow(blank, tile))
+    def move(self, snapshot: Snapshot, plan: Sequence[Step]) -> Timing:
+        mover, pause = self._mover, 0 if self._is_proven else TRIAL_PAUSE_SECONDS
+        tile, blank = _on_desktop(snapshot, plan[0].move), _on_desktop(snapshot, BLANK)
+        if self._input in (TILE_KEYS, BLANK_KEYS):
+            key = _arrow(tile, blank) if self._input == TILE_KEYS else _arrow(blank, tile)
+            mover.tap(key, pause)
+            return mover.end_move()
+        mover.move(tile)
+        mover.wait_until(mover.moved_at + pause)
+        mover.press()
+        # The first stretch of a drag may only start it.
+        for share in (0.5, 1) if self._input == DRAG else ():
+            mover.wait_until(mover.last_event_at + pause)
+            mover.move(partway(tile, blank, share))
+        mover.wait_until(mover.last_event_at + pause)
+        mover.release()
+        return mover.end_move()
 
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         is_row = step.move not in step.before.legal_moves()
@@ -78,21 +65,26 @@ class SlidingGame(Game):
             self._is_proven = True
             self._slides_rows = is_row or self._slides_rows
         elif is_row and not was_proven:
-            if self._failures >= ROW_TRIES or outcome.board != step.before:
+            if self._failures >= TRIES or outcome.board != step.before:
                 self._slides_rows, self._failures = False, 0
         elif self._failures >= (TRIES_ONCE_PROVEN if was_proven else TRIES):
-            self._input, self._is_proven, self._failures = next(self._inputs), False, 0
-            self._slides_rows = None
+            if was_proven:
+                # The program has answered before, so every input gets its tries afresh.
+                self._inputs = iter(INPUTS)
+            self._try_next_input()
         return was_proven or landed
-
-    def parking_point(self) -> Point:
-        return self._parking
 
     def learned(self) -> Mapping[str, object]:
         return {"input": self._input, "slides_rows": self._slides_rows}
 
     def close(self) -> None:
         self._planner.close()
+
+    def _try_next_input(self) -> None:
+        if (following := next(self._inputs, None)) is None:
+            raise StuckError("The board answers no click, arrow key or drag. Is it only a picture?")
+        self._input, self._is_proven, self._failures = following, False, 0
+        self._slides_rows = None
 
     def _with_row(self, steps: list[Step]) -> list[Step]:
         """The steps, with those at the start that go the same way as one click on the last tile."""
@@ -128,9 +120,9 @@ class PictureGame(SlidingGame):
         self._last = seen.board
         return seen
 
-    def perform(self, snapshot: Snapshot, step: Step, mover: Mover) -> None:
-        self._due = step.after
-        super().perform(snapshot, step, mover)
+    def move(self, snapshot: Snapshot, plan: Sequence[Step]) -> Timing:
+        self._due = plan[0].after
+        return super().move(snapshot, plan)
 
     def review(self, step: Step, outcome: Snapshot, landed: bool) -> bool:
         self._due = None

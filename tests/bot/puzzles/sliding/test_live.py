@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from exabot.errors import GameOverError
+from exabot.errors import GameOverError, StuckError
 from exabot.play.devices import Frame
 from exabot.play.player import Tally
 from exabot.puzzles.sliding import planner
@@ -45,6 +45,7 @@ class SlidingDesktop(Stills):
         self.pressed = None
 
     def set_key(self, key, down):
+        self.log["key"] += down
         if down and self.takes.endswith("keys"):
             way = np.multiply(STRIDES[key], 1 if self.takes == "blank keys" else -1)
             row, column = np.add(self._blank(), way)
@@ -94,7 +95,44 @@ def test_it_finds_the_way_in_which_a_move_is_taken_and_keeps_to_it(takes):
     tally = run.play()
     assert desktop.board.won
     assert (tally.wins, run.learned["input"]) == (1, takes)
-    assert tally.retries <= 9
+    assert tally.retries <= 6
+
+
+def test_a_board_that_never_answers_gets_each_input_twice_with_keys_before_drags():
+    desktop, sent = SlidingDesktop(SHUFFLED, takes="nothing"), []
+    run = Run(desktop, puzzle="sliding")
+    run.on_learned = lambda _: sent.append((desktop.log["click"], desktop.log["key"]))
+    with pytest.raises(StuckError, match="answers no click, arrow key or drag"):
+        run.play()
+    assert sent == [(1, 0), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4), (3, 4)]
+    assert (desktop.log["click"], desktop.log["key"]) == (4, 4)
+
+
+NEARLY_SOLVED = Sliding([[1, 2, 3], [4, 0, 5], [7, 8, 6]])
+
+
+@pytest.mark.parametrize("lost_clicks", [(), (2,)])
+@pytest.mark.parametrize("ending", ["win screen", "next board"])
+def test_a_board_that_goes_with_the_last_move_is_a_win_and_gets_no_more(ending, lost_clicks):
+    def draw(board):
+        if board.won and ending == "win screen":
+            return np.full_like(picture_of(board), 200)
+        return picture_of(SHUFFLED if board.won else board)
+
+    desktop = SlidingDesktop(NEARLY_SOLVED, lost_clicks=lost_clicks, draw=draw)
+    run = Run(desktop, puzzle="sliding")
+    assert run.play() == Tally(wins=1, moves=2, retries=len(lost_clicks))
+    assert (desktop.board.won, desktop.log["click"]) == (True, 2 + len(lost_clicks))
+    assert "not seen solved" in run.news[0]
+    assert desktop.now() < 5
+
+
+def test_a_board_that_goes_before_the_last_move_is_no_win():
+    def draw(board):
+        return picture_of(board) if board == NEARLY_SOLVED else np.zeros_like(picture_of(board))
+
+    with pytest.raises(StuckError, match="Gave up"):
+        Run(SlidingDesktop(NEARLY_SOLVED, draw=draw), puzzle="sliding", patience=1).play()
 
 
 def test_one_click_slides_a_row_where_it_can():

@@ -1,187 +1,150 @@
-"""How the game treats a held card, as the moves so far have shown, and the moves that suit it."""
+"""What the game has shown of how it treats held cards, and the gesture that suits it."""
 
 import math
-from typing import cast
+from dataclasses import dataclass, replace
 
 from exabot.geometry import Point
-from exabot.play.game import Step
 from exabot.play.mover import Mover
-from exabot.play.pace import FRAME, Gaps
+from exabot.play.pace import FRAME, SLOW_FRAME, SURE, Gaps
 from exabot.puzzles.solitaire import layout
-from exabot.puzzles.solitaire.live.dragging import CREEP, Drag, DragResult, Style
-from exabot.puzzles.solitaire.live.view import TableView
+from exabot.puzzles.solitaire.live.gestures import Gesture
+from exabot.puzzles.solitaire.live.possibilities import Quirks
+from exabot.puzzles.solitaire.live.watching import CARRIED, CREEP_PIXELS, Attempt, Sighting
 from exabot.puzzles.solitaire.reader.marks import Place
-from exabot_solver.solitaire.cards import top_run
-from exabot_solver.solitaire.rules import Solitaire
 
 JUMPS_TO_TRUST = 2
-REFUSALS_TO_GIVE_UP = 4
-"""How often the game must refuse to split a run before a deal that needs it counts as lost."""
-REST_PER_REFUSAL = 0.4
-"""So that a game that is only busy is not thought to refuse."""
 DEAD_CLICKS_TO_GIVE_UP = 3
 FAILURES_TO_TUG = 4
-"""A glow can hide that the cards lift late, so a tug is also tried when nothing quick lands."""
-LONGEST_CLICK = 1.1
-OFF_PLACE = layout.ROW_PITCH / 2
-"""Held any nearer to where it will lie, a card could look as if it had landed."""
-LOW_DROP = 50
-"""How far below its place to drop a card, for a game that centres it on the pointer."""
+"""A glow can hide that the cards lift late, so a tug is also tried when no quick drag lands."""
 MISSES_TO_CHANGE_AIM = 3
-QUICK_RETRIES = 2
-CARRIED = (DragResult.LIFTED, DragResult.ARRIVED, DragResult.JUMPED, DragResult.GLIDED)
+REFUSALS_TO_GIVE_UP = 4
+"""How often the game must refuse to split a run before a deal that needs it counts as lost."""
+LONGEST_CLICK_SECONDS = 1.1
+OFF_PLACE_PIXELS = layout.ROW_PITCH / 2
+"""A card that is held any nearer to its new place could look as if it had landed."""
+LOW_DROP_PIXELS = 50
+"""A game that centres a card on the pointer needs it dropped this far below its place."""
+MOVES_PER_WASTED_PRESS = 12
+"""An early press hides the board in a game that draws held cards larger, so it is tried seldom."""
 
 
+@dataclass(frozen=True)
 class Habits:
-    """The quickest way is assumed until the game shows otherwise.
+    """The quickest gesture is tried until the game shows that it needs another."""
 
-    That goes for lifting part of a run too, which nobody has seen the game allow.
-    """
-
-    def __init__(self) -> None:
-        self.split_refusals = 0
-        self._doubts_split = False
-        """A failed split is a refusal only if the whole run then lifts. Else the mouse failed."""
-        self._has_split = self._has_clicked = False
-        self._jumps_in_a_row = self._misses_in_a_row = self._dead_clicks = 0
-        self._first_failures = 0
-        """Those before the first move by the clock has landed."""
-        self._drops_low = self._has_been_quick = self._has_lost_drag = False
-        self._shortest_drag = 0.0
-        self._lifts_at = math.inf
-        # Of the last try.
-        self._style = Style()
-        self._outcome: DragResult | None = None
-        self._seconds, self._lifted_at = 0.0, math.inf
-        self._is_explained = True
+    jumps_in_a_row: int = 0
+    """How often held cards have been seen to follow the pointer at once."""
+    takes_quick_moves: bool = False
+    """Whether an unwatched gesture has landed."""
+    first_failures: int = 0
+    """The tries that failed before that."""
+    lift_pixels: float = math.inf
+    """The shortest creep that has been seen to lift cards."""
+    has_gripped_late: bool = False
+    shortest_drag_seconds: float = 0
+    """A shorter drag has left the cards on the pointer."""
+    dead_clicks: int = 0
+    """How many first clicks in a row have lifted nothing. A move by clicks puts it below zero."""
+    misses: int = 0
+    """How often cards were carried to their target and did not land, since some last did."""
+    drops_low: bool = False
+    moves_until_early_press: int = 0
 
     @property
     def cards_keep_up(self) -> bool:
-        """Whether held cards follow the pointer at once, so that they can be dropped unseen."""
-        return self._jumps_in_a_row >= JUMPS_TO_TRUST
+        return self.jumps_in_a_row >= JUMPS_TO_TRUST
 
     @property
-    def drags_plainly(self) -> bool:
-        """Whether the last move ended as a drag by the clock."""
-        return self.cards_keep_up and not self._style.clicks and self._was_unwatched
+    def lifts_late(self) -> bool:
+        return CREEP_PIXELS[0] < self.lift_pixels < math.inf
 
     @property
-    def clicked_blindly(self) -> bool:
-        """Whether the last move was made by two clicks, with no look at where the cards were."""
-        return self._style.clicks and self._was_unwatched
+    def needs_tug(self) -> bool:
+        return self.lifts_late or self.has_gripped_late or self.first_failures >= FAILURES_TO_TUG
 
-    @property
-    def _was_unwatched(self) -> bool:
-        return self._outcome in (None, DragResult.LIFTED)
-
-    @property
-    def _lifts_late(self) -> bool:
-        """Whether cards have been seen to lift, but never at the first creep."""
-        return CREEP[0] < self._lifts_at < math.inf
-
-    def split_rules(self) -> tuple[bool, ...]:
-        """Whether to plan with split runs, in the order to try."""
-        if self.split_refusals >= REFUSALS_TO_GIVE_UP:
-            return (False,)
-        return (False, True) if self.split_refusals else (True,)
-
-    def source(self, table: TableView, step: Step) -> Place:
-        """The card to press on."""
-        pile = table.piles[step.move.source]
-        cards = top_run(pile) if self._doubts_split and splits_run(step) else step.move.cards
-        return Place(step.move.source, len(pile) - len(cards))
-
-    def perform(self, table: TableView, step: Step, mover: Mover) -> None:
-        """By the clock if all is known and has gone well, and else with the care that it takes."""
-        failures, splits = mover.pace.failures_in_a_row, splits_run(step)
-        landing = table.next_place(step.move.target)
-        self._style, self._is_explained = self._choose_style(mover.pace.gaps, splits), False
-        drop = self._drop_point(landing, failures)
-        drag = Drag(mover, table, self.source(table, step), drop, self._style)
-        if splits:
-            mover.wait_until(mover.released_at + REST_PER_REFUSAL * self.split_refusals)
-        started, is_routine = mover.clock.now(), self.cards_keep_up and not splits
-        if splits and self._doubts_split:
-            self.split_refusals += drag.lift_and_put_back()
-            self._outcome, self._is_explained = None, True
-        elif is_routine and (not failures or (failures == 1 and self._may_repeat_unseen(step))):
-            drag.by_the_clock()
-            self._outcome = None
+    def gesture(self, source: Place, landing: Place, gaps: Gaps, may_click: bool) -> Gesture:
+        """Two clicks are used where they work and take less time than a long enough drag."""
+        start, (x, y) = layout.grip(*source), layout.grip(*landing)
+        if self.drops_low:
+            end = Point(x, y + LOW_DROP_PIXELS)
         else:
-            may_be_late = failures and self._outcome is not DragResult.LANDED_BEFORE
-            earlier_try = (landing, self._seconds) if may_be_late else None
-            watch_arrival = not is_routine or failures > QUICK_RETRIES
-            self._outcome = drag.by_the_picture(earlier_try, watch_arrival)
-        self._lifted_at = drag.lifted_at
-        self._seconds = min(mover.clock.now() - started, 1.5 * mover.pace.lag)
+            end = Point(x, y - OFF_PLACE_PIXELS if landing.row else y + OFF_PLACE_PIXELS)
+        click_seconds = 2 * gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
+        are_dead = self.dead_clicks >= DEAD_CLICKS_TO_GIVE_UP or self.lifts_late
+        if may_click and not are_dead and click_seconds < self.shortest_drag_seconds:
+            return Gesture(start, end, clicks=True, pauses=gaps.hover > 0 or gaps.again > gaps.hold)
+        return Gesture(start, end, hold_seconds=self.shortest_drag_seconds, tugs=self.needs_tug)
 
-    def left_on_pointer(self, held: float) -> None:
-        """A card was left hanging, and the last press had lasted that long."""
-        if not self._style.clicks and self._outcome in (None, *CARRIED):
-            self._shortest_drag = max(self._shortest_drag, min(1.5 * held + FRAME, LONGEST_CLICK))
-            self._is_explained = held < LONGEST_CLICK
+    def quirks(self, mover: Mover) -> Quirks:
+        """What the game may do with the next move's events. Quick moves that land rule most out."""
+        pace, gaps = mover.pace, mover.pace.gaps
+        hovers_anyway = mover.press_due - max(mover.move_due, mover.clock.now()) > SLOW_FRAME
+        return Quirks(
+            stale_press=gaps.hover > 0 or not (hovers_anyway or pace.chance_enough("hover") > SURE),
+            stale_drop=gaps.carry > 0 or pace.chance_enough("carry") < SURE,
+            glides=not self.cards_keep_up,
+            grips_late=self.needs_tug or not self.takes_quick_moves,
+            click_carries=self.shortest_drag_seconds > 0 or not self.takes_quick_moves,
+        )
 
-    def took_hold_late(self) -> None:
-        """A card was gripped where a drag ended, so the next must begin with a tug."""
-        self._first_failures, self._is_explained = FAILURES_TO_TUG, True
+    def early_press_pays(self, attempt: Attempt) -> bool:
+        """An early press would hide cards that stay on the pointer, so a quick drag comes first."""
+        is_quick = attempt.sighting in (Sighting.UNWATCHED, Sighting.LIFTED)
+        is_due = self.takes_quick_moves and not self.moves_until_early_press
+        return is_due and is_quick and not attempt.gesture.clicks
 
-    def review(self, splits: bool, landed: bool) -> bool:
-        """Learn from the last try. False if it is known why it failed, and not for haste."""
-        outcome = self._outcome
-        if outcome is DragResult.GLIDED:
-            self._jumps_in_a_row = 0
-        self._misses_in_a_row += outcome in CARRIED
-        self._has_been_quick |= landed and outcome is None
-        self._first_failures += not (landed or self._has_been_quick)
-        # A glow under the pointer can look like cards that lift and arrive.
-        if landed:
-            self._jumps_in_a_row += outcome is DragResult.JUMPED
-            self._has_lost_drag |= self._has_been_quick and outcome is DragResult.LIFTED
-            self._lifts_at = min(self._lifts_at, self._lifted_at)
-            if splits:
-                self._has_split, self.split_refusals = True, 0
-        if self._style.clicks:
-            self._has_clicked |= landed
-            self._dead_clicks += outcome is DragResult.NOT_LIFTED
-        self._doubts_split = splits and outcome is DragResult.NOT_LIFTED and not self._has_split
-        return not self._is_explained
+    def after_landing(self, attempt: Attempt, wasted_press: bool) -> "Habits":
+        """Only a move that lands proves that cards lifted or jumped: a glow can look the same."""
+        jumps = self.jumps_in_a_row + (attempt.sighting is Sighting.JUMPED)
+        early_press_in = self.moves_until_early_press - 1 + MOVES_PER_WASTED_PRESS * wasted_press
+        return replace(
+            self,
+            jumps_in_a_row=0 if attempt.sighting is Sighting.GLIDED else jumps,
+            takes_quick_moves=self.takes_quick_moves or attempt.sighting is Sighting.UNWATCHED,
+            lift_pixels=min(self.lift_pixels, attempt.lift_pixels),
+            dead_clicks=-DEAD_CLICKS_TO_GIVE_UP if attempt.gesture.clicks else self.dead_clicks,
+            misses=0,
+            moves_until_early_press=max(0, early_press_in),
+        )
 
-    def to_json(self) -> dict[str, object]:
-        refuses = False if self.split_refusals else None
-        return {
-            "split_runs": True if self._has_split else refuses,
-            "cards_keep_up": self.cards_keep_up,
-            "drops_low": self._drops_low,
-            "two_clicks": self._style.clicks,
-            "shortest_drag": self._shortest_drag,
-        }
+    def after_failure(self, attempt: Attempt) -> "Habits":
+        """When cards arrive several times and do not land, the other height is tried."""
+        misses = self.misses + (attempt.sighting in CARRIED)
+        is_dead_click = attempt.gesture.clicks and attempt.sighting is Sighting.NOT_LIFTED
+        return replace(
+            self,
+            jumps_in_a_row=0 if attempt.sighting is Sighting.GLIDED else self.jumps_in_a_row,
+            first_failures=self.first_failures + (not self.takes_quick_moves),
+            dead_clicks=self.dead_clicks + is_dead_click,
+            misses=misses % MISSES_TO_CHANGE_AIM,
+            drops_low=self.drops_low != (misses == MISSES_TO_CHANGE_AIM),
+        )
 
-    def _may_repeat_unseen(self, step: Step) -> bool:
-        """In a game that loses drags, and would refuse this one if the picture were only late."""
-        ways = {move[:2] for move in cast(Solitaire, step.after).legal_moves()}
-        return self._has_lost_drag and not self._style.clicks and step.move[:2] not in ways
-
-    def _choose_style(self, gaps: Gaps, splits: bool) -> Style:
-        """Two clicks, where they work and take less time than a drag long enough to be one."""
-        two_clicks = 2 * gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
-        are_dead = self._dead_clicks >= DEAD_CLICKS_TO_GIVE_UP or self._lifts_late
-        # A split that fails must not be blamed on the game when a click is at fault.
-        if two_clicks < self._shortest_drag and (self._has_clicked or not are_dead) and not splits:
-            return Style(clicks=True)
-        tug = self._lifts_late or self._first_failures >= FAILURES_TO_TUG
-        return Style(held=self._shortest_drag, tug=tug)
-
-    def _drop_point(self, landing: Place, failures_in_a_row: int) -> Point:
-        """Where to let go. When cards arrive and still do not land, the other height is tried."""
-        if not failures_in_a_row:
-            self._misses_in_a_row = 0
-        elif self._misses_in_a_row >= MISSES_TO_CHANGE_AIM:
-            self._misses_in_a_row, self._drops_low = 0, not self._drops_low
-        x, y = layout.grip(*landing)
-        if self._drops_low:
-            return Point(x, y + LOW_DROP)
-        return Point(x, y - OFF_PLACE if landing.row else y + OFF_PLACE)
+    def after_short_drag(self, seconds: float) -> "Habits":
+        """A drag of that length has left the cards on the pointer."""
+        longer = min(1.5 * seconds + FRAME, LONGEST_CLICK_SECONDS)
+        return replace(self, shortest_drag_seconds=max(self.shortest_drag_seconds, longer))
 
 
-def splits_run(step: Step) -> bool:
-    return isinstance(step.before, Solitaire) and step.before.splits_run(step.move)
+@dataclass(frozen=True)
+class Splits:
+    """Whether the game lifts part of a run, which nobody has seen it do."""
+
+    has_split: bool = False
+    refusals: int = 0
+    is_in_doubt: bool = False
+    """A split did not lift. It was refused only if the whole run lifts; else the mouse failed."""
+
+    def rules(self) -> tuple[bool, ...]:
+        """Whether to plan with split runs, in the order to try."""
+        if self.refusals >= REFUSALS_TO_GIVE_UP:
+            return (False,)
+        return (False, True) if self.refusals else (True,)
+
+    def after(self, attempt: Attempt, landed: bool) -> "Splits":
+        """Learn from a try at a split, or from lifting the whole run in its place."""
+        if landed or self.has_split:
+            return Splits(has_split=True)
+        if self.is_in_doubt:
+            return Splits(refusals=self.refusals + (attempt.sighting is Sighting.PUT_BACK))
+        return replace(self, is_in_doubt=attempt.sighting is Sighting.NOT_LIFTED)

@@ -11,16 +11,19 @@ from exabot.geometry import Box, Point
 from exabot.play.devices import Frame
 from exabot.play.mover import Mover
 from exabot.play.pace import FRAME
-from exabot.puzzles.solitaire.live.dragging import CREEP, LEFT_SIDE, REACH
+from exabot.puzzles.solitaire.live.gestures import Gesture
+from exabot.puzzles.solitaire.live.hand import PARKING_POINT
 from exabot.puzzles.solitaire.live.view import Patch, TableView
+from exabot.puzzles.solitaire.live.watching import CREEP_PIXELS, LEFT_SIDE, REACH_PIXELS
 
-PARKING_SPOTS = (Point(960, 220), Point(1210, 220))
-"""On the bare header. However a card is held there, it touches no pile and goes back if let go."""
-ROUND_POINTER, UNDER_POINTER = Box(-120, -70, 240, 140), Box(-4, -4, 8, 8)
+PARKING_SPOTS = (PARKING_POINT, Point(1210, 220))
+ROUND_POINTER = Box(-120, -70, 240, 140)
+UNDER_POINTER = Box(-4, -4, 8, 8)
 BARE_TONE = 0.12
+"""The header is darker than this."""
 CARD_TONE = 0.08
 """A card on the pointer lightens the header round it by more than this, a drawn pointer by less."""
-LONGEST_ANSWER = 0.8
+LONGEST_ANSWER_SECONDS = 0.8
 
 
 def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
@@ -32,7 +35,7 @@ def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) ->
 
     def shows(pointer: Point, condition: Callable[[TableView], bool]) -> TableView | None:
         mover.move(table.on_desktop(pointer))
-        later = (table._replace(frame=frame) for frame in mover.frames(LONGEST_ANSWER))
+        later = (table._replace(frame=frame) for frame in mover.frames(LONGEST_ANSWER_SECONDS))
         return next(filter(condition, later), None)
 
     def follows(spot: Point, away: Point) -> bool:
@@ -58,24 +61,25 @@ def put_down(table: TableView, mover: Mover, on_found: Callable[[str], None]) ->
     return True
 
 
-def put_down_from_afar(table: TableView, mover: Mover, on_found: Callable[[str], None]) -> bool:
+def put_down_from_afar(
+    table: TableView, mover: Mover, drag: Gesture, on_found: Callable[[str], None]
+) -> bool:
     """The same for a card that the game took hold of only at the end of the last drag.
 
     It hangs as far from the pointer as that drag was long. With the pointer back there it lies
     over its own place, and the proof is that it follows a creep there and back.
     """
-    to_layout = table.transform.then(table.frame.to_desktop).inverse
-    start, end = map(to_layout.point, (mover.pressed_on, mover.released_on))
-    aside = Point(end.x - CREEP[1], end.y)
+    start, end = drag.start, drag.end
+    aside = Point(end.x - CREEP_PIXELS[1], end.y)
     side = partial(Patch, table, LEFT_SIDE.moved(*start))
 
     def frames_at(pointer: Point) -> Iterator[Frame]:
         mover.move(table.on_desktop(pointer))
-        return mover.frames(LONGEST_ANSWER)
+        return mover.frames(LONGEST_ANSWER_SECONDS)
 
     # The proof is slow, so whatever passes by itself gets its time first.
-    is_due = mover.clock.now() > mover.released_at + 2 * LONGEST_ANSWER
-    if not is_due or math.dist(start, end) < REACH:
+    is_due = mover.clock.now() > mover.released_at + 2 * LONGEST_ANSWER_SECONDS
+    if not is_due or math.dist(start, end) < REACH_PIXELS:
         return False
     if not any(map(side(table.frame).has_changed, frames_at(aside))):
         return False
