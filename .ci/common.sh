@@ -57,7 +57,7 @@ install_packages() {
 
 require_micromamba() {
     command -v micromamba >/dev/null ||
-        fail "micromamba is missing. It fetches the Windows Python that runs under Wine: install it."
+        fail "micromamba is missing. It fetches actionlint, and the Python that runs under Wine: install it."
 }
 
 # Installs a wheel or a URL away from the checkout, and uses it as a stranger would.

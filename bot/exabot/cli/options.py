@@ -73,7 +73,7 @@ BoardArgument = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 Debug = Annotated[bool, Option("--debug", help="Show the traceback of an error.")]
-NoStrip = Annotated[bool, Option("--no-strip", help="Show no status line over the game.")]
+NoStrip = Annotated[bool, Option("--no-strip", help="Show no status line or marks over the game.")]
 Games = Annotated[int, Option(min=1, metavar="N", help="How many games to win.")]
 Jobs = Annotated[
     int | None,
