@@ -50,11 +50,11 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
     """A slab of the stack that may be something else."""
     if stack[-1] == stack.widest and _may_be_a_plate(image, stack):
         return stack[-1]
-    # A table and the space under it, or a plate and its tray, are two slabs that jut out together.
-    if len(stack) >= MIN_PANCAKES + 2 and not stack.has_even_widths:
-        upper = Stack(stack[:-2])
-        if all(_juts_out(slab, upper) for slab in stack[-2:]):
-            return stack[-2]
+    # A tray or a button may lie under the plate.
+    upper = stack.without(stack[-1])
+    could_be_two = len(upper) > MIN_PANCAKES and not stack.has_even_widths
+    if could_be_two and upper[-1] == upper.widest and _may_be_a_plate(image, upper):
+        return upper[-1]
     for slab in stack:
         rest = stack.without(slab)
         # An even series of widths vouches for all its slabs but the narrowest and the widest.
