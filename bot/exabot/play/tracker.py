@@ -1,8 +1,7 @@
 """Keeps a game in view: finds it on any monitor, reads it, and follows it when it moves."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -126,19 +125,6 @@ def observe(
     snapshot = await_board(tracker, clock, wait, check)
     details = {"win_count": game.win_count(snapshot)} if game.has_counter else {}
     return replace(snapshot.observation, details=details)
-
-
-def follow(
-    reader: ScreenReader, screen: Screen, clock: Clock, wait: float = 0
-) -> Iterator[Snapshot | None]:
-    """The board on screen, then what each later look shows, or None if unreadable, without end."""
-    tracker = Tracker(reader, screen, clock, Listener())
-    yield await_board(tracker, clock, wait)
-    for _ in poll(clock, interval=LOOK_INTERVAL):
-        seen = None
-        with suppress(UnavailableError):
-            seen = tracker.look()
-        yield seen
 
 
 def await_game(tracker: Tracker, clock: Clock, wait: float) -> None:
