@@ -31,6 +31,7 @@ MAX_TITLE_LINES = 10
 _MAX_WORDS = 10_000
 _WORDING = re.compile(rf"[a-z]{{2}}|[^\W\d\x00-\x7f]|\d[x×]\d|{UNDECODED}{{2}}", re.IGNORECASE)
 _LIST_START = re.compile(r"[:=]\s*[\[(]+\s*\d|[\[(]\s*$")
+_LIST_HEADING = re.compile(r"(board|stack|puzzle|deal|grid|instance|problem|case)s")
 _DATE = re.compile(r"\d\d?/\d\d?/\d{2,4}")
 _NAME = re.compile(r"\s*[a-z_]\w*( #?\w+)?\s*([:=]|<-)(?=.*[\d\[])", re.IGNORECASE)
 _COUNT = re.compile(
@@ -111,6 +112,8 @@ def _attempts_at_record(record: Mapping[str, Any], line: int, meant: str | None)
     """An object of exabot's own kind is read exactly. Another program's is read as text."""
     named = next((name for name in PUZZLES if name == record.get("puzzle")), None)
     is_own = any(isinstance(record.get(each.json_key), list) for each in PUZZLES.values())
+    if not is_own and (lists := [*filter(_LIST_HEADING.fullmatch, record)]):
+        raise InputError(f'this JSON wraps its "{lists[0]}" in an object; give their list alone')
     boards = [] if is_own else _boards_in_fields(record, named)
     if len(boards) != 1 or (meant and named not in (None, meant)):
         board = read_record(record, meant)

@@ -61,7 +61,9 @@ class Problem(NamedTuple):
 
 def default_jobs() -> int:
     """The cores that this process may use, within its container's quota if it has one."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     with suppress(OSError, ValueError):  # There is no such file, or its quota is "max".
         quota, period = map(int, CPU_QUOTA_FILE.read_bytes().split())
         cores = min(cores, math.ceil(quota / period))

@@ -132,7 +132,9 @@ class Sample:
         by_line = self._by_line(skip)
         found = self._fit(by_line)
         is_whole = any(fit.checks_itself and fit.has_few_slips for fit in found)
-        if self._may_cut and (not is_whole or shapes.start_with_counts(self.top[skip:])):
+        # A count in front of 0 to n - 1 makes 0 to n, which checks itself too.
+        may_hide_counts = "0" in self.top[skip].line.words and self._has_counts(skip)
+        if self._may_cut and (not is_whole or may_hide_counts):
             for cut in shapes.cuts(self.top[skip]):
                 fits = self._fit(by_line._replace(fields=cut))
                 found += [fit for fit in fits if min(fit.word_counts) >= _MIN_WORDS_EACH]
@@ -170,9 +172,15 @@ class Sample:
     def _needs_no_check(self, shape: Shape) -> bool:
         """Whether it leaves nothing out but an index that counts up, or each stack's count."""
         rows = [row.line.words for row in self.top[shape.skip :] if row.line.words]
-        cuts_index = shape.fields == slice(1, None) and counts_up([words[0] for words in rows])
-        has_counts = shape.height == APART and any(len(words) > 1 for words in rows)
-        return self._is_by_line(shape) or cuts_index or has_counts
+        if shape.fields == slice(1, None) and not self._is_by_line(shape):
+            return counts_up([words[0] for words in rows]) or self._has_counts(shape.skip)
+        is_below_counts = shape.height == APART and any(len(words) > 1 for words in rows)
+        return self._is_by_line(shape) or is_below_counts
+
+    def _has_counts(self, skip: int) -> bool:
+        """Whether the first number of each row counts the others."""
+        lists = [row.line.words for row in self.top[skip:]]
+        return len(lists) > 1 and all(words[:1] == [str(len(words) - 1)] for words in lists)
 
     def _read(self, shape: Shape) -> Iterator[tuple[list[Row], list[Reading]]]:
         rows = peekable(upcoming(self._rows, SAMPLE_BOARDS * MAX_BOARD_LINES))

@@ -169,12 +169,6 @@ def counts_in(row: Row) -> list[int]:
     return numbers if is_count and min(numbers) > 0 else []
 
 
-def start_with_counts(rows: Sequence[Row]) -> bool:
-    """Whether each may be n and then 0 to n - 1, which checks itself with its count too."""
-    lists = [row.line.words for row in rows]
-    return len(lists) > 1 and all("0" in each and each[0] == str(len(each) - 1) for each in lists)
-
-
 def cuts(row: Row) -> Iterator[slice]:
     """The fields that may hold the board: most of them, or any one that is long enough."""
     fields = split_fields(row.source)[0] if 0 < len(row.line.words) <= MAX_BOARD_LINES else []

@@ -135,6 +135,7 @@ def test_titles_and_other_columns_are_no_part_of_the_boards(header, layout, firs
         ("length,width,height\n30,10,20\n20,10,5", "pancake", [[30, 10, 20]]),
         ("9 2 1 3\n7 3 1 2\n5 1 3 2\n8 1 1 2", "pancake", [[9, 2, 1, 3], [2, 1, 3]]),
         ("5 2 0 1 4 3\n5 4 1 0 2 3", None, [[5, 2, 0, 1, 4, 3], [2, 0, 1, 4, 3]]),
+        ("3 30 10 20\n4 20 10 30 5", "pancake", [[3, 30, 10, 20], [30, 10, 20]]),
         ("1 2 1 3\n2 3 1 2", None, [[2, 1, 3]]),
         ("3 1 2,2 3 1\n2 1 3,3 2 1\n1 3 2,2 1 3", None, [[3, 1, 2], [2, 3, 1]]),
     ],
@@ -192,6 +193,7 @@ def test_columns_that_make_no_sense_are_refused(columns):
         (f"3 1 2\n2 1\n{GRIDS[1]}", None, "line 3: '4 1 3' is neither"),
         ("3\n2\n3\n1\n4\n4\n1\n3\n2", "pancake", "stands alone"),
         ("id,board\n1,3 1 1", None, "line 2: '3 1 1' is neither"),
+        ('{"boards": [[3, 1, 2], [2, 1, 3]]}', None, "give their list alone"),
     ],
 )
 def test_a_file_of_no_one_shape_gets_an_error_that_names_the_cause(text, puzzle, cause):
