@@ -1,5 +1,6 @@
 """Displays for live tests."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -80,6 +81,8 @@ def windows_desktop():
     """Windows has no virtual display, so whoever runs the tests must lend them the desktop."""
     if sys.platform != "win32" or not os.environ.get("EXABOT_SPARE_DESKTOP"):
         pytest.skip("needs Windows, and EXABOT_SPARE_DESKTOP=1 for leave to move the mouse")
+    # Wine starts its desktop on first use, and that would hold a child's pipes open for ever.
+    ctypes.windll.user32.GetDesktopWindow()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -15,6 +15,7 @@ from exabot.cli.watching import Display
 from exabot.desktop.strip_window import paint
 from exabot.geometry import Box
 from exabot.play.devices import Frame, Screen
+from exabot.play.game import ScreenReader
 from exabot.puzzles import frontend_of
 from exabot.puzzles.marks import BEST_COLOUR, LOSING_COLOUR
 from exabot.puzzles.solitaire.drawing import close_up
@@ -225,9 +226,8 @@ def test_a_move_that_could_not_be_judged_is_not_called_safe(on_screen, monkeypat
 def test_picture_tiles_get_a_direction_and_no_number(on_screen, monkeypatch):
     board = parse_board("1 2 3/4 5 6/0 7 8")
     read = frontend_of(board).read
-    monkeypatch.setattr(
-        type(frontend_of(board)), "read", lambda _, image: replace(read(image), numbered=False)
-    )
+    reader = ScreenReader(lambda image: replace(read(image), numbered=False))
+    monkeypatch.setattr("exabot.cli.watching.live_game", lambda puzzle, goal: reader)
     desktop = on_screen(board)
     watch("--puzzle", "sliding")
     assert desktop.at(1)[0].startswith("Best: slide a tile left")

@@ -13,10 +13,13 @@ class Unaided(Space):
     """The same moves and bound, with none of the shortcuts that a partial space allows."""
 
     def __init__(self, space):
-        self.start, self.key, self.won, self._space = space.start, space.key, space.won, space
+        self.start, self.key, self._space = space.start, space.key, space
 
     def expand(self, states, limit):
         return self._space.expand(states, limit)
+
+    def won(self, states):
+        return self._space.won(states)
 
     def bound(self, states):
         return self._space.bound(states)

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from exabot.errors import NotFoundError, UnclearError, UnreadableError
-from exabot.geometry import Point
+from exabot.geometry import Box, Point
+from exabot.play.devices import Frame
+from exabot.puzzles import live_game
 from exabot.puzzles.sliding.drawing import animation
 from exabot.puzzles.sliding.reader.picture_tiles import (
     locate_board,
@@ -105,6 +107,12 @@ def test_a_thumbnail_in_the_screenshot_is_the_goal():
     screen = desktop(tray(), resized(PICTURE, 120, 120))
     assert read_by_thumbnail(screen).board == board_of(ORDER)
     assert read_picture_tiles(screen, screen.copy()).board == board_of(ORDER)
+
+
+def test_live_play_asks_for_a_goal_even_beside_a_thumbnail():
+    screen = desktop(tray(), resized(PICTURE, 120, 120))
+    with pytest.raises(UnreadableError, match="give that picture with --goal"):
+        live_game("sliding").find(Frame(screen, Box.of(screen)))
 
 
 @pytest.mark.parametrize("order", [[*range(10), 11, 14, 12, 13, 10, 15], [*range(14, -1, -1), 15]])
