@@ -1,6 +1,7 @@
 """The shapes that a file may have: what is skipped at its top, and where each board stands."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product, takewhile
@@ -20,10 +21,10 @@ from exabot_solver.board_text import (
 from exabot_solver.errors import InputError
 from exabot_solver.text.fields import (
     BOARD_HEADING,
-    COLUMN_LABEL,
     GOAL_HEADING,
     ID_HEADING,
     counts_up,
+    labelled_span,
     split_fields,
 )
 from exabot_solver.text.lines import is_permutation, whole_number
@@ -34,6 +35,7 @@ APART = 0
 MAX_HEIGHT = 23
 """The tallest grid, with a title, a size and a goal."""
 LABEL = re.compile(r"\s*(goal|target|(free )?cell)\b[\w ]*[:=]", re.IGNORECASE)
+_SPACE_IN_HEADING = re.compile(r"(?<=[a-zA-Z:]) (?=\w)")
 _MAX_FIELDS_CUT = 4
 """At either end of a line."""
 _MAX_TABLE_FIELDS = 50
@@ -112,16 +114,19 @@ def named_shape(top: Sequence[Row]) -> Shape | None:
             continue
         if BOARD_HEADING.fullmatch(" ".join(header.line.words)):
             return Shape(skip)
-        if span := _labelled_fields(names, has_id) or _board_field(names, fields):
+        if span := _labelled_fields(names, top[skip:]) or _board_field(names, fields):
             return Shape(skip, fields=span)
     return None
 
 
-def _labelled_fields(names: Sequence[str], has_id: bool) -> slice | None:
-    """Those headed `0,1,2` or `t1,t2,t3`, among others. A row of a board may hold `1,2,3` too."""
-    labels = [index for index, name in enumerate(names) if COLUMN_LABEL.fullmatch(name)]
-    span = slice(labels[0], labels[-1] + 1) if 0 < len(labels) < len(names) else slice(0)
-    return span if counts_up(names[span]) and (has_id or names[span][0] != "1") else None
+def _labelled_fields(names: Sequence[str], rows: Sequence[Row]) -> slice | None:
+    """Those headed `0,1,2` or `t1,t2,t3`, among others."""
+    if not (span := labelled_span(names)) or names[span] == names:
+        return None
+    # `1,2,3,x` may be a board's first row, but then other rows have such a blank too.
+    kinds = (Counter(_letters_in(split_fields(row.source)[0])) for row in rows)
+    may_be_row = names[span][0] == "1" and Counter(_letters_in(names)) in kinds
+    return None if may_be_row and not any(map(ID_HEADING.fullmatch, names)) else span
 
 
 def _board_field(names: Sequence[str], fields: Sequence[str]) -> slice | None:
@@ -139,12 +144,19 @@ def _long_fields(fields: Sequence[str]) -> list[slice]:
 def headings_in(top: Sequence[Row], skip: int) -> list[str]:
     """The fields of the last row skipped, if the rows below it have as many."""
     header = top[skip - 1].source if skip else ""
-    names = [*split_fields(header.lower())[0]]
+    # Where wider gaps part the headings, one space lies within a heading.
+    joined = _SPACE_IN_HEADING.sub("_", header) if "  " in header.strip() else header
+    names = [*split_fields(joined.lower())[0]]
     widths = {len(split_fields(row.source)[0]) for row in top[skip : skip + 3]}
     # R, and the `print` of pandas, give the index no heading.
-    if len(names) not in widths and header.startswith((" ", '"')):
+    is_indented = _indent(header) > _indent(top[skip].source)
+    if len(names) not in widths and (is_indented or header.startswith('"')):
         names.insert(0, "")
     return names if len(names) in widths else []
+
+
+def _indent(source: str) -> int:
+    return len(source) - len(source.lstrip(" "))
 
 
 def most_rows_to_skip(top: Sequence[Row]) -> int:
@@ -200,10 +212,11 @@ def _heads_board(row: Row, below: Row) -> bool:
 
 
 def _may_be_labels(row: Row) -> bool:
-    """`0,1,2` or `t1,t2,t3`. But `1,2,3`, and any list or grid, is taken for a board."""
+    """`0,1,2`, `t1,t2,t3` or `,1,2,3`. But `1,2,3`, and any list or grid, is taken for a board."""
     words = row.line.words
     is_bare = not {*"/[("} & {*row.line.text}
-    return is_bare and (words == ["0"] or (counts_up(words) and words[0] != "1"))
+    is_board = words[:1] == ["1"] and all(split_fields(row.source)[0][:1])
+    return is_bare and (words == ["0"] or (counts_up(words) and not is_board))
 
 
 def _letters_in(fields: Sequence[str]) -> list[bool | None]:

@@ -28,7 +28,7 @@ _COLUMNS = re.compile(r"\s*([1-9]\d{0,5})\s*(-\s*([1-9]\d{0,5})?)?\s*")
 def split_fields(source: str) -> tuple[Sequence[str], str]:
     """The fields and their delimiter. A list is one field, unless it is the whole line."""
     item = ITEM_NUMBER.match(source)
-    text = masked = source[item.end() if item else 0 :].lstrip(" |")
+    text = masked = source[item.end() if item else 0 :].lstrip(" ").removeprefix("|")
     for _ in range(_MAX_NESTING):
         masked = _GROUP.sub(lambda group: "\0" * len(group[0]), masked)
     masked = COMMENT.sub("", masked).rstrip(" |")
@@ -71,6 +71,15 @@ def counts_up(words: Sequence[str]) -> bool:
         return False
     style, start = first
     return all(_label(word) == (style, n) for n, word in enumerate(words, start))
+
+
+def labelled_span(names: Sequence[str]) -> slice | None:
+    """Where the only labels of one style that count up stand, as in `id,t1,t2,t3,n`."""
+    styles = [label and label[0] for label in map(_label, names)]
+    ends = {style: end for end, style in enumerate(styles, 1) if style}
+    spans = [slice(styles.index(style), end) for style, end in ends.items()]
+    found = [span for span in spans if counts_up(names[span])]
+    return found[0] if len(found) == 1 else None
 
 
 def _label(word: str) -> tuple[str, int] | None:

@@ -310,6 +310,10 @@ def test_a_board_in_order_is_no_header_if_it_has_rows_or_brackets():
     assert read("[0, 1, 2]\n[0, 2, 1]") == [Pancakes([0, 1, 2]), Pancakes([0, 2, 1])]
 
 
+def test_an_indented_stack_in_order_is_no_header():
+    assert read(" 1 2 3\n 2 4 3 1", "pancake") == [Pancakes([1, 2, 3]), STACKS[1]]
+
+
 def test_stacks_of_one_to_n_stay_whole_whatever_they_have_in_common():
     assert read("3 1 2 4\n3 2 1 4") == [Pancakes([3, 1, 2, 4]), Pancakes([3, 2, 1, 4])]
 

@@ -42,6 +42,24 @@ def named(rows, write=spaced):
     return pd.DataFrame(columns | {"moves": [len(rows[0]) + n % 3 - 1 for n in range(len(rows))]})
 
 
+def from_one(rows):
+    return pd.DataFrame(rows, columns=range(1, len(rows[0]) + 1))
+
+
+def saved_twice(rows):
+    return pd.read_csv(io.StringIO(pd.DataFrame(rows).to_csv()))
+
+
+def answered(rows):
+    """With its answer, a stack of 1 to n is a stack of 1 to n + 1."""
+    return from_one(rows).assign(**{"best length": len(rows[0]) + 1})
+
+
+def as_markdown(table):
+    header, *rows = table.to_csv(sep="|").splitlines()
+    return "\n".join(f"|{line}|".replace("|", "| ") for line in (header, "---|---", *rows))
+
+
 def wide(rows):
     return pd.DataFrame(rows).add_prefix("t").assign(moves=len(rows[0]) + 1)
 
@@ -76,6 +94,14 @@ ARRAYS = {
 TABLES = {
     "pandas with an index label": lambda rows: pd.DataFrame(rows).to_csv(index_label="id"),
     "pandas, filtered": lambda rows: pd.DataFrame(rows, range(7, 7 + 3 * len(rows), 3)).to_csv(),
+    "pandas, from 1": lambda rows: from_one(rows).to_csv(),
+    "pandas, from 1, to_string": lambda rows: from_one(rows).to_string(),
+    "pandas, from 1, with a named index": lambda rows: from_one(rows).to_csv(index_label="trial"),
+    "pandas, saved twice": lambda rows: saved_twice(rows).to_csv(),
+    "pandas, saved twice, to_string": lambda rows: saved_twice(rows).to_string(),
+    "pandas, with an answer": lambda rows: answered(rows).to_csv(index=False),
+    "pandas, with an answer, to_string": lambda rows: answered(rows).to_string(),
+    "markdown": lambda rows: as_markdown(answered(rows)),
     "pandas, wide": lambda rows: wide(rows).to_csv(),
     "pandas, wide, no index": lambda rows: wide(rows).to_csv(index=False),
     "pandas, wide, to_string": lambda rows: wide(rows).to_string(),
