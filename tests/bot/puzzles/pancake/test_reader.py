@@ -355,6 +355,15 @@ def test_a_dashed_line_through_the_lowest_pancake_is_no_caption():
     assert read(canvas.image()) == SIZES
 
 
+@pytest.mark.parametrize("label", ["OK", "Undo"])
+@pytest.mark.parametrize("numbers", [[], SIZES])
+@pytest.mark.parametrize("level", [-1, len(SIZES)])
+def test_a_button_with_the_next_place_and_width_is_no_pancake(label, numbers, level):
+    canvas = canvas_of(SIZES, RAINBOW, [(place(level, 0), GREY)], numbers)
+    canvas.text(AXIS, TOP + level * PITCH + THICKNESS / 2, label, 13, BLACK)
+    assert board_in(canvas.image()) in (None, Pancakes(SIZES))
+
+
 def test_a_missing_size_may_be_a_hidden_pancake():
     refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
 

@@ -75,6 +75,14 @@ def has_words(image: Image, slab: Box, others: Sequence[Box]) -> bool:
     return bool(length > max(1.3 * slab.height, 2 * max(usual)))
 
 
+def has_own_label(image: Image, slab: Box, others: Sequence[Box]) -> bool:
+    """Whether its middle bears more print than the middle of any other, as a button's does."""
+    width = min(each.width for each in (slab, *others))
+    middles = (each._replace(x=each.centre.x - width / 2, width=width) for each in (slab, *others))
+    length, *usual = (_strokes(image, middle).sum() for middle in middles)
+    return bool(length > max(usual) + 2 * BLUR_PIXELS)
+
+
 def is_within_text(image: Image, slab: Box) -> bool:
     """Whether print goes on past both ends, so that the slab is a few letters of a caption."""
     starts = slab.x - 2 * slab.height, slab.right

@@ -48,7 +48,7 @@ def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack
         raise DoubtError("one size is missing, so a pancake may be hidden")
     _check_at_rest(image, stack)
     if (slab := doubtful_slab(image, stack)) and not faces.printed_sizes(image, stack):
-        other = "a plate" if slab == stack[-1] else "something else"
+        other = "a plate" if slab == stack[-1] == stack.widest else "something else"
         raise DoubtError(f"one slab may be a pancake or {other}", slab)
     return stack
 

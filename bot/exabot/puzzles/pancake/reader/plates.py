@@ -64,6 +64,8 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
         line = slab._replace(x=slab.centre.x - width / 2, width=width)
         if not is_inner and faces.has_words(image, line, rest):
             return slab
+        if slab in (stack[0], stack[-1]) and faces.has_own_label(image, slab, stack[1:-1]):
+            return slab
         if not stack.has_even_widths and _is_odd_one_out(image, slab, rest):
             return slab
     return None
