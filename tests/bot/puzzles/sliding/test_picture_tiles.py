@@ -2,6 +2,7 @@ import json
 import random
 import re
 from contextlib import nullcontext, suppress
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -107,6 +108,12 @@ def test_a_thumbnail_in_the_screenshot_is_the_goal():
     screen = desktop(tray(), resized(PICTURE, 120, 120))
     assert read_by_thumbnail(screen).board == board_of(ORDER)
     assert read_picture_tiles(screen, screen.copy()).board == board_of(ORDER)
+
+
+def test_two_columns_of_a_sudoku_are_no_thumbnail_of_two_others():
+    assert "numbers cannot be read" in complaint(
+        load_picture(Path(__file__).with_name("sudoku.png"))
+    )
 
 
 def test_live_play_asks_for_a_goal_even_beside_a_thumbnail():

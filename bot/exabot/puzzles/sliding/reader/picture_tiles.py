@@ -206,10 +206,15 @@ def _matches(seams: Seams, goal: Seams, whole: list[Box]) -> Iterator[list[_Matc
     """Grids and parts of the goal that agree in colour, in rounds of ever wider search."""
     tilings = seams.tilings(MAX_TILINGS)
     cells, pieces = cache(seams.colours), cache(goal.colours)
+    ruled = [grid.area for grid, contrast in tilings.items() if contrast > ALL_SEAMS_CONTRAST]
 
     def may_show(tiling: Tiling, frame: Box) -> bool:
-        """A board is never its own goal."""
-        return goal is not seams or not tiling.area.overlap(frame.grown(-3)).area
+        """A board is never its own goal, and neither is another part of the same grid."""
+        if goal is not seams:
+            return True
+        both = Box.around([tiling.area, frame])
+        is_apart = not tiling.area.overlap(frame.grown(-3)).area
+        return is_apart and not any(grid.holds(both, 0.85) for grid in ruled)
 
     def match(tiling: Tiling, frame: Box) -> _Match:
         misfit, shuffled = _rough_fit(cells(tiling), pieces(tiling._replace(area=frame)))
