@@ -364,6 +364,22 @@ def test_a_button_with_the_next_place_and_width_is_no_pancake(label, numbers, le
     assert board_in(canvas.image()) in (None, Pancakes(SIZES))
 
 
+def test_a_progress_bar_with_the_next_place_and_width_is_no_pancake():
+    left, top, right, bottom = place(-1, 7)
+    bar = [((left, top, right, bottom), GREY), ((left, top, AXIS - 30, bottom), BLUE)]
+    refusal(picture(SIZES, RAINBOW, bar), "or something else")
+
+
+def test_the_only_slab_without_a_number_may_be_a_stand():
+    stand = [(place(len(SIZES), 0), GREY)]
+    refusal(picture(SIZES, RAINBOW, stand, labels=SIZES), "or something else")
+
+
+def test_a_pat_of_butter_with_the_next_width_is_no_pancake():
+    butter = [(place(-1, -0.45), (255, 240, 90))]
+    assert board_in(picture([size - 0.45 for size in SIZES], behind=butter)) is None
+
+
 def test_a_missing_size_may_be_a_hidden_pancake():
     refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
 

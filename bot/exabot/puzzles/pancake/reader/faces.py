@@ -75,12 +75,25 @@ def has_words(image: Image, slab: Box, others: Sequence[Box]) -> bool:
     return bool(length > max(1.3 * slab.height, 2 * max(usual)))
 
 
-def has_own_label(image: Image, slab: Box, others: Sequence[Box]) -> bool:
-    """Whether its middle bears more print than the middle of any other, as a button's does."""
+def has_other_label(image: Image, slab: Box, others: Sequence[Box]) -> bool:
+    """Whether its middle bears more print than that of any other slab, or is the only bare one."""
     width = min(each.width for each in (slab, *others))
     middles = (each._replace(x=each.centre.x - width / 2, width=width) for each in (slab, *others))
     length, *usual = (_strokes(image, middle).sum() for middle in middles)
-    return bool(length > max(usual) + 2 * BLUR_PIXELS)
+    return bool(length > max(usual) + 2 * BLUR_PIXELS or length == 0 < min(usual) - BLUR_PIXELS)
+
+
+def has_two_tones(image: Image, slab: Box) -> bool:
+    """Whether its left and right thirds differ in colour, as those of a slider do."""
+    left = slab._replace(width=slab.width / 3)
+    return not same_colour(image, [left, left.moved(2 * left.width, 0)])
+
+
+def has_odd_colour(image: Image, slab: Box, others: Sequence[Box]) -> bool:
+    """Whether its colour is much further from the others' than those are from each other."""
+    colours = np.array([colour_of(image, each) for each in (slab, *others)])
+    own, *usual = np.sort(np.abs(colours - colours[:, None]).max(axis=2))[:, 1]
+    return bool(own > max(SAME_COLOUR_LEVELS, 2 * np.median(usual)))
 
 
 def is_within_text(image: Image, slab: Box) -> bool:

@@ -14,7 +14,12 @@ from exabot.errors import UnreadableError
 from exabot.geometry import Box, Image, Point
 from exabot.puzzles.pancake.reader import faces
 from exabot.puzzles.pancake.reader.faces import BLUR_PIXELS, EDGE_PIXELS, same_length
-from exabot.puzzles.pancake.reader.plates import doubtful_slab, is_no_pancake, without_plate
+from exabot.puzzles.pancake.reader.plates import (
+    MIN_FLATNESS_RATIO,
+    doubtful_slab,
+    is_no_pancake,
+    without_plate,
+)
 from exabot.puzzles.pancake.reader.slabs import Segmentation
 from exabot.puzzles.pancake.reader.stacks import (
     MAX_THICKNESS_RATIO,
@@ -195,7 +200,7 @@ def _is_part_of_a_frame(image: Image, slab: Box, stack: Stack) -> bool:
 def _is_flat_and_plain(image: Image, slab: Box, stack: Stack) -> bool:
     """Letters and words are neither. Beside hatched pancakes, flat is enough."""
     is_plain = faces.are_plain(image, [slab]) or not faces.are_plain(image, stack)
-    return slab.width > 1.3 * slab.height and is_plain
+    return slab.width > MIN_FLATNESS_RATIO * slab.height and is_plain
 
 
 def _is_same_slab(shape: Box, slab: Box) -> bool:

@@ -1,5 +1,7 @@
 """Tells pancakes from the plates, toppings and captions that line up with them."""
 
+from collections.abc import Sequence
+
 from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader import faces
 from exabot.puzzles.pancake.reader.faces import BLUR_PIXELS, same_length
@@ -9,6 +11,8 @@ THIN_PLATE_RATIO = 2 / 3
 """A wide slab under the stack that is thinner than this, against a pancake, is a plate."""
 MAX_STEP_RATIO = 1.6
 """The widest pancake exceeds the next by at most this, against the largest step among the rest."""
+MIN_FLATNESS_RATIO = 1.3
+"""A pancake is this much wider than it is thick. A letter or a pat of butter is not."""
 LONG_SERIES_PANCAKES = 6
 """So many widths do not make an even series by chance."""
 
@@ -64,11 +68,30 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
         line = slab._replace(x=slab.centre.x - width / 2, width=width)
         if not is_inner and faces.has_words(image, line, rest):
             return slab
-        if slab in (stack[0], stack[-1]) and faces.has_own_label(image, slab, stack[1:-1]):
+        if slab in (stack[0], stack[-1]) and _is_unlike_the_middle(image, slab, stack):
             return slab
         if not stack.has_even_widths and _is_odd_one_out(image, slab, rest):
             return slab
     return None
+
+
+def _is_unlike_the_middle(image: Image, end: Box, stack: Stack) -> bool:
+    """Whether the top or bottom slab may be a button, a slider, a topping or a stand.
+
+    A highlight changes only a pancake's colour, and a spatula only its place or thickness.
+    """
+    middle, rest = stack[1:-1], stack.without(end)
+    if faces.has_other_label(image, end, middle):
+        return True
+    if faces.has_two_tones(image, end) and not any(faces.has_two_tones(image, s) for s in middle):
+        return True
+    has_same_form = (
+        rest.continues_with(end)
+        and end.width > MIN_FLATNESS_RATIO * end.height
+        and faces.is_oval(image, end) in [faces.is_oval(image, slab) for slab in middle]
+    )
+    has_odd_colour = faces.has_odd_colour(image, end, rest) or _is_only_grey(image, end, middle)
+    return has_odd_colour and not has_same_form
 
 
 def _is_odd_one_out(image: Image, slab: Box, rest: Stack) -> bool:
@@ -115,5 +138,5 @@ def _stands_out(image: Image, slab: Box, stack: Stack) -> bool:
     return faces.same_colour(image, stack) and not faces.same_colour(image, [slab, *stack])
 
 
-def _is_only_grey(image: Image, slab: Box, stack: Stack) -> bool:
+def _is_only_grey(image: Image, slab: Box, stack: Sequence[Box]) -> bool:
     return faces.is_grey(image, slab) and not any(faces.is_grey(image, each) for each in stack)
