@@ -375,9 +375,10 @@ def test_the_only_slab_without_a_number_may_be_a_stand():
     refusal(picture(SIZES, RAINBOW, stand, labels=SIZES), "or something else")
 
 
-def test_a_pat_of_butter_with_the_next_width_is_no_pancake():
-    butter = [(place(-1, -0.45), (255, 240, 90))]
-    assert board_in(picture([size - 0.45 for size in SIZES], behind=butter)) is None
+@pytest.mark.parametrize(("colour", "size"), [((255, 240, 90), 0), ((200, 30, 40), -0.45)])
+def test_a_topping_with_the_next_width_is_no_pancake(colour, size):
+    topping = [(place(-1, size), colour)]
+    assert board_in(picture([each + size for each in SIZES], behind=topping)) is None
 
 
 def test_a_missing_size_may_be_a_hidden_pancake():

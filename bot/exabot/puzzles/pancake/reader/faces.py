@@ -40,6 +40,11 @@ def is_grey(image: Image, slab: Box) -> bool:
     return bool(np.ptp(colour_of(image, slab)) <= GREY_LEVELS)
 
 
+def is_yellow(image: Image, slab: Box) -> bool:
+    blue, green, red = colour_of(image, slab)
+    return bool(abs(red - green) <= SAME_COLOUR_LEVELS and green - blue > 2 * INK_LEVELS)
+
+
 def is_hollow(image: Image, slab: Box, levels: float = SAME_COLOUR_LEVELS) -> bool:
     """Whether the slab has the colour of what lies beyond both its ends."""
     ends = slab.x - 3 * EDGE_PIXELS, slab.right + 2 * EDGE_PIXELS

@@ -85,6 +85,9 @@ def _is_unlike_the_middle(image: Image, end: Box, stack: Stack) -> bool:
         return True
     if faces.has_two_tones(image, end) and not any(faces.has_two_tones(image, s) for s in middle):
         return True
+    may_be_butter = end == stack[0] == stack.narrowest and faces.is_yellow(image, end)
+    if may_be_butter and not any(faces.is_yellow(image, slab) for slab in rest):
+        return True
     has_same_form = (
         rest.continues_with(end)
         and end.width > MIN_FLATNESS_RATIO * end.height
