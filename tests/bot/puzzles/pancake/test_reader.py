@@ -377,7 +377,7 @@ def test_the_only_slab_without_a_number_may_be_a_stand():
 
 @pytest.mark.parametrize(("colour", "size"), [((255, 240, 90), 0), ((200, 30, 40), -0.45)])
 def test_a_topping_with_the_next_width_is_no_pancake(colour, size):
-    topping = [(place(-1, size), colour)]
+    topping = [(place(-0.9, size), colour)]
     assert board_in(picture([each + size for each in SIZES], behind=topping)) is None
 
 

@@ -80,12 +80,11 @@ def has_words(image: Image, slab: Box, others: Sequence[Box]) -> bool:
     return bool(length > max(1.3 * slab.height, 2 * max(usual)))
 
 
-def has_other_label(image: Image, slab: Box, others: Sequence[Box]) -> bool:
-    """Whether its middle bears more print than that of any other slab, or is the only bare one."""
-    width = min(each.width for each in (slab, *others))
-    middles = (each._replace(x=each.centre.x - width / 2, width=width) for each in (slab, *others))
-    length, *usual = (_strokes(image, middle).sum() for middle in middles)
-    return bool(length > max(usual) + 2 * BLUR_PIXELS or length == 0 < min(usual) - BLUR_PIXELS)
+def label_lengths(image: Image, slabs: Sequence[Box]) -> list[int]:
+    """The pixels of print across each middle. All are equally wide, so a grid adds to all alike."""
+    width = min(slab.width for slab in slabs)
+    middles = (slab._replace(x=slab.centre.x - width / 2, width=width) for slab in slabs)
+    return [int(_strokes(image, middle).sum()) for middle in middles]
 
 
 def has_two_tones(image: Image, slab: Box) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from exabot.geometry import Box, Image
 from exabot.puzzles.pancake.reader import faces
 from exabot.puzzles.pancake.reader.faces import BLUR_PIXELS, same_length
+from exabot.puzzles.pancake.reader.slabs import GRAIN_PIXELS
 from exabot.puzzles.pancake.reader.stacks import MAX_THICKNESS_RATIO, MIN_PANCAKES, Stack
 
 THIN_PLATE_RATIO = 2 / 3
@@ -76,17 +77,24 @@ def doubtful_slab(image: Image, stack: Stack) -> Box | None:
 
 
 def _is_unlike_the_middle(image: Image, end: Box, stack: Stack) -> bool:
-    """Whether the top or bottom slab may be a button, a slider, a topping or a stand.
+    """Whether the top or bottom slab may be a button, a slider, butter or a stand.
 
     A highlight changes only a pancake's colour, and a spatula only its place or thickness.
     """
     middle, rest = stack[1:-1], stack.without(end)
-    if faces.has_other_label(image, end, middle):
+    label, *usual = faces.label_lengths(image, [end, *middle])
+    lacks_number = end == stack.narrowest and label == 0 and min(usual) > BLUR_PIXELS
+    if lacks_number or label > max(usual) + 2 * BLUR_PIXELS:
         return True
     if faces.has_two_tones(image, end) and not any(faces.has_two_tones(image, s) for s in middle):
         return True
-    may_be_butter = end == stack[0] == stack.narrowest and faces.is_yellow(image, end)
-    if may_be_butter and not any(faces.is_yellow(image, slab) for slab in rest):
+    # Nothing else matches the thickness, the step and the series of widths to the pixel.
+    step = stack.steps[0 if end == stack[0] else -1]
+    errors = end.height - rest.thickness, step - rest.pitch
+    if stack.has_even_widths and max(map(abs, errors)) <= GRAIN_PIXELS:
+        return False
+    is_only_yellow = [slab for slab in stack if faces.is_yellow(image, slab)] == [end]
+    if is_only_yellow and end == stack[0] == stack.narrowest:
         return True
     has_same_form = (
         rest.continues_with(end)
