@@ -100,7 +100,7 @@ def faults_at(index, events, freezes):
 
 
 class FixedPace:
-    least, lag = 0, 3 * FRAME
+    lag = 3 * FRAME
 
     def __init__(self, gaps):
         self.gaps, self.failures_in_a_row = gaps, 0

@@ -69,7 +69,6 @@ class Pace:
     """Chooses the pauses that promise the least time for each move that lands."""
 
     def __init__(self, least: float = 0) -> None:
-        self.least = least
         self._choices = [np.unique(np.maximum(needs, least)) for needs in NEEDS]
         priors = [
             np.array([first, *[(1 - first) / (len(needs) - 1)] * (len(needs) - 1)])

@@ -17,8 +17,8 @@ AT_REST = 0.3
 """How long the user must have left the mouse alone before the bot takes it."""
 TRYING = 30.0
 """Seconds of trying without getting nearer a win."""
-GAPS_OF_TRYING = 20
-"""A slow `--pace` adds the pauses of a few moves to that."""
+MIN_TRIES = 20
+"""Nor does it give up before so many tries, which a slow `--pace` or a freezing game makes long."""
 FIRST_REMEDY, REMEDY_INTERVAL = 0.12, 5.0
 """Remedies begin so far into a wait, and thin out to one in so many seconds."""
 LONGEST_GLIDE = 0.4
@@ -43,7 +43,7 @@ class Waiter:
     ) -> None:
         self._game, self._screen, self._tracker, self._mover = game, screen, tracker, mover
         self._clock, self._listener = mover.clock, listener
-        self._patience, self._trying_limit = patience, TRYING + GAPS_OF_TRYING * mover.pace.least
+        self._patience, self._tries = patience, 0
         self._trying_since = self._began_at = self._dealt_at = -math.inf
         self._waiting_since: float | None = None
         self._waited, self._remedy_due = 0.0, FIRST_REMEDY
@@ -164,12 +164,14 @@ class Waiter:
 
     def progressed(self) -> None:
         self.end_wait()
-        self._trying_since, self._dealt_at = self._clock.now(), -math.inf
+        self._trying_since, self._tries, self._dealt_at = self._clock.now(), 0, -math.inf
 
     def keep_trying(self, complaint: str) -> None:
         """Raises `StuckError` if there has been no progress for too long, waits apart."""
-        if self._clock.now() - self._waited - self._trying_since > self._trying_limit:
-            raise StuckError(f"No progress for {self._trying_limit:.0f} seconds: {complaint}.")
+        self._tries += 1
+        seconds = self._clock.now() - self._waited - self._trying_since
+        if seconds > TRYING and self._tries > MIN_TRIES:
+            raise StuckError(f"No progress for {seconds:.0f} seconds: {complaint}.")
 
     @property
     def _is_picture_due(self) -> bool:

@@ -120,7 +120,7 @@ def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
         assert reading.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
 
 
-@pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893])
+@pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893, 10325])
 def test_random_mixtures_are_won_without_harm(seed):
     counts, error = play_mixture(seed)
     assert (error, [name for name in FAULTS if counts[name]]) == (None, [])
