@@ -381,6 +381,11 @@ def test_a_topping_with_the_next_width_is_no_pancake(colour, size):
     assert board_in(picture([each + size for each in SIZES], behind=topping)) is None
 
 
+def test_the_rim_of_a_plate_under_thin_lines_is_no_pancake():
+    image = load_picture(Path(__file__).with_name("lines-on-a-plate.png"))
+    assert board_in(image) in (None, Pancakes([5, 3, 1, 4, 2]))
+
+
 def test_a_missing_size_may_be_a_hidden_pancake():
     refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
 

@@ -88,16 +88,16 @@ def _is_unlike_the_middle(image: Image, end: Box, stack: Stack) -> bool:
         return True
     if faces.has_two_tones(image, end) and not any(faces.has_two_tones(image, s) for s in middle):
         return True
-    # Nothing else matches the thickness, the step and the series of widths to the pixel.
     step = stack.steps[0 if end == stack[0] else -1]
-    errors = end.height - rest.thickness, step - rest.pitch
-    if stack.has_even_widths and max(map(abs, errors)) <= GRAIN_PIXELS:
+    error = max(abs(end.height - rest.thickness), abs(step - rest.pitch))
+    # Nothing else matches the thickness, the step and the series of widths to the pixel.
+    if stack.has_even_widths and error <= GRAIN_PIXELS:
         return False
     is_only_yellow = [slab for slab in stack if faces.is_yellow(image, slab)] == [end]
     if is_only_yellow and end == stack[0] == stack.narrowest:
         return True
     has_same_form = (
-        rest.continues_with(end)
+        error <= BLUR_PIXELS
         and end.width > MIN_FLATNESS_RATIO * end.height
         and faces.is_oval(image, end) in [faces.is_oval(image, slab) for slab in middle]
     )
