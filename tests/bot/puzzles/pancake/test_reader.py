@@ -386,6 +386,10 @@ def test_the_rim_of_a_plate_under_thin_lines_is_no_pancake():
     assert board_in(image) in (None, Pancakes([5, 3, 1, 4, 2]))
 
 
+def test_a_number_in_line_may_be_on_a_pancake_that_cannot_be_seen():
+    refusal(picture(SIZES, labels=[*SIZES, 7]), "the shape below it may be another pancake")
+
+
 def test_a_missing_size_may_be_a_hidden_pancake():
     refusal(picture([3, 6, 1, 5, 2]), "one size is missing")
 

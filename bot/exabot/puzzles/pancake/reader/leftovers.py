@@ -45,7 +45,7 @@ def whole_stack(image: Image, found: Stack, segmentation: Segmentation) -> Stack
     leftovers = _leftovers(image, stack, plates, segmentation)
     if (filled := _filled(image, stack, leftovers)) != stack:
         stack, leftovers = filled, _leftovers(image, filled, plates, segmentation)
-    if leftovers:
+    if leftovers := leftovers or list(_numbers_at_ends(image, stack)):
         y = leftovers[0].centre.y
         side = "above" if y < stack.box.y else "below" if y > stack.box.bottom else "within"
         raise DoubtError(f"the shape {side} it may be another pancake", leftovers[0])
@@ -184,6 +184,16 @@ def _outlines_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
             if width > half and is_closed and is_unfilled:
                 yield slab
                 break
+
+
+def _numbers_at_ends(image: Image, stack: Stack) -> Iterator[Box]:
+    """Another size just above or below a numbered stack, whose pancake may be cut off or faint."""
+    if sizes := faces.printed_sizes(image, stack):
+        for y in (stack[0].y - stack.pitch, stack[-1].y + stack.pitch):
+            place = stack.narrowest._replace(y=y)
+            # The 0 of a chart's axis lies there too.
+            if {*(faces.printed_sizes(image, [place]) or ())} - {0, *sizes}:
+                yield place
 
 
 def _is_part_of_a_frame(image: Image, slab: Box, stack: Stack) -> bool:
