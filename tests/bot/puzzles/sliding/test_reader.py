@@ -1,5 +1,6 @@
 import calendar
 import random
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from exabot.errors import NotFoundError, UnreadableError
 from exabot.geometry import Point
 from exabot.puzzles.sliding.reader import read_sliding
+from exabot.vision.pictures import load_picture
 from exabot_solver import Sliding
 from tests.support.readers import board_in, labelled_pictures
 from tests.support.screenshots import on_busy_desktop, rescaled
@@ -133,6 +135,10 @@ def test_no_part_of_a_sudoku_is_a_board():
 
 def test_no_part_of_a_sparse_sudoku_is_a_board():
     assert board_in(sudoku(random.Random(1), None), "sliding") is None
+
+
+def test_every_second_column_of_a_sudoku_is_no_board():
+    assert board_in(load_picture(Path(__file__).with_name("sparse-sudoku.png")), "sliding") is None
 
 
 def test_a_table_of_digits_holds_no_board():

@@ -170,6 +170,7 @@ def _read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
     doubts = []
     for grid in _grids(lattice, numbers):
         try:
+            _check_nothing_between(image, grid)
             return _observation(
                 grid, _tiles(grid, lattice, numbers | _second_look(image, grid, numbers))
             )
@@ -181,6 +182,17 @@ def _read_board(image: Image, lattice: Lattice) -> Observation[Sliding] | None:
     if doubts := [doubt for doubt in doubts if _is_surely_a_board(doubt.grid, numbers)]:
         raise max(doubts, key=lambda doubt: _fullness(doubt.grid.cells, numbers))
     return None
+
+
+def _check_nothing_between(image: Image, grid: NumberGrid) -> None:
+    """Every second row or column of a sudoku may make a board too."""
+    if len(grid.cells) <= SINGLE_DIGIT_CELLS:
+        _, _, width, height = grid.box(grid.cells[0])
+        steps = (width / 2, 0), (0, height / 2)
+        between = [grid.place(cell).moved(*step) for cell in grid.cells for step in steps]
+        # A ruled line may pass for a 1, but not for several different digits.
+        if len({number.value for number in read_numbers(image, between) if number}) >= 3:
+            raise FragmentError(grid, "there are more numbers between its tiles")
 
 
 def _fullness(cells: list[Cell], numbers: Numbers) -> float:
