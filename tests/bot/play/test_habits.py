@@ -6,6 +6,7 @@ from statistics import mean
 import pytest
 
 from exabot.geometry import Box, Transform
+from exabot.play.pace import FRAME, Gaps, Pace
 from exabot.puzzles.solitaire.layout import SCREEN, card_box
 from exabot.puzzles.solitaire.live import reading
 from exabot_solver import solve
@@ -118,6 +119,23 @@ def test_scan_lines_are_not_taken_for_the_edges_of_a_squeezed_table():
         desktop.step()
         desktop.sleep(0.05)
         assert reading.locate_table(desktop.compose())[:2] == pytest.approx((0.711, 0.711), 0.01)
+
+
+def test_an_early_press_that_a_busy_game_ignores_proves_no_short_rest(monkeypatch):
+    choose, landed, rests = Pace._choose, Pace.landed, []
+
+    def hasty(pace):
+        return choose(pace) if pace.failures_in_a_row else Gaps(0, FRAME, 0, 0, 0)
+
+    def noting(pace, gaps, lag):
+        rests.append(gaps.rest)
+        landed(pace, gaps, lag)
+
+    monkeypatch.setattr(Pace, "_choose", hasty)
+    monkeypatch.setattr(Pace, "chance_enough", lambda pace, gap: 1)
+    monkeypatch.setattr(Pace, "landed", noting)
+    Run(desktop_with(deal(2), land=0.2, busy=True, hover_lift=4)).play()
+    assert min(rests) > 0.1
 
 
 @pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893, 10325])

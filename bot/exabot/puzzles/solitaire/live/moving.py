@@ -1,5 +1,6 @@
 """Making the solitaire's moves: which gesture, with how much care, and what each try teaches."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -56,6 +57,7 @@ class CardMover:
         source = self.checked_source(table, step)
         hand.see(snapshot.board)
         hand.planned = step.move
+        is_second_press = self._attempt and self._attempt.pressed_early and not self._mover.is_down
         try:
             self._attempt = self._make(table, step, source)
         except UnsafeError:
@@ -65,6 +67,9 @@ class CardMover:
             self._mover.end_move()
             return None
         timing = self._mover.end_move()
+        if is_second_press:
+            # The early press came to nothing, so its short rest must not be taken to have worked.
+            timing = timing._replace(gaps=timing.gaps._replace(rest=math.inf, again=math.inf))
         if len(plan) > 1 and self._press_early(table, self._attempt, step, plan[1]):
             self._attempt = self._attempt._replace(pressed_early=True)
         return timing
