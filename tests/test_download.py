@@ -123,7 +123,7 @@ def test_it_wins_on_the_replica_under_its_strip(exabot, reference_data, tmp_path
     ):
         run = pool.submit(exabot, "run")
         referee.await_moves(1)
-        wait_for(lambda: next(system.windows()).box.height < 50, "the strip")
+        wait_for(lambda: system.windows()[0].box.height < 50, "the strip")
         (summary,) = run.result()
     assert (summary["wins"], referee.counts["win"]) == (1, 1)
 
