@@ -138,7 +138,7 @@ def test_an_early_press_that_a_busy_game_ignores_proves_no_short_rest(monkeypatc
     assert min(rests) > 0.1
 
 
-@pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893, 10325])
+@pytest.mark.parametrize("seed", [0, 23, 302, 493, 580, 893, 10325, 20013])
 def test_random_mixtures_are_won_without_harm(seed):
     counts, error = play_mixture(seed)
     assert (error, [name for name in FAULTS if counts[name]]) == (None, [])

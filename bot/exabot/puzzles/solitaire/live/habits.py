@@ -22,6 +22,8 @@ REFUSALS_TO_GIVE_UP = 4
 LONGEST_CLICK_SECONDS = 1.1
 OFF_PLACE_PIXELS = layout.ROW_PITCH / 2
 """A card that is held any nearer to its new place could look as if it had landed."""
+OFF_GRIP_PIXELS = 4
+"""A card that is held exactly over another could be read as lying in its place."""
 LOW_DROP_PIXELS = 50
 """A game that centres a card on the pointer needs it dropped this far below its place."""
 MOVES_PER_WASTED_PRESS = 12
@@ -72,6 +74,9 @@ class Habits:
         click_seconds = 2 * gaps.hold + max(gaps.hold + gaps.hover, gaps.again)
         are_dead = self.dead_clicks >= DEAD_CLICKS_TO_GIVE_UP or self.lifts_late
         if may_click and not are_dead and click_seconds < self.shortest_drag_seconds:
+            if landing.row and not self.drops_low:
+                # The second click is a press too, so it goes where the picture has been checked.
+                end = Point(x, y - layout.ROW_PITCH + OFF_GRIP_PIXELS)
             return Gesture(start, end, clicks=True, pauses=gaps.hover > 0 or gaps.again > gaps.hold)
         return Gesture(start, end, hold_seconds=self.shortest_drag_seconds, tugs=self.needs_tug)
 
